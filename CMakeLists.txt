@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(wend VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Move, see, route and check game levels")
+
+option(WEND_BUILD_TOOLS "Build the file readers, the reports and the wend program" ${PROJECT_IS_TOP_LEVEL})
+option(WEND_BUILD_TESTS "Build the tests" OFF)
+option(WEND_BUILD_BENCH "Build the benchmarks" OFF)
+option(WEND_FETCH_DEPENDENCIES "Download the libraries that find_package does not find" OFF)
+option(WEND_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+
+include(cmake/Module.cmake)
+find_package(Threads REQUIRED)
+
+# In order of floors; see docs/architecture.md.
+add_subdirectory(src/base)
+add_subdirectory(src/geom)
+add_subdirectory(src/search)
+add_subdirectory(src/grid)
+add_subdirectory(src/level)
+add_subdirectory(src/rules/tiles)
+add_subdirectory(src/check)
+
+if(WEND_BUILD_TOOLS OR WEND_BUILD_TESTS OR WEND_BUILD_BENCH)
+  include(cmake/Dependencies.cmake)
+  add_subdirectory(src/formats)
+  add_subdirectory(src/report)
+  add_subdirectory(src/cli)
+endif()
+if(WEND_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WEND_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <wend/base/result.hpp>
+#include <wend/level/level.hpp>
+
+namespace wend::formats {
+
+struct OpenOptions {
+  LevelOptions level;
+  /// Read every map by this file, and not by the `wend.toml` beside or above it.
+  std::filesystem::path rules;
+};
+
+struct Opened {
+  std::vector<std::unique_ptr<Level>> levels;
+  /// One for each file that could not be used. The other files are still opened.
+  std::vector<Error> errors;
+};
+
+/// Opens level files of every kind that wend reads, and folders of them at any depth. They are
+/// taken as one game: maps that warps link, or that touch in a world, become one level.
+[[nodiscard]] Opened open(std::span<const std::filesystem::path> paths,
+                          const OpenOptions& options = {});
+
+/// Opens a file that holds a single level, or the one that `options.level.map` picks.
+Result<std::unique_ptr<Level>> open_one(const std::filesystem::path& path,
+                                        const OpenOptions& options = {});
+
+}  // namespace wend::formats

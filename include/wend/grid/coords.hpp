@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace wend::grid {
+
+namespace detail {
+
+constexpr std::int32_t saturated(std::int64_t value) {
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(
+      value, std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()));
+}
+
+}  // namespace detail
+
+/// A square cell, or the vector between two: x runs east and y south. Arithmetic saturates, so the
+/// two ends of the range never become neighbours.
+struct Square {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+
+  friend constexpr auto operator<=>(Square, Square) = default;
+  friend constexpr Square operator+(Square a, Square b) {
+    return {detail::saturated(std::int64_t{a.x} + b.x), detail::saturated(std::int64_t{a.y} + b.y)};
+  }
+  friend constexpr Square operator-(Square a, Square b) {
+    return {detail::saturated(std::int64_t{a.x} - b.x), detail::saturated(std::int64_t{a.y} - b.y)};
+  }
+};
+
+/// The directions on squares, clockwise. The odd ones are the diagonals.
+enum class Compass : std::uint8_t { n, ne, e, se, s, sw, w, nw };
+
+/// Clockwise by `eighths` of a turn, which may be negative.
+[[nodiscard]] constexpr Compass turned(Compass direction, int eighths) {
+  return static_cast<Compass>((static_cast<int>(direction) + eighths) & 7);
+}
+[[nodiscard]] constexpr Compass opposite(Compass direction) { return turned(direction, 4); }
+[[nodiscard]] constexpr bool is_diagonal(Compass direction) {
+  return (static_cast<int>(direction) & 1) != 0;
+}
+[[nodiscard]] constexpr Square offset(Compass direction) {
+  const auto eastward = [](Compass d) {
+    return d == Compass::n || d == Compass::s ? 0 : d < Compass::s ? 1 : -1;
+  };
+  return {eastward(direction), eastward(turned(direction, -2))};
+}
+
+enum class Moves : std::uint8_t { four, eight };
+
+/// What a diagonal step needs of the two cells that it passes between. A cell that is off the board
+/// counts as closed.
+enum class Corners : std::uint8_t {
+  strict,  ///< Both are open.
+  loose,   ///< One is open.
+  free,
+};
+
+/// How a body steps from square to square.
+struct Movement {
+  Moves moves = Moves::eight;
+  Corners corners = Corners::strict;
+};
+
+/// `(3, -5)`.
+[[nodiscard]] std::string to_string(Square cell);
+
+}  // namespace wend::grid

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <wend/base/result.hpp>
+#include <wend/base/route_status.hpp>
+#include <wend/level/finding.hpp>
+#include <wend/level/picture.hpp>
+#include <wend/level/web.hpp>
+
+namespace wend {
+
+/// What a caller may decide about a level as it is opened, overriding its files.
+struct LevelOptions {
+  /// Keep only the level that holds this map. Coordinates then refer to that map.
+  std::string map;
+  /// A place's name, or `X,Y` or `X,Y,Z` in the level's own terms.
+  std::string start;
+  std::string goal;
+  /// The body, in the level's own units. Each kind of space has its own defaults, and ignores what
+  /// it has no use for.
+  std::optional<double> radius;
+  std::optional<double> height;
+  /// The tallest ledge that the body climbs.
+  std::optional<double> step;
+};
+
+/// What was learned about a level while it was made.
+struct About {
+  std::string name;
+  std::string file;
+  /// The kind of space: "tiles".
+  std::string kind;
+  /// What `Node::size` counts, in the singular: "cell".
+  std::string measure;
+  /// Coordinates in a position: 2 or 3.
+  int dimensions = 2;
+  /// The maps that were joined into this level.
+  std::vector<std::string> maps;
+  /// Everything that was taken for granted because no file said it.
+  std::vector<std::string> guesses;
+  /// Why the web cannot be trusted. If there is any such reason, the verdict is `unknown`.
+  std::vector<std::string> doubts;
+  /// Faults that show without solving anything.
+  std::vector<Finding> findings;
+  std::vector<Waiver> waivers;
+};
+
+/// One line of a level's description: ("blocked", 602).
+struct Fact {
+  std::string name;
+  std::variant<double, std::string> value;
+};
+
+/// A position in a level.
+struct Spot {
+  Vec3 at;
+  /// Which of the level's coordinate frames `at` is in, where warps join several.
+  std::uint32_t frame = 0;
+};
+
+struct Trip {
+  Spot from;
+  Spot to;
+};
+
+struct Route {
+  RouteStatus status = RouteStatus::no_way;
+  double length = 0;
+  /// The start, each turn, and the goal. Empty unless `status` is `found`.
+  std::vector<Vec3> points;
+};
+
+struct RouteOptions {
+  /// Take every door as open, and not as it stands at the start.
+  bool open_all = false;
+  /// Threads; 0 is one a core. The answers do not depend on it.
+  unsigned jobs = 1;
+};
+
+/// A level of any kind, with the meaning of its contents settled. It never changes, so threads may
+/// share it.
+class Level {
+ public:
+  Level() = default;
+  Level(const Level&) = delete;
+  Level& operator=(const Level&) = delete;
+  virtual ~Level() = default;
+
+  [[nodiscard]] virtual const About& about() const = 0;
+  [[nodiscard]] virtual std::vector<Fact> facts() const = 0;
+  /// Works out the web from the geometry. Every call gives the same web, with the same ids.
+  [[nodiscard]] virtual Web derive() const = 0;
+  [[nodiscard]] virtual Picture picture() const = 0;
+
+  /// Reads a place's name, or `X,Y` or `X,Y,Z`.
+  virtual Result<Spot> locate(std::string_view place) const = 0;
+  /// The shortest route for each trip, in order.
+  [[nodiscard]] virtual std::vector<Route> routes(std::span<const Trip> trips,
+                                                  const RouteOptions& options) const = 0;
+};
+
+/// Reads `X,Y` (with z as 0) or `X,Y,Z`.
+[[nodiscard]] std::optional<Vec3> parse_position(std::string_view text);
+/// `(X, Y)` or `(X, Y, Z)`, to three decimals at most.
+[[nodiscard]] std::string position_text(Vec3 at, int dimensions);
+
+}  // namespace wend

@@ -1,0 +1,173 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <wend/base/error.hpp>
+#include <wend/base/id.hpp>
+#include <wend/geom/vec.hpp>
+
+namespace wend {
+
+struct Node;
+struct Leg;
+struct Variable;
+struct Action;
+struct Thing;
+
+using NodeId = Id<Node>;
+using LegId = Id<Leg>;
+using VarId = Id<Variable>;
+using ActionId = Id<Action>;
+using ThingId = Id<Thing>;
+
+/// Something that a designer put in the level, so that a finding can point at it.
+struct Thing {
+  /// Its own name, or else its kind and index: "object 498".
+  std::string subject;
+  /// What a sentence calls it: "key red".
+  std::string label;
+  Location source;
+  /// In the level's own terms: cells for a tile map.
+  Vec3 at;
+  /// The map that it lies in, where a level joins several.
+  std::string map;
+};
+
+/// Somewhere the body can be. It can move between any two points of a node at no risk.
+struct Node {
+  Vec3 at;
+  /// How much floor this is, in the level's own measure: cells for a tile map.
+  std::uint64_t size = 1;
+  /// Staying here kills, so being stuck within reach of it is a death trap and no softlock.
+  bool deadly = false;
+};
+
+/// Holds one of the values from 0 to `values - 1`. There may be at most 64.
+struct Variable {
+  std::string name;
+  std::uint8_t values = 2;
+  std::uint8_t initial = 0;
+};
+
+/// Holds when bit `value` of `allowed` is set.
+struct Test {
+  VarId var;
+  std::uint64_t allowed = 0;
+
+  [[nodiscard]] static constexpr Test is(VarId var, unsigned value) {
+    return {var, std::uint64_t{1} << value};
+  }
+  [[nodiscard]] static constexpr Test at_least(VarId var, unsigned value) {
+    return {var, ~std::uint64_t{0} << value};
+  }
+  [[nodiscard]] constexpr bool passes(unsigned value) const { return (allowed >> value & 1) != 0; }
+  friend constexpr auto operator<=>(const Test&, const Test&) = default;
+};
+
+enum class Change : std::uint8_t {
+  set,
+  add,  ///< Wraps around, so adding 1 flips a flag and adding `values - 1` takes one away.
+};
+
+struct Assign {
+  VarId var;
+  std::uint8_t value = 1;
+  Change change = Change::set;
+
+  /// What becomes of `held` in a variable that has `values` values.
+  [[nodiscard]] constexpr std::uint8_t applied(unsigned held, unsigned values) const {
+    return change == Change::set ? value : static_cast<std::uint8_t>((held + value) % values);
+  }
+};
+
+/// A change of state: taking a key, pressing a switch.
+struct Action {
+  /// Where the player may do it, if they wish. Left empty when only legs force it.
+  NodeId at;
+  /// All must hold.
+  std::vector<Test> guard;
+  std::vector<Assign> effect;
+  ThingId thing;
+  /// Goes before the thing's label in a plan: "take".
+  std::string verb = "use";
+  /// What has to be taken on trust, if anything: "the boss is killed".
+  std::string assumes;
+};
+
+enum class Move : std::uint8_t {
+  walk,
+  one_way,  ///< A step that cannot be taken backwards.
+  warp,
+  begin,  ///< From the web's start node to one of the level's starts.
+};
+
+/// A way from one node to another, in that direction only.
+struct Leg {
+  NodeId from;
+  NodeId to;
+  /// All must hold.
+  std::vector<Test> guard;
+  /// Crossing does each of these in turn, if its own guard holds by then.
+  std::vector<ActionId> forces;
+  /// The door, ledge or warp that this leg crosses, if any.
+  ThingId thing;
+  Move how = Move::walk;
+  /// False if the body may be unable to take it. Such a leg never proves that a level can be
+  /// finished; it only keeps wend from saying that it cannot.
+  bool sure = true;
+};
+
+enum class PlaceKind : std::uint8_t {
+  exit,  ///< Arriving ends play.
+  goal,  ///< As an exit. Where there is one, the verdict is about goals alone.
+  item,  ///< Should be reachable.
+};
+
+/// A thing to be reached. Getting to any one of its nodes will do.
+struct Place {
+  PlaceKind kind = PlaceKind::item;
+  ThingId thing;
+  std::vector<NodeId> nodes;
+};
+
+/// A level as a graph with guards, derived from geometry for one size of body. It is all that the
+/// solver sees of any kind of space. Whatever a part refers to must be added before it.
+class Web {
+ public:
+  ThingId add(Thing thing);
+  NodeId add(const Node& node);
+  VarId add(Variable variable);
+  ActionId add(Action action);
+  LegId add(Leg leg);
+  void add(Place place);
+  void set_start(NodeId node);
+
+  /// Empty until set.
+  [[nodiscard]] NodeId start() const { return start_; }
+  [[nodiscard]] std::span<const Thing> things() const { return things_; }
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+  [[nodiscard]] std::span<const Variable> variables() const { return variables_; }
+  [[nodiscard]] std::span<const Action> actions() const { return actions_; }
+  [[nodiscard]] std::span<const Leg> legs() const { return legs_; }
+  [[nodiscard]] std::span<const Place> places() const { return places_; }
+
+  const Thing& operator[](ThingId id) const { return things_[id.index()]; }
+  const Node& operator[](NodeId id) const { return nodes_[id.index()]; }
+  const Variable& operator[](VarId id) const { return variables_[id.index()]; }
+  const Action& operator[](ActionId id) const { return actions_[id.index()]; }
+  const Leg& operator[](LegId id) const { return legs_[id.index()]; }
+
+ private:
+  NodeId start_;
+  std::vector<Thing> things_;
+  std::vector<Node> nodes_;
+  std::vector<Variable> variables_;
+  std::vector<Action> actions_;
+  std::vector<Leg> legs_;
+  std::vector<Place> places_;
+};
+
+}  // namespace wend

@@ -1,0 +1,189 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <wend/base/error.hpp>
+#include <wend/geom/vec.hpp>
+#include <wend/grid/coords.hpp>
+
+/// A tile map as an editor saved it, in one form for every editor, with no meaning attached.
+///
+/// Positions are pixels on the map's own plane, with y down. On an isometric or oblique map that is
+/// the ground before it is tilted for display, so its cells are plain rectangles.
+namespace wend::tiles {
+
+using grid::Square;
+
+/// How cells are laid out. A cell is always named (column, row), as the editor shows it.
+struct Lattice {
+  enum class Kind : std::uint8_t {
+    square,
+    staggered,  ///< Diamonds, in rows or columns that interlock.
+    hex,
+  };
+
+  Kind kind = Kind::square;
+  /// The size of the box round one cell.
+  Vec2 cell = {1, 1};
+  /// For hexes, the length of the two sides that run along an axis.
+  double side = 0;
+  /// Whether every other column is shifted down, rather than every other row to the right.
+  bool shifts_columns = false;
+  bool shifts_even = false;
+
+  friend bool operator==(const Lattice&, const Lattice&) = default;
+};
+
+/// Any value is kept as text. A list has several, a reference is the id of an object, and a member
+/// of a class is a property named `outer.inner`.
+struct Property {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+struct Properties {
+  std::vector<Property> all;
+
+  /// Names match in any letter case.
+  [[nodiscard]] const Property* find(std::string_view name) const;
+  /// The first value, or "" if there is none.
+  [[nodiscard]] std::string_view text(std::string_view name) const;
+  /// Adds those of `defaults` that are not here yet.
+  void inherit(const Properties& defaults);
+};
+
+/// An area, a line, or with one point a point. Curves are given as polygons.
+struct Outline {
+  std::vector<Vec2> points;
+  bool closed = true;
+};
+
+struct Tile {
+  /// Its class. For an LDtk IntGrid value, the value's identifier.
+  std::string type;
+  std::string name;
+  /// The character that stands for it in a map drawn as text. References may call it that.
+  std::string symbol;
+  Properties properties;
+  /// Collision shapes, from the top left of the image.
+  std::vector<Outline> shapes;
+  /// Of its own image, if it has one.
+  std::optional<Vec2> size;
+};
+
+struct Tileset {
+  std::string name;
+  std::uint32_t first_gid = 1;
+  Vec2 tile_size;
+  /// Shifts every image as it is drawn.
+  Vec2 offset;
+  /// By id within the set. Tiles with nothing to say may be absent.
+  std::map<std::uint32_t, Tile> tiles;
+};
+
+/// The high bits of a gid turn its tile, as in Tiled.
+inline constexpr std::uint32_t gid_mask = 0x0FFF'FFFF;
+inline constexpr std::uint32_t gid_mirror_x = 0x8000'0000;
+inline constexpr std::uint32_t gid_mirror_y = 0x4000'0000;
+/// On a hex map this turns by 60 degrees instead.
+inline constexpr std::uint32_t gid_swap_axes = 0x2000'0000;
+inline constexpr std::uint32_t gid_turn_120 = 0x1000'0000;
+
+/// A rectangle of cells.
+struct Area {
+  Square origin;
+  std::int32_t width = 0;
+  std::int32_t height = 0;
+
+  [[nodiscard]] bool contains(Square cell) const {
+    const Square within = cell - origin;
+    return within.x >= 0 && within.y >= 0 && within.x < width && within.y < height;
+  }
+  friend bool operator==(const Area&, const Area&) = default;
+};
+
+struct Layer {
+  std::string name;
+  bool visible = true;
+  Properties properties;
+  /// With those of the groups that hold it.
+  Vec2 offset;
+  /// Where it differs from the map's.
+  std::optional<Vec2> cell;
+  Area area;
+  /// Row by row; 0 is empty. A layer of objects has none.
+  std::vector<std::uint32_t> gids;
+  Location source;
+  /// Whether each cell is a character of the file, starting at `source`.
+  bool drawn_as_text = false;
+
+  [[nodiscard]] Location source_of(Square square) const;
+};
+
+struct Object {
+  /// What references call it.
+  std::string id;
+  std::string name;
+  /// Its class.
+  std::string type;
+  /// What to call it if it has no name: "object 12".
+  std::string number;
+  Properties properties;
+  Outline outline;
+  /// The tile that it shows, or 0, and that tile's collision shapes in place.
+  std::uint32_t gid = 0;
+  std::vector<Outline> shapes;
+  /// Index into `Map::layers`.
+  std::size_t layer = 0;
+  Location source;
+};
+
+/// Where a map lies in a world. Maps of one world and depth that touch are walked as one.
+struct Placement {
+  /// The file that places it, and the world's name if that file holds several.
+  std::string file;
+  std::string world;
+  std::int32_t depth = 0;
+  /// Of the map's pixel (0, 0).
+  Vec2 at;
+};
+
+struct Map {
+  /// What a map's walls and objects mean when no rules say.
+  enum class Dialect : std::uint8_t {
+    tiled,
+    ldtk,
+    /// The format itself defines them, so nothing is guessed: tiles of class `wall` block.
+    exact,
+  };
+
+  std::string name;
+  std::string file;
+  Dialect dialect = Dialect::tiled;
+  Lattice lattice;
+  /// Set on an isometric map: the size of a cell's diamond on screen, which tile images are made
+  /// for.
+  std::optional<Vec2> diamond;
+  Area area;
+  Properties properties;
+  /// In order of `first_gid`.
+  std::vector<Tileset> tilesets;
+  /// Bottom first, with groups flattened.
+  std::vector<Layer> layers;
+  std::vector<Object> objects;
+  std::optional<Placement> placement;
+
+  /// Null for an empty cell, or a gid below every tileset.
+  [[nodiscard]] const Tileset* tileset_of(std::uint32_t gid) const;
+  /// Null also if the tileset says nothing of the tile.
+  [[nodiscard]] const Tile* tile_of(std::uint32_t gid) const;
+  /// A vector on screen, as a vector on the map's plane.
+  [[nodiscard]] Vec2 from_screen(Vec2 vector) const;
+};
+
+}  // namespace wend::tiles

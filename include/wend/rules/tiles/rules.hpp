@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <wend/grid/coords.hpp>
+#include <wend/level/finding.hpp>
+
+/// What a project's layers, tiles and objects mean: `wend.toml` in memory. docs/rules.md explains
+/// each field.
+namespace wend::tiles {
+
+enum class Role : std::uint8_t {
+  wall,
+  floor,
+  start,
+  exit,
+  item,
+  key,
+  door,
+  control,  ///< A switch.
+  warp,
+  oneway,
+};
+
+/// Matches a text if any one does, in any letter case. `*` stands for anything, and `{name}` for a
+/// word or number that is then read like a property. An empty list matches every text.
+using Patterns = std::vector<std::string>;
+
+/// Picks tiles and objects. Every field that is set must match.
+struct Selector {
+  enum class On : std::uint8_t { both, tiles, objects };
+
+  On on = On::both;
+  Patterns layer;
+  Patterns type;
+  Patterns name;
+  Patterns tileset;
+  /// Ids within the tileset, or IntGrid values.
+  std::vector<std::uint32_t> tile;
+  /// Of the layer.
+  std::optional<bool> visible;
+  /// For each entry, some property whose name matches the key has a value that matches. A tile or
+  /// object also has the properties of its layer.
+  std::map<std::string, Patterns> where;
+};
+
+/// Gives a role to whatever its selector picks.
+struct Meaning {
+  Role role = Role::wall;
+  Selector selector;
+  /// How to fill in the role's fields (`key`, `target`, `map` and so on): plain text, or
+  /// `{property}`. A field that is left out is read from the property of its own name.
+  std::map<std::string, std::string> fields;
+  /// For a wall: block by the tile's collision shapes, and not the whole cell.
+  bool shapes = false;
+  /// For a switch: whatever it targets is a door, of any class.
+  bool blocks = false;
+  /// Whether it works from the next cell too. By default only a switch does.
+  std::optional<bool> from_next;
+};
+
+/// The names of properties that list a cell's sides.
+struct SideProperties {
+  /// The sides that may be come in by.
+  std::string enter;
+  /// The sides that may be left by.
+  std::string leave;
+  /// If it names a single side, the only one that may be left by.
+  std::string slide;
+};
+
+inline constexpr int largest_body = 32;
+
+struct Rules {
+  /// The file that these came from, if any.
+  std::string file;
+  /// A role that has no meaning here keeps the built-in ones.
+  std::vector<Meaning> meanings;
+  std::optional<SideProperties> sides;
+  /// Whether a cell is a wall unless something makes it floor.
+  bool solid_unless_floor = false;
+
+  /// Unset, the map's contents decide.
+  std::optional<bool> side_on;
+  std::optional<grid::Moves> moves;
+  grid::Corners corners = grid::Corners::strict;
+  /// The side of the square body, in cells.
+  int body = 1;
+
+  /// The map that play begins in, and the place's name or `X,Y` there. Either may be empty.
+  std::string start_map;
+  std::string start_at;
+  std::vector<Waiver> waivers;
+};
+
+}  // namespace wend::tiles

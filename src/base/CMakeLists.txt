@@ -1,0 +1,1 @@
+wend_module(base SOURCES error.cpp file.cpp parallel.cpp text.cpp PRIVATE Threads::Threads)

@@ -1,0 +1,136 @@
+#include "check/causes.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "base/text.hpp"
+
+namespace wend::solver {
+
+Causes::Causes(const Web& web, const Puzzle& puzzle, const Coverage& coverage)
+    : web_(web),
+      puzzle_(puzzle),
+      coverage_(coverage),
+      approaches_(puzzle.regions()),
+      wrong_way_(puzzle.regions()) {
+  std::deque<std::uint32_t> open;
+  for (std::uint32_t region = 0; region < puzzle.regions(); ++region) {
+    if (!is_reached(region)) continue;
+    approaches_[region].obstacles = 0;
+    open.push_back(region);
+  }
+  while (!open.empty()) {
+    const std::uint32_t region = open.front();
+    open.pop_front();
+    const Approach so_far = approaches_[region];
+    for (const std::uint32_t e : puzzle.out[region]) {
+      const Edge& edge = puzzle.edges[e];
+      const std::uint32_t obstacles = so_far.obstacles + (edge.guard.empty() ? 0 : 1);
+      if (obstacles >= approaches_[edge.to].obstacles) continue;
+      approaches_[edge.to] = {obstacles, is_reached(region) ? e : so_far.first};
+      open.insert(edge.guard.empty() ? open.begin() : open.end(), edge.to);
+    }
+  }
+
+  std::vector<search::Lists::Entry> ends;
+  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
+    ends.emplace_back(puzzle.region_of[web.legs()[i].from.index()], i);
+    ends.emplace_back(puzzle.region_of[web.legs()[i].to.index()], i);
+  }
+  const search::Lists legs_at(puzzle.regions(), ends);
+  const auto approached = [&](std::uint32_t region) {
+    return approaches_[region].obstacles != ~0U;
+  };
+  for (std::uint32_t region = 0; region < puzzle.regions(); ++region) {
+    if (approached(region)) open.push_back(region);
+  }
+  for (; !open.empty(); open.pop_front()) {
+    for (const std::uint32_t leg : legs_at[open.front()]) {
+      for (const NodeId end : {web.legs()[leg].from, web.legs()[leg].to}) {
+        const std::uint32_t region = puzzle.region_of[end.index()];
+        if (approached(region) || wrong_way_[region]) continue;
+        wrong_way_[region] = approached(open.front()) ? LegId(leg) : wrong_way_[open.front()];
+        open.push_back(region);
+      }
+    }
+  }
+}
+
+Causes::Approach Causes::approach_to(const Place& place) const {
+  Approach best;
+  for (const NodeId node : place.nodes) {
+    const Approach& approach = approaches_[puzzle_.region_of[node.index()]];
+    if (approach.obstacles < best.obstacles) best = approach;
+  }
+  return best;
+}
+
+std::string Causes::explain(const Place& place) const {
+  if (place.nodes.empty()) return "lies where the body cannot stand";
+  const Approach best = approach_to(place);
+  if (best.obstacles == ~0U) return why_apart(place);
+  const Edge& obstacle = puzzle_.edges[best.first];
+  return cat("lies behind ", obstacle.cause ? web_[obstacle.cause].label : "a way that is shut",
+             why_shut(obstacle, place));
+}
+
+std::string Causes::why_apart(const Place& place) const {
+  for (const NodeId node : place.nodes) {
+    const LegId id = wrong_way_[puzzle_.region_of[node.index()]];
+    if (!id) continue;
+    const Leg& leg = web_[id];
+    if (puzzle_.ends_play[leg.from.index()]) return "lies beyond the exit, where play ends";
+    if (!leg.thing) return "lies at the wrong end of a way that leads only out";
+    return cat("lies on the wrong side of ", web_[leg.thing].label);
+  }
+  return "is sealed off: no way leads to it";
+}
+
+std::string Causes::why_shut(const Edge& obstacle, const Place& place) const {
+  // A door may have several legs: one for standing open, one for each kind of key.
+  std::vector<Test> needs;
+  for (const std::uint32_t e : puzzle_.out[obstacle.from]) {
+    const Edge& edge = puzzle_.edges[e];
+    if (edge.cause != obstacle.cause || edge.to != obstacle.to) continue;
+    for (Test test : edge.guard) {
+      const Slot& slot = puzzle_.slots[test.var.index()];
+      test.var = slot.source;
+      if (!test.passes(slot.initial)) needs.push_back(test);
+    }
+  }
+  if (needs.empty()) return ", which is always shut by the time the player gets there";
+
+  std::set<ThingId> openers;
+  for (const Action& action : web_.actions()) {
+    for (const Assign& assign : action.effect) {
+      const bool helps = std::any_of(needs.begin(), needs.end(), [&](const Test& need) {
+        if (need.var != assign.var) return false;
+        const Variable& variable = web_[need.var];
+        // Taking one from a counter is the use of a key, and no source of one.
+        const bool takes = std::any_of(
+            action.guard.begin(), action.guard.end(),
+            [&](const Test& t) { return t.var == need.var && !t.passes(variable.initial); });
+        return !takes && need.passes(assign.applied(variable.initial, variable.values));
+      });
+      if (helps && action.thing != obstacle.cause) openers.insert(action.thing);
+    }
+  }
+  if (openers.empty()) return ", which nothing opens";
+
+  for (std::uint32_t e = 0; e < puzzle_.edges.size(); ++e) {
+    if (!coverage_.edges[e]) continue;
+    const Step step = puzzle_.edges[e].step;
+    for (const ActionId action : step.leg ? web_[step.leg].forces : std::vector{step.action}) {
+      if (!openers.contains(web_[action].thing)) continue;
+      return cat(", and ", web_[web_[action].thing].label,
+                 " is used up, undone or out of reach whenever the player gets there");
+    }
+  }
+  if (openers.contains(place.thing)) return ", its own door";
+  const std::string& first = web_[*openers.begin()].label;
+  if (openers.size() == 1) return cat(", and ", first, ", which opens it, cannot be reached");
+  return cat(", and neither ", first, " nor anything else that opens it can be reached");
+}
+
+}  // namespace wend::solver

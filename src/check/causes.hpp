@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "check/optimism.hpp"
+#include "check/puzzle.hpp"
+
+namespace wend::solver {
+
+/// Explains why places cannot be reached, by the first obstacle on the way that has the fewest.
+class Causes {
+ public:
+  Causes(const Web& web, const Puzzle& puzzle, const Coverage& coverage);
+
+  /// The rest of a sentence whose subject is the place: "lies behind door red, which ...".
+  [[nodiscard]] std::string explain(const Place& place) const;
+
+  /// Whether the place could be reached if every guard held.
+  [[nodiscard]] bool is_behind_something(const Place& place) const {
+    return approach_to(place).obstacles != ~0U;
+  }
+
+ private:
+  struct Approach {
+    std::uint32_t obstacles = ~0U;
+    /// The first edge on the way that is never taken.
+    std::uint32_t first = 0;
+  };
+
+  [[nodiscard]] Approach approach_to(const Place& place) const;
+  [[nodiscard]] std::string why_shut(const Edge& obstacle, const Place& place) const;
+  [[nodiscard]] std::string why_apart(const Place& place) const;
+  [[nodiscard]] bool is_reached(std::uint32_t region) const { return coverage_.regions[region]; }
+
+  const Web& web_;
+  const Puzzle& puzzle_;
+  const Coverage& coverage_;
+  std::vector<Approach> approaches_;
+  /// By region: the first leg on the way there that would have to be taken backwards, or taken
+  /// after play has ended.
+  std::vector<LegId> wrong_way_;
+};
+
+}  // namespace wend::solver

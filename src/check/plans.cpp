@@ -1,0 +1,120 @@
+#include "check/plans.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include <wend/base/assert.hpp>
+
+namespace wend::solver {
+
+PlanWriter::PlanWriter(const Web& web, const Puzzle& puzzle)
+    : web_(web), puzzle_(puzzle), came_by_(web.nodes().size()), state_(web), at_(web.start()) {
+  std::vector<search::Lists::Entry> legs;
+  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
+    const Leg& leg = web.legs()[i];
+    const bool within = puzzle.region_of[leg.from.index()] == puzzle.region_of[leg.to.index()];
+    if (within && puzzle.is_free(leg)) legs.emplace_back(leg.from.index(), i);
+  }
+  free_legs_ = {web.nodes().size(), legs};
+}
+
+void PlanWriter::follow(std::span<const std::uint32_t> edges) {
+  for (const std::uint32_t edge : edges) {
+    const Step step = puzzle_.edges[edge].step;
+    if (step.leg) {
+      walk_to(web_[step.leg].from);
+      cross(step.leg);
+    } else {
+      walk_to(web_[step.action].at);
+      plan_.steps.push_back(step);
+      perform(step.action);
+    }
+  }
+}
+
+void PlanWriter::follow_fatal(std::uint32_t edge) {
+  follow({&edge, 1});
+  const ThingId cause = puzzle_.edges[edge].cause;
+  const bool told = !plan_.events.empty() && plan_.events.back().thing == cause;
+  if (cause && !told) tell("go by", cause);
+}
+
+void PlanWriter::visit(const Place& place) {
+  const auto here = std::find_if(place.nodes.begin(), place.nodes.end(), [&](NodeId node) {
+    return puzzle_.region_of[node.index()] == puzzle_.region_of[at_.index()];
+  });
+  WEND_REQUIRE(here != place.nodes.end());
+  walk_to(*here);
+  if (!told_.contains(place.thing)) tell("reach", place.thing);
+}
+
+void PlanWriter::restart() {
+  plan_.steps.emplace_back();
+  plan_.events.push_back({"start again"});
+  state_ = State(web_);
+  at_ = web_.start();
+  told_.clear();
+}
+
+Plan PlanWriter::finish() {
+  Plan plan = std::move(plan_);
+  restart();
+  plan_ = {};
+  assumes_.clear();
+  return plan;
+}
+
+void PlanWriter::walk_to(NodeId node) {
+  std::vector<NodeId> seen = {at_};
+  for (std::size_t next = 0; node != at_ && !came_by_[node.index()]; ++next) {
+    for (const std::uint32_t leg : free_legs_[seen[next].index()]) {
+      const NodeId to = web_.legs()[leg].to;
+      if (to == at_ || came_by_[to.index()]) continue;
+      came_by_[to.index()] = LegId(leg);
+      seen.push_back(to);
+    }
+  }
+  std::vector<LegId> legs;
+  for (; node != at_; node = web_[legs.back()].from) legs.push_back(came_by_[node.index()]);
+  for (const NodeId touched : seen) came_by_[touched.index()] = {};
+  std::for_each(legs.rbegin(), legs.rend(), [&](LegId leg) { cross(leg); });
+}
+
+void PlanWriter::cross(LegId id) {
+  const Leg& leg = web_[id];
+  WEND_REQUIRE(leg.from == at_ && state_.allows(leg.guard));
+  plan_.steps.push_back({.leg = id});
+  at_ = leg.to;
+  const bool tells_itself = std::any_of(leg.forces.begin(), leg.forces.end(), [&](ActionId action) {
+    return web_[action].thing == leg.thing;
+  });
+  const bool just_told = !plan_.events.empty() && plan_.events.back().thing == leg.thing;
+  if (leg.thing && !tells_itself && !just_told) {
+    if (leg.how == Move::warp) tell("take", leg.thing);
+    if (leg.how == Move::one_way) tell("cross", leg.thing);
+    if (leg.how == Move::begin) tell("begin at", leg.thing);
+    if (leg.how == Move::walk && !leg.guard.empty() && !told_.contains(leg.thing)) {
+      tell("pass", leg.thing);
+    }
+  }
+  for (const ActionId action : leg.forces) perform(action);
+}
+
+void PlanWriter::perform(ActionId id) {
+  const State before = state_;
+  if (!state_.perform(web_, id) || state_ == before) return;
+  const Action& action = web_[id];
+  tell(action.verb, action.thing);
+  if (!action.assumes.empty() &&
+      std::count(assumes_.begin(), assumes_.end(), action.assumes) == 0) {
+    assumes_.push_back(action.assumes);
+  }
+}
+
+void PlanWriter::tell(std::string_view verb, ThingId thing) {
+  plan_.events.push_back({cat(verb, " ", web_[thing].label), thing});
+  told_.insert(thing);
+}
+
+}  // namespace wend::solver

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "check/puzzle.hpp"
+#include <wend/level/plan.hpp>
+#include <wend/level/state.hpp>
+
+namespace wend::solver {
+
+/// Turns ways through a puzzle back into a plan on its web, by playing them there.
+class PlanWriter {
+ public:
+  PlanWriter(const Web& web, const Puzzle& puzzle);
+
+  void follow(std::span<const std::uint32_t> edges);
+  /// As `follow` for one edge, which is told even if it would not be worth telling otherwise.
+  void follow_fatal(std::uint32_t edge);
+  /// Goes on to a place that has a node in the present region.
+  void visit(const Place& place);
+  void restart();
+
+  [[nodiscard]] const std::vector<std::string>& assumes() const { return assumes_; }
+  /// Hands over the plan, and is ready for another.
+  Plan finish();
+
+ private:
+  void walk_to(NodeId node);
+  void cross(LegId id);
+  void perform(ActionId id);
+  void tell(std::string_view verb, ThingId thing);
+
+  const Web& web_;
+  const Puzzle& puzzle_;
+  search::Lists free_legs_;
+  std::vector<LegId> came_by_;
+  State state_;
+  NodeId at_;
+  Plan plan_;
+  std::set<ThingId> told_;
+  std::vector<std::string> assumes_;
+};
+
+}  // namespace wend::solver

@@ -1,0 +1,196 @@
+#include "check/puzzle.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+namespace wend::solver {
+namespace {
+
+// A variable matters if it guards a leg, or guards an action that changes one that matters.
+std::vector<bool> variables_that_matter(const Web& web, std::vector<bool>& action_matters) {
+  std::vector<search::Lists::Entry> changes;
+  for (std::uint32_t a = 0; a < web.actions().size(); ++a) {
+    for (const Assign& assign : web.actions()[a].effect)
+      changes.emplace_back(assign.var.index(), a);
+  }
+  const search::Lists changed_by(web.variables().size(), changes);
+  std::vector<bool> matters(web.variables().size());
+  std::vector<VarId> fresh;
+  const auto note = [&](std::span<const Test> guard) {
+    for (const Test& test : guard) {
+      if (!matters[test.var.index()]) fresh.push_back(test.var);
+      matters[test.var.index()] = true;
+    }
+  };
+  for (const Leg& leg : web.legs()) note(leg.guard);
+  while (!fresh.empty()) {
+    const VarId var = fresh.back();
+    fresh.pop_back();
+    for (const std::uint32_t action : changed_by[var.index()]) {
+      action_matters[action] = true;
+      note(web.actions()[action].guard);
+    }
+  }
+  return matters;
+}
+
+std::vector<Test> renamed(std::vector<Test> guard, std::span<const VarId> slot_of) {
+  for (Test& test : guard) test.var = slot_of[test.var.index()];
+  return guard;
+}
+
+std::vector<Assign> renamed(std::vector<Assign> effect, std::span<const VarId> slot_of) {
+  for (Assign& assign : effect) assign.var = slot_of[assign.var.index()];
+  std::erase_if(effect, [](const Assign& assign) { return !assign.var; });
+  return effect;
+}
+
+void classify(std::vector<Slot>& slots, std::span<const Edge> edges) {
+  std::vector<int> final(slots.size(), -1);
+  for (Slot& slot : slots) slot.lasting = true;
+  for (const Edge& edge : edges) {
+    for (const Deed& deed : edge.deeds) {
+      for (const Assign& assign : deed.effect) {
+        int& value = final[assign.var.index()];
+        if (assign.change != Change::set || (value >= 0 && value != assign.value)) {
+          slots[assign.var.index()].lasting = false;
+        }
+        value = assign.value;
+      }
+    }
+  }
+  for (Slot& slot : slots) slot.enabler = slot.lasting;
+
+  // "Not taken yet" on the taking of a key shuts nothing that is still worth doing.
+  const auto only_sets = [](const Deed& deed, VarId var) {
+    return deed.effect.size() == 1 && deed.effect[0].var == var;
+  };
+  for (const Edge& edge : edges) {
+    for (const Test& test : edge.guard) {
+      Slot& slot = slots[test.var.index()];
+      const int value = final[test.var.index()];
+      const bool shuts = value >= 0 && test.passes(slot.initial) && !test.passes(value);
+      if (shuts && !(edge.step.action && only_sets(edge.deeds[0], test.var))) slot.enabler = false;
+    }
+    for (const Deed& deed : edge.deeds) {
+      for (const Test& test : deed.guard) {
+        if (!only_sets(deed, test.var)) slots[test.var.index()].enabler = false;
+      }
+    }
+  }
+}
+
+bool holds(std::span<const Test> guard, Values values) {
+  return std::all_of(guard.begin(), guard.end(),
+                     [&](const Test& test) { return test.passes(values[test.var.index()]); });
+}
+
+}  // namespace
+
+Puzzle::Puzzle(const Web& web) : ends_play(web.nodes().size()), matters(web.actions().size()) {
+  const std::vector<bool> kept = variables_that_matter(web, matters);
+  std::vector<VarId> slot_of(kept.size());
+  for (std::size_t v = 0; v < kept.size(); ++v) {
+    if (!kept[v]) continue;
+    slot_of[v] = VarId(slots.size());
+    slots.push_back({VarId(v), web.variables()[v].values, web.variables()[v].initial});
+  }
+  for (const Place& place : web.places()) {
+    if (place.kind == PlaceKind::item) continue;
+    for (const NodeId node : place.nodes) ends_play[node.index()] = true;
+  }
+
+  std::vector<search::Lists::Entry> links;
+  for (const Leg& leg : web.legs()) {
+    if (is_free(leg)) links.emplace_back(leg.from.index(), leg.to.index());
+  }
+  search::Components found = search::strong_components({web.nodes().size(), links});
+  region_of = std::move(found.of);
+  start = region_of[web.start().index()];
+
+  std::set<std::tuple<std::uint32_t, std::uint32_t, ThingId, bool, std::vector<Test>,
+                      std::vector<ActionId>>>
+      known;
+  for (std::size_t i = 0; i < web.legs().size(); ++i) {
+    const Leg& leg = web.legs()[i];
+    Edge edge{region_of[leg.from.index()], region_of[leg.to.index()]};
+    if (ends_play[leg.from.index()] || (edge.from == edge.to && is_free(leg))) continue;
+    edge.cause = leg.thing;
+    for (const ActionId id : leg.forces) {
+      if (!matters[id.index()]) continue;
+      edge.deeds.push_back({renamed(web[id].guard, slot_of), renamed(web[id].effect, slot_of)});
+      if (!edge.cause) edge.cause = web[id].thing;
+    }
+    if (edge.from == edge.to && edge.deeds.empty()) continue;
+    if (!known.emplace(edge.from, edge.to, edge.cause, leg.sure, leg.guard, leg.forces).second) {
+      continue;
+    }
+    edge.guard = renamed(leg.guard, slot_of);
+    edge.sure = leg.sure;
+    edge.step.leg = LegId(i);
+    all_sure = all_sure && leg.sure;
+    edges.push_back(std::move(edge));
+  }
+  for (std::size_t i = 0; i < web.actions().size(); ++i) {
+    const Action& action = web.actions()[i];
+    if (!action.at || !matters[i] || ends_play[action.at.index()]) continue;
+    const std::uint32_t region = region_of[action.at.index()];
+    edges.push_back({.from = region,
+                     .to = region,
+                     .guard = renamed(action.guard, slot_of),
+                     .deeds = {{{}, renamed(action.effect, slot_of)}},
+                     .step = {.action = ActionId(i)},
+                     .cause = action.thing});
+  }
+
+  links.clear();
+  for (std::uint32_t e = 0; e < edges.size(); ++e) links.emplace_back(edges[e].from, e);
+  out = {found.count, links};
+  for (auto& [region, e] : links) region = edges[e].to;
+  in = {found.count, links};
+  classify(slots, edges);
+}
+
+bool Puzzle::is_free(const Leg& leg) const {
+  return leg.sure && leg.guard.empty() && !ends_play[leg.from.index()] &&
+         std::none_of(leg.forces.begin(), leg.forces.end(),
+                      [&](ActionId action) { return matters[action.index()]; });
+}
+
+std::vector<std::uint8_t> Puzzle::initial_values() const {
+  std::vector<std::uint8_t> values;
+  values.reserve(slots.size());
+  for (const Slot& slot : slots) values.push_back(slot.initial);
+  return values;
+}
+
+bool Puzzle::take(const Edge& edge, std::span<std::uint8_t> values) const {
+  if (!holds(edge.guard, values)) return false;
+  for (const Deed& deed : edge.deeds) {
+    if (!holds(deed.guard, values)) continue;
+    for (const Assign& assign : deed.effect) {
+      std::uint8_t& value = values[assign.var.index()];
+      value = assign.applied(value, slots[assign.var.index()].values);
+    }
+  }
+  return true;
+}
+
+void Puzzle::reorder(std::span<const std::uint32_t> order) {
+  std::vector<VarId> slot_of(slots.size());
+  std::vector<Slot> sorted;
+  for (const std::uint32_t old : order) {
+    slot_of[old] = VarId(sorted.size());
+    sorted.push_back(slots[old]);
+  }
+  slots = std::move(sorted);
+  for (Edge& edge : edges) {
+    edge.guard = renamed(std::move(edge.guard), slot_of);
+    for (Deed& deed : edge.deeds) {
+      deed = {renamed(std::move(deed.guard), slot_of), renamed(std::move(deed.effect), slot_of)};
+    }
+  }
+}
+
+}  // namespace wend::solver

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "search/components.hpp"
+#include <wend/level/plan.hpp>
+#include <wend/level/web.hpp>
+
+namespace wend::solver {
+
+using Values = std::span<const std::uint8_t>;
+
+/// An action's effect on the variables that matter. It happens only if the guard holds.
+struct Deed {
+  std::vector<Test> guard;
+  std::vector<Assign> effect;
+};
+
+/// A leg between regions, or an action that may be chosen within one.
+struct Edge {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  std::vector<Test> guard;
+  std::vector<Deed> deeds;
+  bool sure = true;
+  Step step;
+  /// What to blame if taking this edge is fatal. May be empty.
+  ThingId cause;
+};
+
+struct Slot {
+  VarId source;
+  std::uint8_t values = 2;
+  std::uint8_t initial = 0;
+  /// Changes once at most: a key taken, a door opened for good.
+  bool lasting = false;
+  /// Lasting, and its change never shuts a way nor forces anything.
+  bool enabler = false;
+};
+
+/// A web boiled down to what decides it. Nodes between which the body moves freely are one region,
+/// and variables that guard nothing are gone. A `VarId` in here indexes `slots`.
+struct Puzzle {
+  explicit Puzzle(const Web& web);
+
+  [[nodiscard]] std::uint32_t regions() const { return static_cast<std::uint32_t>(out.size()); }
+  [[nodiscard]] std::vector<std::uint8_t> initial_values() const;
+  /// Takes the edge if its guard holds, and says whether it did.
+  bool take(const Edge& edge, std::span<std::uint8_t> values) const;
+  /// Whether the leg is one of those that regions are made of.
+  [[nodiscard]] bool is_free(const Leg& leg) const;
+  /// Puts slot `order[i]` in place `i`.
+  void reorder(std::span<const std::uint32_t> order);
+
+  std::vector<Slot> slots;
+  std::vector<Edge> edges;
+  /// Indices into `edges`, by region.
+  search::Lists out;
+  search::Lists in;
+  std::uint32_t start = 0;
+  bool all_sure = true;
+  /// By `NodeId`.
+  std::vector<std::uint32_t> region_of;
+  std::vector<bool> ends_play;
+  /// By `ActionId`: whether it changes a variable that matters.
+  std::vector<bool> matters;
+};
+
+}  // namespace wend::solver

@@ -1,0 +1,210 @@
+#include "check/state_sets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace wend::solver {
+namespace {
+
+constexpr std::uint32_t leaf = ~0U;
+constexpr std::size_t least_crowd = std::size_t{1} << 18;
+constexpr std::size_t most_words = std::size_t{1} << 24;
+// Operations recurse once for each slot, and must fit the smallest stack that threads are given.
+constexpr std::size_t most_slots = 1000;
+constexpr std::uint64_t golden = 0x9E37'79B9'7F4A'7C15;
+
+using Branches = std::array<StateSets::Set, 64>;
+
+}  // namespace
+
+StateSets::StateSets(std::span<const Slot> slots, std::uint64_t budget)
+    : slots_(slots.begin(), slots.end()),
+      pool_{leaf, leaf},
+      unique_(256),
+      memos_(256),
+      crowd_(least_crowd),
+      budget_(slots.size() > most_slots
+                  ? -1
+                  : static_cast<std::int64_t>(std::min(budget, std::uint64_t{1} << 62))) {}
+
+std::size_t StateSets::bucket(std::uint32_t slot, const Set* branches) const {
+  std::uint64_t hash = slot * golden;
+  for (unsigned value = 0; value < slots_[slot].values; ++value) {
+    hash = (hash + branches[value]) * golden;
+  }
+  return hash >> 36 & (unique_.size() - 1);
+}
+
+StateSets::Memo& StateSets::memo(Set a, std::uint32_t b) {
+  return memos_[(std::uint64_t{a} << 32 | b) * golden >> 40 & (memos_.size() - 1)];
+}
+
+void StateSets::grow() {
+  unique_.assign(unique_.size() * 2, none);
+  for (Set set = 2; set < pool_.size(); set += 1U + slots_[pool_[set]].values) {
+    std::size_t at = bucket(pool_[set], &pool_[set + 1]);
+    while (unique_[at] != none) at = (at + 1) & (unique_.size() - 1);
+    unique_[at] = set;
+  }
+  memos_.assign(std::min<std::size_t>(unique_.size() / 2, 1 << 20), {});
+}
+
+StateSets::Set StateSets::node(std::uint32_t slot, const Set* branches) {
+  const unsigned values = slots_[slot].values;
+  const auto same = [values](const Set* a, const Set* b, unsigned skip) {
+    for (unsigned i = skip; i < values; ++i) {
+      if (a[i] != b[i - skip]) return false;
+    }
+    return true;
+  };
+  if (same(branches, branches, 1)) return branches[0];
+  std::size_t at = bucket(slot, branches);
+  for (; unique_[at] != none; at = (at + 1) & (unique_.size() - 1)) {
+    const Set known = unique_[at];
+    if (pool_[known] == slot && same(&pool_[known + 1], branches, 0)) return known;
+  }
+  if (pool_.size() + 1 + values > most_words) {
+    budget_ = -1;
+    return none;
+  }
+  const auto made = static_cast<Set>(pool_.size());
+  pool_.push_back(slot);
+  for (unsigned value = 0; value < values; ++value) pool_.push_back(branches[value]);
+  unique_[at] = made;
+  if (++nodes_ * 2 > unique_.size()) grow();
+  return made;
+}
+
+template <StateSets::Op op>
+StateSets::Set StateSets::combine(Set a, Set b) {
+  if constexpr (op == Op::without) {
+    if (a == none || a == b || b == all) return none;
+    if (b == none) return a;
+  } else {
+    if (a < b) std::swap(a, b);
+    if (a == b) return a;
+    if (b <= all) return (b == all) == (op == Op::both) ? a : b;
+  }
+  const std::uint32_t key = b << 3 | static_cast<std::uint32_t>(op);
+  if (const Memo& known = memo(a, key); known.a == a && known.b == key) return known.result;
+  if (--budget_ < 0) return none;
+
+  const std::uint32_t slot = std::min(pool_[a], pool_[b]);
+  Branches branches;
+  for (unsigned value = 0; value < slots_[slot].values; ++value) {
+    branches[value] = combine<op>(branch(a, slot, value), branch(b, slot, value));
+  }
+  const Set result = node(slot, branches.data());
+  memo(a, key) = {a, key, result};
+  return result;
+}
+
+template <StateSets::Op op>
+StateSets::Set StateSets::shift(Set set, const Assign& assign) {
+  if (set == none) return none;
+  const std::uint32_t target = assign.var.index();
+  const std::uint32_t key = target << 10 | std::uint32_t{assign.value} << 4 |
+                            static_cast<std::uint32_t>(assign.change) << 3 |
+                            static_cast<std::uint32_t>(op);
+  if (const Memo& known = memo(set, key); known.a == set && known.b == key) return known.result;
+  if (--budget_ < 0) return none;
+
+  const std::uint32_t slot = std::min(pool_[set], target);
+  const unsigned values = slots_[slot].values;
+  Branches branches;
+  std::fill_n(branches.begin(), values, none);
+  for (unsigned value = 0; value < values; ++value) {
+    if (slot != target) {
+      branches[value] = shift<op>(branch(set, slot, value), assign);
+    } else if constexpr (op == Op::before) {
+      branches[value] = branch(set, slot, assign.applied(value, values));
+    } else {
+      Set& into = branches[assign.applied(value, values)];
+      into = either(into, branch(set, slot, value));
+    }
+  }
+  const Set result = node(slot, branches.data());
+  memo(set, key) = {set, key, result};
+  return result;
+}
+
+template StateSets::Set StateSets::combine<StateSets::Op::both>(Set, Set);
+template StateSets::Set StateSets::combine<StateSets::Op::either>(Set, Set);
+template StateSets::Set StateSets::combine<StateSets::Op::without>(Set, Set);
+template StateSets::Set StateSets::shift<StateSets::Op::after>(Set, const Assign&);
+template StateSets::Set StateSets::shift<StateSets::Op::before>(Set, const Assign&);
+
+StateSets::Set StateSets::where(std::span<const Test> guard) {
+  Set set = all;
+  for (const Test& test : guard) {
+    Branches branches{};
+    for (unsigned value = 0; value < slots_[test.var.index()].values; ++value) {
+      branches[value] = test.passes(value) ? all : none;
+    }
+    set = both(set, node(test.var.index(), branches.data()));
+  }
+  return set;
+}
+
+bool StateSets::holds(Set set, Values values) const {
+  while (set > all) set = pool_[set + 1 + values[pool_[set]]];
+  return set == all;
+}
+
+std::vector<std::uint8_t> StateSets::leanest(Set set) const {
+  constexpr std::uint64_t never = ~std::uint64_t{0} / 2;
+  struct Choice {
+    std::uint64_t changes = never;
+    std::uint8_t value = 0;
+  };
+  std::unordered_map<Set, Choice> best = {{none, {}}, {all, {0}}};
+  const auto choose = [&](const auto& self, Set at) -> Choice {
+    if (const auto known = best.find(at); known != best.end()) return known->second;
+    const Slot& slot = slots_[pool_[at]];
+    Choice choice;
+    for (std::uint8_t value = 0; value < slot.values; ++value) {
+      const std::uint64_t price = value == slot.initial ? 0 : slot.lasting ? most_slots + 1 : 1;
+      const std::uint64_t changes = self(self, pool_[at + 1 + value]).changes + price;
+      if (changes < choice.changes) choice = {changes, value};
+    }
+    return best[at] = choice;
+  };
+  std::vector<std::uint8_t> values;
+  values.reserve(slots_.size());
+  for (const Slot& slot : slots_) values.push_back(slot.initial);
+  while (set > all) {
+    const std::uint8_t value = values[pool_[set]] = choose(choose, set).value;
+    set = pool_[set + 1 + value];
+  }
+  return values;
+}
+
+// A node that has moved is marked as a leaf, with its new number in its first branch.
+StateSets::Set StateSets::copy(std::vector<std::uint32_t>& old_pool, Set set) {
+  if (set <= all) return set;
+  if (const std::uint32_t slot = old_pool[set]; slot != leaf) {
+    for (unsigned value = 0; value < slots_[slot].values; ++value) {
+      old_pool[set + 1 + value] = copy(old_pool, old_pool[set + 1 + value]);
+    }
+    old_pool[set + 1] = node(slot, &old_pool[set + 1]);
+    old_pool[set] = leaf;
+  }
+  return old_pool[set + 1];
+}
+
+void StateSets::keep_only(std::span<std::vector<Set>> tables) {
+  std::vector<std::uint32_t> old_pool = {leaf, leaf};
+  old_pool.reserve(pool_.size());
+  old_pool.swap(pool_);
+  std::fill(unique_.begin(), unique_.end(), none);
+  std::fill(memos_.begin(), memos_.end(), Memo{});
+  nodes_ = 0;
+  for (std::vector<Set>& table : tables) {
+    for (Set& set : table) set = copy(old_pool, set);
+  }
+  charge(nodes_);
+  crowd_ = std::max(least_crowd, std::min(pool_.size() * 3, (pool_.size() + most_words) / 2));
+}
+
+}  // namespace wend::solver

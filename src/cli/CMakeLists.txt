@@ -1,0 +1,8 @@
+wend_module(cli
+  SOURCES arguments.cpp commands.cpp
+  PRIVATE wend::formats wend::report CLI11::CLI11)
+target_compile_definitions(wend_cli PRIVATE WEND_VERSION="${PROJECT_VERSION}")
+
+add_executable(wend main.cpp)
+wend_configure(wend)
+target_link_libraries(wend PRIVATE wend::cli)

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.hpp"
+#include "cli/cli.hpp"
+#include "cli/commands.hpp"
+#include <wend/base/limits.hpp>
+
+namespace wend::cli {
+namespace {
+
+constexpr const char* footer =
+    R"(A place P is a name, or X,Y in the level's own terms: cells for a tile map.
+
+Exit status:
+  0  passed, or a route was found
+  1  not completable, a finding of severity error, or no route
+  2  bad usage, or a file that could not be used
+  3  no error found, but some verdict is unknown)";
+
+class Parser {
+ public:
+  Parser() : app_("Check game levels, and find routes through them.", "wend") {
+    app_.set_version_flag("--version", "wend " WEND_VERSION);
+    app_.footer(footer);
+    app_.require_subcommand(0, 1);
+
+    CLI::App& check =
+        add_command("check", "Tell whether levels can be finished, and why not", run_check, true);
+    add_play(check);
+    check
+        .add_option_function<std::string>(
+            "--fail-on",
+            [this](const std::string& level) { request_.fail_on_warning = level == "warning"; },
+            "The least severity that fails the check")
+        ->check(CLI::IsMember({"error", "warning"}));
+
+    CLI::App& route =
+        add_command("route", "Find the shortest route between two places", run_route, false);
+    CLI::Option* from =
+        route.add_option("--from", request_.from, "Where the route starts")->type_name("P");
+    CLI::Option* to =
+        route.add_option("--to", request_.to, "Where it ends")->type_name("P")->needs(from);
+    from->needs(to);
+    CLI::Option* scenarios =
+        route
+            .add_option("--scen", request_.scenarios, "Route each row of a Moving AI scenario file")
+            ->type_name("FILE")
+            ->excludes(from);
+    route.add_flag("--open-all", request_.open_all, "Take every door as open");
+    route.parse_complete_callback([from, scenarios] {
+      if (from->empty() && scenarios->empty())
+        throw CLI::RequiredError("--from and --to, or --scen,");
+    });
+
+    CLI::App& draw =
+        add_command("draw", "Draw a level, its plan and its faults as SVG", run_draw, false);
+    draw.add_option("-o,--output", request_.output, "The file to write")
+        ->type_name("OUT.svg")
+        ->required();
+    add_play(draw);
+
+    add_play(add_command("info", "Show what wend makes of level files", run_info, true));
+  }
+
+  int run(std::vector<std::string> arguments, Streams streams) {
+    std::reverse(arguments.begin(), arguments.end());
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error, streams.out, streams.err);
+      return static_cast<int>(refuse({cat(error.what(), "; see wend --help")}, streams));
+    }
+    if (command_ == nullptr) {
+      streams.err << app_.help();
+      return static_cast<int>(Status::bad_input);
+    }
+    const Status status = command_(request_, streams);
+    return static_cast<int>(streams.out.flush() ? status
+                                                : refuse({"cannot write the results"}, streams));
+  }
+
+ private:
+  using Command = Status (*)(const Request&, Streams);
+
+  CLI::App& add_command(const char* name, const char* summary, Command command, bool many) {
+    CLI::App& app = *app_.add_subcommand(name, summary);
+    app.final_callback([this, command] { command_ = command; });
+    const auto take = [this](const std::vector<std::string>& paths) {
+      request_.paths.assign(paths.begin(), paths.end());
+    };
+    if (many) {
+      app.add_option_function<std::vector<std::string>>("PATH", take,
+                                                        "Level files, or folders of them")
+          ->required();
+    } else {
+      app.add_option_function<std::string>(
+             "FILE", [take](const std::string& path) { take({path}); }, "A level file")
+          ->required();
+    }
+    app.add_option("--map", request_.open.level.map, "Only the level that holds this map")
+        ->type_name("NAME");
+    app.add_option_function<std::string>(
+           "--rules", [this](const std::string& file) { request_.open.rules = file; },
+           "Rules to use, and not the nearest wend.toml")
+        ->type_name("FILE");
+    add_size(app, "--radius", request_.open.level.radius,
+             "The body's radius, in the level's own units");
+    add_size(app, "--height", request_.open.level.height,
+             "The body's height, where a level has heights");
+    add_size(app, "--step", request_.open.level.step, "The tallest ledge that the body climbs");
+    app.add_option("--jobs", request_.jobs, "Threads to use; one a core by default")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024));
+    app.add_option_function<std::string>(
+           "--format", [this](const std::string& format) { request_.json = format == "json"; },
+           "How to print the results")
+        ->check(CLI::IsMember({"text", "json"}));
+    return app;
+  }
+
+  static void add_size(CLI::App& app, const std::string& name, std::optional<double>& size,
+                       const char* summary) {
+    const auto take = [name, &size](const std::string& text) {
+      size = parse_number(text);
+      if (!size || *size < 0 || *size > limits::coordinate) {
+        throw CLI::ValidationError(name, cat(in_quotes(text), " is not a length"));
+      }
+    };
+    app.add_option_function<std::string>(name, take, summary)->type_name("LENGTH");
+  }
+
+  void add_play(CLI::App& app) {
+    app.add_option("--start", request_.open.level.start, "Begin here, and not at the level's start")
+        ->type_name("P");
+    app.add_option("--goal", request_.open.level.goal, "Aim for this, and not for an exit")
+        ->type_name("P");
+    app.add_option("--budget", request_.check.budget,
+                   "Steps of work that the solver may spend on a level")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+  }
+
+  CLI::App app_;
+  Request request_;
+  Command command_ = nullptr;
+};
+
+}  // namespace
+
+int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
+  try {
+    return Parser().run(std::move(arguments), {out, err});
+  } catch (const std::bad_alloc&) {
+    return static_cast<int>(refuse({"out of memory"}, {out, err}));
+  } catch (const std::exception& failure) {
+    return static_cast<int>(refuse({failure.what()}, {out, err}));
+  }
+}
+
+}  // namespace wend::cli

@@ -1,0 +1,131 @@
+#include "cli/commands.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+#include "base/file.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "report/report.hpp"
+#include <wend/formats/tile_maps.hpp>
+
+namespace wend::cli {
+namespace {
+
+report::Checked check_level(const Level& level, const Request& request) {
+  report::Checked checked{&level, level.derive()};
+  checked.report = check(level, checked.web, request.check);
+  return checked;
+}
+
+formats::Opened open_all(const Request& request, Streams streams) {
+  formats::Opened opened = formats::open(request.paths, request.open);
+  for (const Error& error : opened.errors) refuse(error, streams);
+  return opened;
+}
+
+Result<std::vector<report::Routed>> route_trip(const Level& level, const Request& request) {
+  const Result<Spot> from = level.locate(request.from);
+  if (!from) return from.error();
+  const Result<Spot> to = level.locate(request.to);
+  if (!to) return to.error();
+  const Trip trip{*from, *to};
+  return std::vector<report::Routed>{{level.routes({&trip, 1}, {request.open_all}).front()}};
+}
+
+Result<std::vector<report::Routed>> route_scenarios(const Level& level, const Request& request) {
+  const Result<std::vector<formats::Scenario>> rows = formats::read_scenarios(request.scenarios);
+  if (!rows) return rows.error();
+  const Result<Spot> origin = level.locate("0,0");
+  if (!origin) return origin.error();
+  const auto spot = [&](grid::Square cell) {
+    return Spot{{1.0 * cell.x, 1.0 * cell.y}, origin->frame};
+  };
+  std::vector<Trip> trips;
+  trips.reserve(rows->size());
+  for (const formats::Scenario& row : *rows) trips.push_back({spot(row.from), spot(row.to)});
+
+  std::vector<report::Routed> routed;
+  for (Route& route : level.routes(trips, {request.open_all, request.jobs})) {
+    const formats::Scenario& row = (*rows)[routed.size()];
+    const bool blocked =
+        route.status == RouteStatus::start_blocked || route.status == RouteStatus::goal_blocked;
+    const bool agrees = route.status == RouteStatus::found && row.agrees_with(route.length);
+    routed.push_back(
+        {std::move(route), {request.scenarios, row.line}, row.length, !agrees && !blocked});
+  }
+  return routed;
+}
+
+}  // namespace
+
+Status refuse(const Error& error, Streams streams) {
+  streams.err << report::error_text(error);
+  return Status::bad_input;
+}
+
+Status run_check(const Request& request, Streams streams) {
+  const formats::Opened opened = open_all(request, streams);
+  std::vector<report::Checked> levels(opened.levels.size());
+  parallel_for(levels.size(), request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+    levels[i] = check_level(*opened.levels[i], request);
+  });
+  streams.out << (request.json ? report::check_json : report::check_text)(levels, opened.errors);
+
+  if (!opened.errors.empty()) return Status::bad_input;
+  Status status = Status::passed;
+  for (const report::Checked& checked : levels) {
+    const Report& report = checked.report;
+    const bool faulty =
+        std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
+          return finding.severity == Severity::error || request.fail_on_warning;
+        });
+    if (faulty || report.verdict == Verdict::not_completable) return Status::failed;
+    if (report.verdict == Verdict::unknown) status = Status::unknown;
+  }
+  return status;
+}
+
+Status run_route(const Request& request, Streams streams) {
+  const Result<std::unique_ptr<Level>> level =
+      formats::open_one(request.paths.front(), request.open);
+  if (!level) return refuse(level.error(), streams);
+  const Result<std::vector<report::Routed>> routes =
+      (request.scenarios.empty() ? route_trip : route_scenarios)(**level, request);
+  if (!routes) return refuse(routes.error(), streams);
+  streams.out << (request.json ? report::routes_json : report::routes_text)(
+      *routes, (*level)->about().dimensions);
+  const bool failed = std::any_of(routes->begin(), routes->end(), [](const report::Routed& routed) {
+    return routed.expected ? routed.differs : routed.route.status != RouteStatus::found;
+  });
+  return failed ? Status::failed : Status::passed;
+}
+
+Status run_info(const Request& request, Streams streams) {
+  const formats::Opened opened = open_all(request, streams);
+  std::vector<const Level*> levels;
+  levels.reserve(opened.levels.size());
+  for (const std::unique_ptr<Level>& level : opened.levels) levels.push_back(level.get());
+  streams.out << (request.json ? report::info_json(levels, opened.errors)
+                               : report::info_text(levels));
+  return opened.errors.empty() ? Status::passed : Status::bad_input;
+}
+
+Status run_draw(const Request& request, Streams streams) {
+  // Anything else might be somebody's level.
+  if (!lower(request.output).ends_with(".svg")) {
+    return refuse({"the drawing's name must end in .svg", {request.output}}, streams);
+  }
+  const Result<std::unique_ptr<Level>> level =
+      formats::open_one(request.paths.front(), request.open);
+  if (!level) return refuse(level.error(), streams);
+  const report::Checked checked = check_level(**level, request);
+  if (const Result<void> written = write_file(request.output, report::svg(checked)); !written) {
+    return refuse(written.error(), streams);
+  }
+  streams.out << (request.json ? report::drawn_json(checked, request.output)
+                               : cat("wrote ", printable(request.output), "\n"));
+  return Status::passed;
+}
+
+}  // namespace wend::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include <wend/check/check.hpp>
+#include <wend/formats/open.hpp>
+
+namespace wend::cli {
+
+/// The program's exit status.
+enum class Status : std::uint8_t { passed = 0, failed = 1, bad_input = 2, unknown = 3 };
+
+/// Everything that the command line can say. Each command reads its own part.
+struct Request {
+  std::vector<std::filesystem::path> paths;
+  formats::OpenOptions open;
+  CheckOptions check;
+  bool json = false;
+  unsigned jobs = 0;
+  bool fail_on_warning = false;
+  std::string from;
+  std::string to;
+  std::string scenarios;
+  bool open_all = false;
+  std::string output;
+};
+
+struct Streams {
+  std::ostream& out;
+  std::ostream& err;
+};
+
+Status run_check(const Request& request, Streams streams);
+Status run_route(const Request& request, Streams streams);
+Status run_info(const Request& request, Streams streams);
+Status run_draw(const Request& request, Streams streams);
+
+/// Prints the error, and returns `bad_input`.
+Status refuse(const Error& error, Streams streams);
+
+}  // namespace wend::cli

@@ -1,0 +1,156 @@
+#include "formats/rules_file.hpp"
+
+#include "base/text.hpp"
+#include "rules/tiles/conventions.hpp"
+#include <wend/formats/tile_maps.hpp>
+
+namespace wend::formats {
+namespace {
+
+using tiles::Role;
+
+tiles::Selector read_selector(const Value& table) {
+  tiles::Selector selector{.layer = table["layer"].texts(),
+                           .type = table["class"].texts(),
+                           .name = table["name"].texts(),
+                           .tileset = table["tileset"].texts(),
+                           .tile = table["tile"].numbers()};
+  if (table["on"]) {
+    selector.on =
+        static_cast<tiles::Selector::On>(table["on"].choice({"both", "tiles", "objects"}));
+  }
+  if (table["visible"]) selector.visible = table["visible"].flag();
+  if (table["where"] && table["where"]->kind != Value::Kind::table) {
+    table["where"]->refuse("\"where\" must be a table, such as { solid = true }");
+  }
+  for (const Value& wanted : table["where"].items())
+    selector.where[wanted.key] = Value::Member(wanted).texts();
+  return selector;
+}
+
+tiles::Meaning read_meaning(const Value& table, Role role) {
+  const std::vector<std::string_view> fields = fields_of(role);
+  std::vector<std::string_view> keys = {"on",      "layer", "class",   "name",
+                                        "tileset", "tile",  "visible", "where"};
+  keys.insert(keys.end(), fields.begin(), fields.end());
+  if (role == Role::wall) keys.emplace_back("shapes");
+  if (role == Role::control) keys.emplace_back("blocks");
+  if (role != Role::wall && role != Role::floor) keys.emplace_back("label");
+  const bool is_used = role == Role::item || role == Role::key || role == Role::control ||
+                       role == Role::exit || role == Role::warp;
+  if (is_used) keys.emplace_back("from_next");
+  table.allow_only(keys);
+
+  tiles::Meaning meaning{role, read_selector(table)};
+  for (const std::string_view field : fields) {
+    if (table[field]) meaning.fields[std::string(field)] = table[field].text();
+  }
+  if (table["label"]) meaning.fields["label"] = table["label"].text();
+  meaning.shapes = table["shapes"].flag_or(false);
+  meaning.blocks = table["blocks"].flag_or(false);
+  if (table["from_next"]) meaning.from_next = table["from_next"].flag();
+
+  const tiles::Selector& s = meaning.selector;
+  if (s.layer.empty() && s.type.empty() && s.name.empty() && s.tileset.empty() && s.tile.empty() &&
+      s.where.empty() && !meaning.shapes) {
+    table.refuse(
+        cat("this [[", name_of(role),
+            "]] would pick everything; give a layer, class, name, tileset, tile or where"));
+  }
+  return meaning;
+}
+
+/// `[[name]]` any number of times, or `[name]` once.
+std::span<const Value> tables_of(const Value::Member& member) {
+  if (member && member->kind == Value::Kind::table) return {&*member, 1};
+  return member.items();
+}
+
+tiles::Rules read_rules_file(const std::filesystem::path& path) {
+  const Document document = parse_toml(path, read_text(path));
+  const Value& root = document.root;
+  check_version(root);
+  root.allow_only({"version", "unmarked", "movement", "play", "sides", "wall", "floor", "start",
+                   "exit", "item", "key", "door", "switch", "warp", "oneway", "waiver"});
+  tiles::Rules rules{.file = *document.file, .waivers = read_waivers(root)};
+  rules.solid_unless_floor = root["unmarked"] && root["unmarked"].choice({"floor", "wall"}) == 1;
+  read_movement(root, rules);
+  if (const Value::Member play = root["play"]) {
+    play->allow_only({"map", "start"});
+    rules.start_map = (*play)["map"].text_or("");
+    rules.start_at = join((*play)["start"].texts(), ",");
+  }
+  if (const Value::Member sides = root["sides"]) {
+    sides->allow_only({"enter", "leave", "slide"});
+    rules.sides = {(*sides)["enter"].text_or(""), (*sides)["leave"].text_or(""),
+                   (*sides)["slide"].text_or("")};
+  }
+  for (const Role role : tiles::all_roles) {
+    for (const Value& table : tables_of(root[name_of(role)]))
+      rules.meanings.push_back(read_meaning(table, role));
+  }
+  return rules;
+}
+
+}  // namespace
+
+void check_version(const Value& root) {
+  if (root["version"] && root["version"].whole(1, 1'000'000) > 1) {
+    root["version"]->refuse(cat("version ", root["version"].text(),
+                                " is newer than 1, the latest that this wend reads"));
+  }
+}
+
+void read_movement(const Value& root, tiles::Rules& rules) {
+  if (!root["movement"]) return;
+  const Value& table = *root["movement"];
+  table.allow_only({"view", "moves", "corners", "body"});
+  if (table["view"]) rules.side_on = table["view"].choice({"top-down", "side"}) == 1;
+  if (table["moves"]) rules.moves = static_cast<grid::Moves>(table["moves"].choice({"4", "8"}));
+  if (table["corners"]) {
+    rules.corners =
+        static_cast<grid::Corners>(table["corners"].choice({"strict", "loose", "free"}));
+  }
+  if (table["body"]) rules.body = static_cast<int>(table["body"].whole(1, tiles::largest_body));
+}
+
+std::vector<Waiver> read_waivers(const Value& root) {
+  std::vector<Waiver> waivers;
+  for (const Value& table : tables_of(root["waiver"])) {
+    table.allow_only({"rule", "subject", "map", "reason"});
+    const Waiver& waiver =
+        waivers.emplace_back(Waiver{table["rule"].text(), table["subject"].text_or(""),
+                                    table["map"].text_or(""), table["reason"].text_or("")});
+    if (!find_rule(waiver.rule)) {
+      std::vector<std::string> names;
+      for (const Rule& rule : all_rules()) names.emplace_back(rule.name);
+      table["rule"]->refuse(
+          cat("unknown rule ", in_quotes(waiver.rule), "; the rules are ", join(names, ", ")));
+    }
+    if (trim(waiver.reason).empty()) table.refuse("a waiver must give a reason");
+  }
+  return waivers;
+}
+
+std::vector<std::string_view> fields_of(Role role) {
+  switch (role) {
+    case Role::key:
+      return {"key", "spent"};
+    case Role::door:
+      return {"key", "open"};
+    case Role::control:
+      return {"target", "action", "once"};
+    case Role::warp:
+      return {"target", "map", "x", "y"};
+    case Role::oneway:
+      return {"direction"};
+    default:
+      return {};
+  }
+}
+
+Result<tiles::Rules> read_rules(const std::filesystem::path& path) {
+  return attempt([&] { return read_rules_file(path); });
+}
+
+}  // namespace wend::formats

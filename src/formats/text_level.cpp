@@ -1,0 +1,149 @@
+#include "formats/text_level.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "base/text.hpp"
+#include "formats/cell_data.hpp"
+#include "formats/rules_file.hpp"
+#include "rules/tiles/conventions.hpp"
+
+namespace wend::formats {
+namespace {
+
+using Legend = std::map<std::string, tiles::Tile, std::less<>>;
+
+Legend standard_legend() {
+  const auto with = [](const char* type, const char* name, const char* value) {
+    return tiles::Tile{.type = type, .properties = {{{name, {value}}}}};
+  };
+  return {{"#", {.type = "wall"}},
+          {" ", {.type = "wall"}},
+          {".", {.type = "floor"}},
+          {"S", {.type = "start"}},
+          {"E", {.type = "exit"}},
+          {"*", {.type = "item"}},
+          {"K", with("key", "key", "key")},
+          {"D", with("door", "key", "key")},
+          {"^", with("oneway", "direction", "north")},
+          {">", with("oneway", "direction", "east")},
+          {"v", with("oneway", "direction", "south")},
+          {"<", with("oneway", "direction", "west")}};
+}
+
+tiles::Tile read_entry(const Value& entry) {
+  if (character_length(entry.key) != entry.key.size() || entry.key.empty()) {
+    entry.refuse(cat("a legend's key is one character, not ", in_quotes(entry.key)));
+  }
+  const auto role = static_cast<tiles::Role>(entry["class"].choice(
+      {"wall", "floor", "start", "exit", "item", "key", "door", "switch", "warp", "oneway"}));
+  const std::vector<std::string_view> fields = fields_of(role);
+  std::vector<std::string_view> keys = {"class", "name"};
+  keys.insert(keys.end(), fields.begin(), fields.end());
+  entry.allow_only(keys);
+  tiles::Tile tile{.type = name_of(role), .name = entry["name"].text_or("")};
+  for (const std::string_view field : fields) {
+    if (entry[field]) tile.properties.all.push_back({std::string(field), entry[field].texts()});
+  }
+  return tile;
+}
+
+struct Drawing {
+  /// The characters of each row.
+  std::vector<std::vector<std::string_view>> rows;
+  Location first;
+};
+
+// Blank lines at either end, and the indent that all rows share, are not part of the map.
+Drawing read_drawing(const Value& source) {
+  std::vector<std::string_view> lines = lines_of(source.text);
+  const auto blank = [](std::string_view line) { return trim(line).empty(); };
+  while (!lines.empty() && blank(lines.back())) lines.pop_back();
+  const auto skipped = std::find_if_not(lines.begin(), lines.end(), blank) - lines.begin();
+  lines.erase(lines.begin(), lines.begin() + skipped);
+  if (lines.empty()) source.refuse("the map is empty");
+  std::size_t indent = std::string_view::npos;
+  std::size_t longest = 0;
+  for (const std::string_view line : lines) {
+    indent = std::min(indent, line.find_first_not_of(" \t"));
+    longest = std::max(longest, line.size());
+  }
+  checked_cells(static_cast<std::int64_t>(longest - indent), std::ssize(lines), source.where());
+  Drawing drawing{{},
+                  {*source.file, source.line + static_cast<std::uint32_t>(skipped),
+                   static_cast<std::uint32_t>(indent + 1)}};
+  for (std::string_view line : lines) {
+    line = blank(line) ? "" : line.substr(indent, line.find_last_not_of(" \t") + 1 - indent);
+    std::vector<std::string_view>& row = drawing.rows.emplace_back();
+    for (; !line.empty(); line.remove_prefix(row.back().size())) {
+      row.push_back(line.substr(0, std::max<std::size_t>(1, character_length(line))));
+    }
+  }
+  return drawing;
+}
+
+// Hexes are drawn with a space after each, and every other row one place further in.
+void close_up_hexes(Drawing& drawing, tiles::Lattice& lattice) {
+  const std::vector<std::string_view>& top = drawing.rows.front();
+  const auto indent =
+      std::find_if(top.begin(), top.end(), [](auto c) { return c != " "; }) - top.begin();
+  lattice = {tiles::Lattice::Kind::hex, {std::numbers::sqrt3, 2}, 1, false, indent % 2 == 1};
+  for (std::size_t y = 0; y < drawing.rows.size(); ++y) {
+    std::vector<std::string_view> cells;
+    for (std::size_t x = 0; x < drawing.rows[y].size(); ++x) {
+      if ((x + y + indent) % 2 == 0) {
+        cells.push_back(drawing.rows[y][x]);
+      } else if (drawing.rows[y][x] != " ") {
+        throw Refusal(
+            "hexes have a space between them, and each row is one place in or out from the last",
+            {drawing.first.file, drawing.first.line + static_cast<std::uint32_t>(y),
+             drawing.first.column + static_cast<std::uint32_t>(x)});
+      }
+    }
+    drawing.rows[y] = std::move(cells);
+  }
+  drawing.first.column = 0;
+}
+
+}  // namespace
+
+tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rules rules) {
+  root.allow_only({"version", "tiles", "legend", "movement", "waiver"});
+  const Value& table = *root["tiles"];
+  table.allow_only({"shape", "map"});
+  read_movement(root, rules);
+  for (Waiver& waiver : read_waivers(root)) rules.waivers.push_back(std::move(waiver));
+  Legend legend = standard_legend();
+  for (const Value& entry : root["legend"].items()) legend[entry.key] = read_entry(entry);
+
+  tiles::Map map{
+      .name = std::move(name), .file = *root.file, .dialect = tiles::Map::Dialect::exact};
+  tiles::Tileset& set = map.tilesets.emplace_back();
+  for (const auto& [symbol, tile] : legend) {
+    set.tiles.emplace(set.tiles.size(), tile).first->second.symbol = symbol;
+  }
+  if (table["map"]->kind != Value::Kind::scalar) table["map"]->refuse("\"map\" must be text");
+  Drawing drawing = read_drawing(*table["map"]);
+  if (table["shape"] && table["shape"].choice({"square", "hex"}) == 1)
+    close_up_hexes(drawing, map.lattice);
+  map.area.height = static_cast<int>(drawing.rows.size());
+  for (const auto& row : drawing.rows)
+    map.area.width = std::max(map.area.width, static_cast<int>(row.size()));
+
+  tiles::Layer& layer = map.layers.emplace_back(tiles::Layer{
+      .name = "map", .area = map.area, .source = drawing.first, .drawn_as_text = true});
+  for (int y = 0; y < map.area.height; ++y) {
+    for (int x = 0; x < map.area.width; ++x) {
+      const std::string_view symbol = x < std::ssize(drawing.rows[y]) ? drawing.rows[y][x] : " ";
+      const auto entry = legend.find(symbol);
+      if (entry == legend.end()) {
+        throw Refusal(cat(in_quotes(symbol), " is not in the legend"), layer.source_of({x, y}));
+      }
+      layer.gids.push_back(1 + static_cast<std::uint32_t>(std::distance(legend.begin(), entry)));
+    }
+  }
+  return {std::move(map), std::move(rules)};
+}
+
+}  // namespace wend::formats

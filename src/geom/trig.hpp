@@ -1,0 +1,14 @@
+#pragma once
+
+#include <wend/geom/vec.hpp>
+
+namespace wend {
+
+/// (cos, sin) of an angle in degrees, with the same bits on every platform. Multiples of 90 are
+/// exact.
+[[nodiscard]] Vec2 unit_at_degrees(double degrees);
+
+/// Turns from +x toward +y, which is clockwise where y points down.
+[[nodiscard]] Vec2 rotated(Vec2 point, double degrees);
+
+}  // namespace wend

@@ -1,0 +1,1 @@
+wend_module(level SOURCES finding.cpp level.cpp state.cpp web.cpp USES wend::geom)

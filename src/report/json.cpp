@@ -1,0 +1,153 @@
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "report/report.hpp"
+
+namespace wend::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int schema = 1;
+
+Json number(double value) {
+  if (value == std::floor(value) && std::abs(value) < 1e15) return static_cast<std::int64_t>(value);
+  return value;
+}
+
+Json position(Vec3 at, int dimensions) {
+  Json json = {number(at.x), number(at.y)};
+  if (dimensions == 3) json.push_back(number(at.z));
+  return json;
+}
+
+void add_source(Json& json, const Location& source) {
+  if (!source.file.empty()) json["file"] = source.file;
+  if (source.line != 0) json["line"] = source.line;
+  if (source.column != 0) json["column"] = source.column;
+}
+
+void add_thing(Json& json, const Thing& thing, const About& about) {
+  json["subject"] = thing.subject;
+  json["at"] = position(thing.at, about.dimensions);
+  json["map"] = thing.map;
+  add_source(json, thing.source);
+}
+
+Json events_of(const Plan& plan, const Checked& checked) {
+  Json events = Json::array();
+  for (const Event& event : plan.events) {
+    Json& json = events.emplace_back(Json{{"text", event.text}});
+    if (event.thing) add_thing(json, checked.web[event.thing], checked.level->about());
+  }
+  return events;
+}
+
+Json findings_of(const std::vector<Finding>& findings, const Checked& checked) {
+  Json all = Json::array();
+  for (const Finding& finding : findings) {
+    Json& json = all.emplace_back(Json{{"rule", finding.rule},
+                                       {"severity", name_of(finding.severity)},
+                                       {"message", finding.message}});
+    add_thing(json, finding.about, checked.level->about());
+    json["label"] = finding.about.label;
+    if (!finding.witness.events.empty()) json["steps"] = events_of(finding.witness, checked);
+    if (finding.waived) json["reason"] = *finding.waived;
+  }
+  return all;
+}
+
+Json heading_of(const About& about) {
+  return {{"file", about.file},
+          {"name", about.name},
+          {"kind", about.kind},
+          {"maps", about.maps},
+          {"guesses", about.guesses}};
+}
+
+std::string dumped(const Json& json) {
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+std::string document(Json levels, std::span<const Error> errors) {
+  Json failures = Json::array();
+  for (const Error& error : errors)
+    add_source(failures.emplace_back(Json{{"message", error.message}}), error.where);
+  return dumped(
+      {{"schema", schema}, {"levels", std::move(levels)}, {"errors", std::move(failures)}});
+}
+
+}  // namespace
+
+std::string check_json(std::span<const Checked> levels, std::span<const Error> errors) {
+  Json all = Json::array();
+  for (const Checked& checked : levels) {
+    const Report& report = checked.report;
+    Json& json = all.emplace_back(heading_of(checked.level->about()));
+    json["verdict"] = name_of(report.verdict);
+    json["reasons"] = report.reasons;
+    json["assumes"] = report.assumes;
+    json["plan"] = events_of(report.plan, checked);
+    json["findings"] = findings_of(report.findings, checked);
+    json["waived"] = findings_of(report.waived, checked);
+    json["softlock_search"] = name_of(report.softlock_search);
+    if (report.fates.empty()) continue;
+    json["counts"] = {{"reached", report.reached},
+                      {"trapped", report.trapped},
+                      {"items", report.items},
+                      {"items_reached", report.items_reached},
+                      {"sealed_pockets", report.sealed_pockets}};
+  }
+  return document(std::move(all), errors);
+}
+
+std::string info_json(std::span<const Level* const> levels, std::span<const Error> errors) {
+  Json all = Json::array();
+  for (const Level* level : levels) {
+    Json& json = all.emplace_back(heading_of(level->about()));
+    json["doubts"] = level->about().doubts;
+    for (const Fact& fact : level->facts()) {
+      const double* value = std::get_if<double>(&fact.value);
+      json["facts"][fact.name] =
+          value != nullptr ? number(*value) : Json(std::get<std::string>(fact.value));
+    }
+  }
+  return document(std::move(all), errors);
+}
+
+// A scenario file can come to millions of points and holds no text of its own, so this is written
+// directly: building a tree first would take longer than finding the routes.
+std::string routes_json(std::span<const Routed> routes, int dimensions) {
+  std::string json = cat("{\"schema\": ", schema, ", \"routes\": [");
+  for (const Routed& routed : routes) {
+    const Route& route = routed.route;
+    json += cat(&routed == routes.data() ? "\n" : ",\n", "  {\"status\": \"", name_of(route.status),
+                "\", \"length\": ", route.length);
+    if (routed.expected) {
+      json += cat(", \"line\": ", routed.source.line, ", \"expected\": ", *routed.expected,
+                  ", \"differs\": ", routed.differs ? "true" : "false");
+    }
+    json += ", \"points\": [";
+    for (const Vec3& point : route.points) {
+      json += &point == route.points.data() ? "[" : ", [";
+      append(json, point.x);
+      json += ", ";
+      append(json, point.y);
+      if (dimensions == 3) json += cat(", ", point.z);
+      json += ']';
+    }
+    json += "]}";
+  }
+  return json + "\n]}\n";
+}
+
+std::string drawn_json(const Checked& checked, std::string_view file) {
+  Json json = heading_of(checked.level->about());
+  json["verdict"] = name_of(checked.report.verdict);
+  json["output"] = file;
+  return document(Json::array({std::move(json)}), {});
+}
+
+}  // namespace wend::report

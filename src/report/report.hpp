@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <wend/check/check.hpp>
+#include <wend/level/level.hpp>
+
+// Results as text, JSON and SVG. Whatever came from a level is escaped for where it goes.
+namespace wend::report {
+
+/// A level and what checking it found.
+struct Checked {
+  const Level* level = nullptr;
+  Web web;
+  Report report;
+};
+
+struct Routed {
+  Route route;
+  /// For a row of a scenario file: where it is, the length that it lists, and whether the route
+  /// bears that out.
+  Location source = {};
+  std::optional<double> expected = {};
+  bool differs = false;
+};
+
+[[nodiscard]] std::string_view name_of(Verdict verdict);
+[[nodiscard]] std::string_view name_of(Severity severity);
+[[nodiscard]] std::string_view name_of(RouteStatus status);
+[[nodiscard]] std::string_view name_of(SoftlockSearch search);
+
+/// One line, in the manner of a compiler.
+[[nodiscard]] std::string error_text(const Error& error);
+
+[[nodiscard]] std::string check_text(std::span<const Checked> levels,
+                                     std::span<const Error> errors);
+[[nodiscard]] std::string check_json(std::span<const Checked> levels,
+                                     std::span<const Error> errors);
+
+[[nodiscard]] std::string info_text(std::span<const Level* const> levels);
+[[nodiscard]] std::string info_json(std::span<const Level* const> levels,
+                                    std::span<const Error> errors);
+
+[[nodiscard]] std::string routes_text(std::span<const Routed> routes, int dimensions);
+[[nodiscard]] std::string routes_json(std::span<const Routed> routes, int dimensions);
+
+/// The level with its floor coloured by fate, the plan numbered and the findings ringed.
+[[nodiscard]] std::string svg(const Checked& checked);
+/// What `wend draw` says of the file that it wrote.
+[[nodiscard]] std::string drawn_json(const Checked& checked, std::string_view file);
+
+}  // namespace wend::report

@@ -1,0 +1,263 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "geom/polygon.hpp"
+#include "report/report.hpp"
+
+namespace wend::report {
+namespace {
+
+using Form = Shape::Form;
+
+// Blue against orange, with a pattern and a symbol for each meaning, so that nothing rests on
+// telling red from green.
+constexpr std::string_view preamble = R"svg(<style>
+text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
+.wall{fill:#39424e}.unsolved{fill:#eceff3}.unreached{fill:url(#dots)}.reached{fill:#cfe5f7}
+.risky{fill:#fbe6b5}.trapped{fill:url(#stripes)}
+.line{fill:none;stroke:#39424e;stroke-width:3;stroke-linecap:round}
+.arrow{fill:none;stroke:#1c2430;stroke-width:1.5;marker-end:url(#head)}
+.jump{stroke:#7a3fb0;stroke-dasharray:4 3;opacity:.7}
+.ring{fill:none;stroke:#c2410c;stroke-width:2.5}
+.step circle{fill:#fff;stroke:#1c2430}.step text{font-size:9px;font-weight:bold;text-anchor:middle}
+</style>
+<defs>
+<pattern id="dots" width="8" height="8" patternUnits="userSpaceOnUse"><rect width="8" height="8" fill="#e4e4e4"/><circle cx="4" cy="4" r="1" fill="#999"/></pattern>
+<pattern id="stripes" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="6" height="6" fill="#f9b478"/><rect width="2" height="6" fill="#d9691a"/></pattern>
+<marker id="head" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="4" markerHeight="4" orient="auto"><path d="M0 0L6 3L0 6z" fill="#1c2430"/></marker>
+<g id="start"><circle r="6" fill="#0b63ce" stroke="#fff" stroke-width="1.5"/></g>
+<g id="exit"><rect x="-7" y="-7" width="14" height="14" fill="#fff" stroke="#111"/><path d="M-7-7h7v14h7v-7h-14z" fill="#111"/></g>
+<g id="item"><path d="M0-6L5 0L0 6L-5 0z" fill="#0e9384" stroke="#fff"/></g>
+<g id="key"><path d="M-1 0h8v4M3 0v3" fill="none" stroke="#7a5200" stroke-width="2"/><circle cx="-3.5" r="3.5" fill="#f5c211" stroke="#7a5200" stroke-width="1.5"/></g>
+<g id="door"><rect x="-7" y="-7" width="14" height="14" fill="#9c6030" stroke="#4a2a10"/><path d="M0-3v6" stroke="#fff" stroke-width="2"/></g>
+<g id="switch"><path d="M0-6L6 5H-6z" fill="#d1459b" stroke="#fff"/></g>
+<g id="warp"><circle r="5.5" fill="#fff" stroke="#7a3fb0" stroke-width="2.5"/><circle r="1.5" fill="#7a3fb0"/></g>
+</defs>
+)svg";
+
+constexpr double pixels_in_a_unit = 16;
+constexpr double margin = 20;
+constexpr double line_height = 17;
+constexpr double least_width = 620;
+
+std::string escaped(std::string_view text) {
+  std::string out;
+  for (const char c : printable(text)) {
+    out += c == '&'   ? "&amp;"
+           : c == '<' ? "&lt;"
+           : c == '>' ? "&gt;"
+           : c == '"' ? "&quot;"
+                      : std::string(1, c);
+  }
+  return out;
+}
+
+std::string_view symbol_of(Ink ink) {
+  switch (ink) {
+    case Ink::start:
+      return "start";
+    case Ink::exit:
+      return "exit";
+    case Ink::key:
+      return "key";
+    case Ink::door:
+      return "door";
+    case Ink::control:
+      return "switch";
+    case Ink::warp:
+      return "warp";
+    default:
+      return "item";
+  }
+}
+
+class Page {
+ public:
+  explicit Page(const Checked& checked)
+      : checked_(checked), report_(checked.report), picture_(checked.level->picture()) {
+    std::vector<Vec2> points = {};
+    for (const Shape& shape : picture_.shapes)
+      points.insert(points.end(), shape.points.begin(), shape.points.end());
+    const Box2 box = points.empty() ? Box2{} : bounds_of(points);
+    scale_ = pixels_in_a_unit / picture_.unit;
+    origin_ = Vec2{margin, 2.5 * margin} - box.low * scale_;
+    width_ = std::max(least_width, (box.high.x - box.low.x) * scale_ + 2 * margin);
+    bottom_ = on_page(box.high).y + line_height;
+  }
+
+  std::string write() && {
+    const About& about = checked_.level->about();
+    const std::string title = escaped(cat(about.name, ": ", name_of(report_.verdict)));
+    body_ += fmt::format(
+        "<text x=\"{}\" y=\"26\" font-size=\"16\" font-weight=\"bold\">{}</text>\n", margin, title);
+    draw_areas();
+    for (const Shape& shape : picture_.shapes) draw_detail(shape);
+    ring_findings();
+    number_steps();
+    write_key();
+    write_notes();
+    return fmt::format(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
+        "width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\">\n<title>{2}</title>\n{3}"
+        "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{4}</svg>\n",
+        std::ceil(width_), std::ceil(bottom_ + margin), title, preamble, body_);
+  }
+
+ private:
+  [[nodiscard]] Vec2 on_page(Vec2 point) const {
+    const Vec2 at = origin_ + point * scale_;
+    return {std::round(at.x * 10) / 10, std::round(at.y * 10) / 10};
+  }
+
+  [[nodiscard]] std::string path_of(const Shape& shape) const {
+    std::string path;
+    for (const Vec2 point : shape.points) {
+      const Vec2 at = on_page(point);
+      path += cat(path.empty() ? "M" : "L", at.x, " ", at.y);
+    }
+    return path;
+  }
+
+  [[nodiscard]] std::string_view class_of(const Shape& shape) const {
+    if (shape.ink != Ink::floor) return "wall";
+    if (report_.fates.empty()) return "unsolved";
+    if (!shape.node) return "unreached";
+    return std::array{"unreached", "reached", "risky",
+                      "trapped"}[static_cast<int>(report_.fates[shape.node.index()])];
+  }
+
+  // Neighbours that look alike go in one path, which keeps the file small and leaves no seams.
+  void draw_areas() {
+    std::map<std::string_view, std::string> paths;
+    const auto flush = [&](std::string_view name, std::string& path) {
+      if (!path.empty())
+        body_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", name, std::exchange(path, {}));
+    };
+    for (const Shape& shape : picture_.shapes) {
+      if (shape.form != Form::polygon) continue;
+      std::string& path = paths[class_of(shape)];
+      path += path_of(shape) + "z";
+      // Parsers refuse an attribute of many megabytes.
+      if (path.size() > 500'000) flush(class_of(shape), path);
+    }
+    for (auto& [name, path] : paths) {
+      flush(name, path);
+      if (name != "unsolved") areas_.push_back(name);
+    }
+  }
+
+  void draw_detail(const Shape& shape) {
+    if (shape.form == Form::polygon || shape.points.empty()) return;
+    const Vec2 at = on_page(shape.points.front());
+    if (shape.form == Form::mark) {
+      symbols_.insert(symbol_of(shape.ink));
+      body_ += fmt::format("<use xlink:href=\"#{}\" x=\"{}\" y=\"{}\"><title>{}</title></use>\n",
+                           symbol_of(shape.ink), at.x, at.y, escaped(shape.text));
+    } else if (shape.form == Form::text) {
+      write_text(at, shape.text);
+    } else {
+      const char* style = shape.form == Form::line ? "line"
+                          : shape.ink == Ink::warp ? "arrow jump"
+                                                   : "arrow";
+      body_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", style, path_of(shape));
+    }
+  }
+
+  void write_text(Vec2 at, std::string_view text) {
+    body_ += fmt::format("<text x=\"{}\" y=\"{}\" font-size=\"12\">{}</text>\n", at.x, at.y,
+                         escaped(text));
+  }
+
+  void ring_findings() {
+    const std::span<const Thing> things = checked_.web.things();
+    for (const Finding& finding : report_.findings) {
+      const auto thing = std::find_if(things.begin(), things.end(), [&](const Thing& other) {
+        return other.at == finding.about.at && other.map == finding.about.map &&
+               other.label == finding.about.label;
+      });
+      if (thing == things.end()) continue;
+      const Vec2 at = on_page(picture_.things[thing - things.begin()]);
+      body_ += fmt::format(
+          "<circle class=\"ring\" cx=\"{}\" cy=\"{}\" r=\"13\"><title>{}</title></circle>\n", at.x,
+          at.y, escaped(finding.message));
+    }
+  }
+
+  void number_steps() {
+    std::map<ThingId, int> visits;
+    for (std::size_t i = 0; i < report_.plan.events.size(); ++i) {
+      const ThingId thing = report_.plan.events[i].thing;
+      if (!thing) continue;
+      const Vec2 at =
+          on_page(picture_.things[thing.index()]) + Vec2{9 + 14.0 * visits[thing]++, -9};
+      body_ += fmt::format(
+          "<g class=\"step\"><circle cx=\"{0}\" cy=\"{1}\" r=\"7\"/><text x=\"{0}\" "
+          "y=\"{2}\">{3}</text></g>\n",
+          at.x, at.y, at.y + 3, i + 1);
+    }
+  }
+
+  void write_key() {
+    double x = margin;
+    const auto entry = [&](std::string_view name, bool is_area) {
+      const double length = 32 + 7.0 * static_cast<double>(name.size());
+      if (x + length > width_ - margin) {
+        x = margin;
+        bottom_ += line_height + 4;
+      }
+      body_ +=
+          is_area
+              ? fmt::format("<rect class=\"{}\" x=\"{}\" y=\"{}\" width=\"14\" height=\"14\"/>\n",
+                            name, x, bottom_ - 7)
+              : fmt::format("<use xlink:href=\"#{}\" x=\"{}\" y=\"{}\"/>\n", name, x + 7, bottom_);
+      write_text({x + 19, bottom_ + 4}, name);
+      x += length;
+    };
+    for (const std::string_view area : areas_) entry(area, true);
+    for (const std::string_view symbol : symbols_) entry(symbol, false);
+    bottom_ += line_height;
+  }
+
+  void write_notes() {
+    std::vector<std::string> notes;
+    if (report_.verdict == Verdict::unknown) notes = report_.reasons;
+    for (std::size_t i = 0; i < report_.plan.events.size(); ++i)
+      notes.push_back(cat(i + 1, ". ", report_.plan.events[i].text));
+    for (const Finding& finding : report_.findings)
+      notes.push_back(cat(name_of(finding.severity), ": ", finding.message));
+    const auto room = static_cast<std::size_t>((width_ - 2 * margin) / 6.8);
+    for (const std::string& note : notes) {
+      std::string line;
+      for (const std::string_view word : split(note, " ")) {
+        if (!line.empty() && line.size() + word.size() > room) {
+          write_text({margin, bottom_ += line_height}, std::exchange(line, {}));
+        }
+        line += cat(line.empty() ? "" : " ", word);
+      }
+      write_text({margin, bottom_ += line_height}, line);
+    }
+  }
+
+  const Checked& checked_;
+  const Report& report_;
+  Picture picture_;
+  double scale_ = 1;
+  Vec2 origin_;
+  double width_ = 0;
+  double bottom_ = 0;
+  std::vector<std::string_view> areas_;
+  std::set<std::string_view> symbols_;
+  std::string body_;
+};
+
+}  // namespace
+
+std::string svg(const Checked& checked) { return Page(checked).write(); }
+
+}  // namespace wend::report

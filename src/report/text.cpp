@@ -1,0 +1,197 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "report/report.hpp"
+
+namespace wend::report {
+namespace {
+
+class Lines {
+ public:
+  template <class... Parts>
+  void add(const Parts&... parts) {
+    text += printable(cat(parts...));
+    text += '\n';
+  }
+
+  std::string text;
+};
+
+std::string where_is(const Thing& thing, const About& about) {
+  const std::string at = position_text(thing.at, about.dimensions);
+  const std::string in = about.maps.size() > 1 && !thing.map.empty() ? " in " + thing.map : "";
+  return thing.label.ends_with(at) ? in : cat(" at ", at, in);
+}
+
+void add_plan(Lines& lines, const Plan& plan, const Checked& checked) {
+  for (std::size_t i = 0; i < plan.events.size(); ++i) {
+    const Event& event = plan.events[i];
+    lines.add(fmt::format("{:5}. ", i + 1), event.text,
+              event.thing ? where_is(checked.web[event.thing], checked.level->about()) : "");
+  }
+}
+
+void add_finding(Lines& lines, const Finding& finding, const Checked& checked) {
+  const About& about = checked.level->about();
+  const Location& source = finding.about.source;
+  const std::string place = source.file.empty() ? about.file : to_string(source);
+  if (finding.waived) {
+    return lines.add(place, ": waived: ", finding.message, " [", finding.rule,
+                     "]: ", *finding.waived);
+  }
+  lines.add(place, ": ", name_of(finding.severity), ": ", finding.message, " [", finding.rule, "]");
+  if (!finding.witness.events.empty()) {
+    lines.add("  the shortest way there:");
+    add_plan(lines, finding.witness, checked);
+  } else if (const std::string where = where_is(finding.about, about);
+             !where.empty() && finding.rule != "missing-map") {
+    lines.add("  it is", where);
+  }
+}
+
+void add_notes(Lines& lines, const About& about) {
+  for (const std::string& guess : about.guesses) lines.add("  guessed: ", guess);
+}
+
+std::string title_of(const About& about) {
+  return cat(about.file, ": ", about.name,
+             about.maps.size() > 1 ? cat(" (", about.maps.size(), " maps)") : "");
+}
+
+void add_level(Lines& lines, const Checked& checked) {
+  const About& about = checked.level->about();
+  const Report& report = checked.report;
+  lines.add(title_of(about), ": ", name_of(report.verdict));
+  for (const std::string& reason : report.reasons) {
+    if (report.verdict == Verdict::unknown || report.findings.empty() ||
+        report.findings.front().message != reason) {
+      lines.add("  because ", reason);
+    }
+  }
+  add_notes(lines, about);
+  for (const std::string& assumed : report.assumes) lines.add("  assumes: ", assumed);
+  add_plan(lines, report.plan, checked);
+  if (!report.fates.empty()) {
+    std::vector<std::string> parts = {cat(counted(report.reached, about.measure), " reached")};
+    if (report.trapped > 0) parts.push_back(cat(report.trapped, " trapped"));
+    if (report.items > 0)
+      parts.push_back(cat(report.items_reached, " of ", counted(report.items, "item")));
+    if (report.sealed_pockets > 0) parts.push_back(counted(report.sealed_pockets, "sealed pocket"));
+    lines.add("  ", join(parts, ", "));
+  }
+  if (report.softlock_search == SoftlockSearch::cut_short) {
+    lines.add("  the search for softlocks was cut short: there may be more than is reported");
+  }
+  for (const Finding& finding : report.findings) add_finding(lines, finding, checked);
+  for (const Finding& finding : report.waived) add_finding(lines, finding, checked);
+}
+
+std::string brief(double length) { return cat(std::round(length * 1e5) / 1e5); }
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  return std::array{"completable", "not-completable", "unknown"}[static_cast<int>(verdict)];
+}
+
+std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
+
+std::string_view name_of(RouteStatus status) {
+  return std::array{
+      "found", "shut", "no-way", "start-blocked", "goal-blocked", "nearest"}[static_cast<int>(
+      status)];
+}
+
+std::string_view name_of(SoftlockSearch search) {
+  return std::array{"complete", "cut-short", "not-run"}[static_cast<int>(search)];
+}
+
+std::string error_text(const Error& error) {
+  const std::string place = error.where.file.empty() ? "wend" : to_string(error.where);
+  return printable(cat(place, ": error: ", error.message)) + "\n";
+}
+
+std::string check_text(std::span<const Checked> levels, std::span<const Error> errors) {
+  Lines lines;
+  std::array<std::size_t, 3> verdicts{};
+  std::array<std::size_t, 2> findings{};
+  for (const Checked& checked : levels) {
+    add_level(lines, checked);
+    lines.add("");
+    ++verdicts[static_cast<int>(checked.report.verdict)];
+    for (const Finding& finding : checked.report.findings)
+      ++findings[static_cast<int>(finding.severity)];
+  }
+  if (levels.empty()) return "";
+  std::vector<std::string> parts;
+  for (std::size_t v = 0; v < verdicts.size(); ++v) {
+    if (verdicts[v] > 0) parts.push_back(cat(verdicts[v], " ", name_of(static_cast<Verdict>(v))));
+  }
+  lines.add(counted(levels.size(), "level"), ": ", join(parts, ", "), "; ",
+            counted(findings[1], "error"), ", ", counted(findings[0], "warning"),
+            errors.empty() ? "" : cat("; ", counted(errors.size(), "file"), " could not be used"));
+  return lines.text;
+}
+
+std::string info_text(std::span<const Level* const> levels) {
+  Lines lines;
+  for (const Level* level : levels) {
+    const About& about = level->about();
+    if (!lines.text.empty()) lines.add("");
+    lines.add(title_of(about), ": ", about.kind);
+    if (about.maps.size() > 1) lines.add(fmt::format("  {:16} ", "maps"), join(about.maps, ", "));
+    for (const Fact& fact : level->facts()) {
+      std::string name = fact.name;
+      std::replace(name.begin(), name.end(), '_', ' ');
+      lines.add(fmt::format("  {:16} ", name),
+                std::visit([](const auto& value) { return cat(value); }, fact.value));
+    }
+    add_notes(lines, about);
+    for (const std::string& doubt : about.doubts) lines.add("  in doubt: ", doubt);
+  }
+  return lines.text;
+}
+
+std::string routes_text(std::span<const Routed> routes, int dimensions) {
+  constexpr std::array explanations = {"",
+                                       "a door across every way is shut",
+                                       "there is no way, even with every door open",
+                                       "the body does not fit at the start",
+                                       "the body does not fit at the goal",
+                                       ""};
+  Lines lines;
+  std::size_t differing = 0;
+  std::size_t blocked = 0;
+  for (const Routed& routed : routes) {
+    const Route& route = routed.route;
+    const bool found = route.status == RouteStatus::found;
+    const std::string outcome =
+        cat(name_of(route.status), ": ",
+            found ? "length " + brief(route.length) : explanations[static_cast<int>(route.status)]);
+    if (!routed.expected) {
+      lines.add(outcome);
+      for (const Vec3 point : route.points) lines.add("  ", position_text(point, dimensions));
+    } else if (routed.differs) {
+      ++differing;
+      lines.add(to_string(routed.source), ": error: ", outcome, ", but the file lists ",
+                *routed.expected);
+    } else {
+      if (!found) ++blocked;
+      lines.add(to_string(routed.source), ": ", outcome);
+    }
+  }
+  if (routes.empty() || routes.front().expected) {
+    lines.add(counted(routes.size(), "route"), ": ", routes.size() - differing - blocked,
+              " as listed, ", differing, " different, ", blocked, " with a blocked end");
+  }
+  return lines.text;
+}
+
+}  // namespace wend::report

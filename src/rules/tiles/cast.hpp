@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rules/tiles/board.hpp"
+#include "rules/tiles/conventions.hpp"
+#include "rules/tiles/matching.hpp"
+#include <wend/base/result.hpp>
+#include <wend/rules/tiles/levels.hpp>
+
+namespace wend::tiles {
+
+enum class Operation : std::uint8_t { open, close, toggle };
+
+struct Guess {
+  std::string text;
+  int rank = 0;
+};
+
+/// A piece among those of all the maps that are opened together.
+struct PieceRef {
+  std::uint32_t site = 0;
+  std::uint32_t piece = 0;
+};
+
+/// An object, or a patch of tiles, and the roles that it plays. It may play none.
+struct Piece {
+  [[nodiscard]] bool is(Role role) const { return (roles >> static_cast<int>(role) & 1) != 0; }
+  void give(Role role) { roles |= 1U << static_cast<int>(role); }
+
+  void take_away(Role role) { roles &= ~(1U << static_cast<int>(role)); }
+
+  std::uint32_t roles = 0;
+  /// What references may call it.
+  std::string id;
+  std::string name;
+  /// What to call it otherwise: "object 12".
+  std::string number;
+  Location source;
+  /// In its own map. Empty if it lies outside.
+  std::vector<Square> squares;
+  Square home;
+  bool is_object = true;
+  /// A patch of tiles whose sides are restricted by their properties.
+  bool is_ledge = false;
+  bool from_next = false;
+  /// Set if it is a start only by a guess.
+  std::optional<Guess> guessed_start;
+
+  /// For a key or a door.
+  std::string key;
+  bool spent = false;
+  bool open = false;
+  bool says_locked = false;
+  /// For a switch.
+  Operation operation = Operation::open;
+  bool once = false;
+  bool blocks = false;
+  /// For a switch or a warp.
+  std::vector<std::string> targets;
+  /// For a warp.
+  std::string to_map;
+  std::optional<Square> to_square;
+  /// For a one-way tile.
+  Compass direction = Compass::n;
+
+  /// What `targets` and `to_map` turned out to mean.
+  std::vector<PieceRef> found;
+  std::optional<std::uint32_t> to_site;
+  bool switched = false;
+  bool closable = false;
+  /// What is wrong with its references, each as the rest of a sentence.
+  std::vector<std::string> faults;
+};
+
+/// A map, with what is known of it before it is joined to others.
+struct Site : RuledMap {
+  std::vector<Convention> conventions;
+  /// One for each object, in order, and then the patches of tiles.
+  std::vector<Piece> pieces;
+};
+
+/// Fills in `conventions` and `pieces`. Fails if a field has a value that means nothing.
+Result<void> cast(Site& site);
+
+/// The first convention for the role that picks the candidate, marked as used.
+Convention* convention_for(Site& site, const Candidate& candidate, Role role,
+                           Properties* captured = nullptr);
+
+/// As findings and plans name a piece. Its position is still that in its own map.
+[[nodiscard]] Thing thing_of(const Site& site, const Piece& piece);
+
+/// Calls `visit(square, gid)` for each cell of the layer that is not empty.
+template <class Visit>
+void for_each_tile(const Layer& layer, Visit&& visit) {
+  if (layer.gids.empty()) return;
+  const std::uint32_t* gid = layer.gids.data();
+  for_each_cell(layer.area, [&](Square square) {
+    if ((*gid & gid_mask) != 0) visit(square, *gid);
+    ++gid;
+  });
+}
+
+/// Splits squares into groups that are joined by their sides.
+[[nodiscard]] std::vector<std::vector<Square>> patches_of(const Lattice& lattice,
+                                                          const std::vector<Square>& squares);
+
+}  // namespace wend::tiles

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <wend/rules/tiles/map.hpp>
+#include <wend/rules/tiles/rules.hpp>
+
+namespace wend::tiles {
+
+/// A meaning in force for one map.
+struct Convention {
+  Meaning meaning;
+  /// If it is a guess, the sentence that says so.
+  std::string guess;
+  /// For a guessed start: only those of the lowest rank that the level has are believed.
+  int rank = 0;
+  /// Whether it picked anything.
+  bool used = false;
+};
+
+/// The rules' own meanings, and the built-in ones for each role that they leave out.
+[[nodiscard]] std::vector<Convention> conventions_for(const Map& map, const Rules& rules);
+
+/// What makes the map look like a side view, if anything does.
+[[nodiscard]] std::optional<std::string> side_on_evidence(const Map& map);
+
+inline constexpr std::array all_roles = {Role::wall, Role::floor, Role::start, Role::exit,
+                                         Role::item, Role::key,   Role::door,  Role::control,
+                                         Role::warp, Role::oneway};
+
+/// As `wend.toml` spells it.
+[[nodiscard]] std::string name_of(Role role);
+
+}  // namespace wend::tiles

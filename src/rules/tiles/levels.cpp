@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "rules/tiles/assemble.hpp"
+#include "rules/tiles/links.hpp"
+#include <wend/rules/tiles/levels.hpp>
+
+namespace wend::tiles {
+
+std::vector<Result<std::unique_ptr<Level>>> make_levels(std::vector<RuledMap> maps,
+                                                        const LevelOptions& options) {
+  std::vector<Result<std::unique_ptr<Level>>> levels;
+  std::vector<Site> sites;
+  for (RuledMap& map : maps) {
+    Site site{std::move(map)};
+    if (const Result<void> done = cast(site)) {
+      sites.push_back(std::move(site));
+    } else {
+      levels.emplace_back(done.error());
+    }
+  }
+  const Links links = link(sites);
+
+  // Within its level, a site goes by a number of its own.
+  std::vector<Group> groups(links.levels.count);
+  std::vector<std::uint32_t> renumbered;
+  for (std::size_t s = 0; s < sites.size(); ++s) {
+    Group& group = groups[links.levels.of[s]];
+    renumbered.push_back(static_cast<std::uint32_t>(group.sites.size()));
+    group.sites.push_back(std::move(sites[s]));
+    group.sheet_keys.push_back(links.sheets.of[s]);
+  }
+  for (Group& group : groups) {
+    for (Site& site : group.sites) {
+      for (Piece& piece : site.pieces) {
+        if (piece.to_site) piece.to_site = renumbered[*piece.to_site];
+        for (PieceRef& ref : piece.found) ref.site = renumbered[ref.site];
+      }
+    }
+    const bool wanted = options.map.empty() || same_word(name_of(group), options.map) ||
+                        std::any_of(group.sites.begin(), group.sites.end(), [&](const Site& site) {
+                          return is_called(site.map, options.map);
+                        });
+    if (!wanted) continue;
+    if (Result<World> world = assemble(std::move(group), options)) {
+      levels.emplace_back(as_level(std::move(*world)));
+    } else {
+      levels.emplace_back(world.error());
+    }
+  }
+  return levels;
+}
+
+}  // namespace wend::tiles

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "rules/tiles/cast.hpp"
+#include "search/components.hpp"
+
+namespace wend::tiles {
+
+/// Which maps belong together.
+struct Links {
+  /// Maps that adjoin, and so share a sheet.
+  search::Components sheets;
+  /// Maps that adjoin, or that a warp or a switch ties together.
+  search::Components levels;
+};
+
+/// Settles what each reference means, and notes a fault on the piece for each that is broken.
+[[nodiscard]] Links link(std::vector<Site>& sites);
+
+/// What turns a cell of the map into a cell of its world, if it is placed in one.
+[[nodiscard]] std::optional<Square> world_shift(const Map& map);
+
+/// Whether `name` is the map's name or its file's, with or without folders and extension.
+[[nodiscard]] bool is_called(const Map& map, std::string_view name);
+
+}  // namespace wend::tiles

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rules/tiles/world.hpp"
+
+namespace wend::tiles {
+
+/// One way of getting through some doors.
+struct Passage {
+  std::vector<Test> guard;
+  std::vector<ActionId> forces;
+  bool sure = true;
+};
+
+/// The variables and actions that keys, doors and switches come to.
+class Locks {
+ public:
+  /// Adds them to a web that already has a thing for each actor.
+  Locks(const World& world, Web& web);
+
+  /// Every way of walking into all of `doors` at once.
+  [[nodiscard]] std::vector<Passage> passages(std::span<const std::uint32_t> doors) const;
+  /// The action of a key or a switch, still without a node. It has no effect if nothing depends on
+  /// the actor.
+  [[nodiscard]] const Action& use_of(std::uint32_t actor) const { return uses_[actor]; }
+
+ private:
+  /// The keys of one name.
+  struct Ring {
+    VarId kept;
+    VarId count;
+    /// There are too many spent keys to count.
+    bool uncounted = false;
+  };
+  struct Door {
+    VarId open;
+    const Ring* ring = nullptr;
+    ActionId unlock;
+  };
+
+  void add_rings(Web& web);
+  void add_door(std::uint32_t actor, Web& web);
+  void add_switch(std::uint32_t actor, Web& web);
+
+  const World& world_;
+  std::map<std::string, Ring> rings_;
+  std::vector<Door> doors_;
+  std::vector<Action> uses_;
+};
+
+}  // namespace wend::tiles

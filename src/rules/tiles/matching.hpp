@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <wend/rules/tiles/map.hpp>
+#include <wend/rules/tiles/rules.hpp>
+
+namespace wend::tiles {
+
+/// Whether `text` fits the whole of `pattern`. What `{name}` took is added to `captured`.
+bool fits(std::string_view pattern, std::string_view text, Properties* captured = nullptr);
+
+/// An object, or one kind of tile in one layer, as a selector sees it.
+class Candidate {
+ public:
+  Candidate(const Map& map, const Object& object);
+  Candidate(const Map& map, const Layer& layer, std::uint32_t gid);
+
+  /// What the selector's patterns captured, if it picks this.
+  [[nodiscard]] std::optional<Properties> match(const Selector& selector) const;
+  /// The values of one of a meaning's fields, without empty ones.
+  [[nodiscard]] std::vector<std::string> field(const Meaning& meaning, const Properties& captured,
+                                               const std::string& name) const;
+
+  [[nodiscard]] std::string_view name() const { return name_; }
+  [[nodiscard]] std::string_view type() const { return type_; }
+  [[nodiscard]] const Properties& properties() const { return properties_; }
+
+ private:
+  const Layer& layer_;
+  const Tileset* tileset_;
+  std::uint32_t gid_;
+  bool is_object_;
+  std::string_view name_;
+  std::string_view type_;
+  Properties properties_;
+};
+
+/// Whether the selector asks only about layers, and picks all that this one may hold.
+[[nodiscard]] bool picks_whole_layer(const Selector& selector, const Layer& layer);
+
+}  // namespace wend::tiles

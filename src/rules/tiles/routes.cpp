@@ -1,0 +1,210 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <unordered_map>
+
+#include "base/parallel.hpp"
+#include "grid/octile.hpp"
+#include "rules/tiles/world.hpp"
+#include <wend/grid/router.hpp>
+
+namespace wend::tiles {
+namespace {
+
+struct Scratch {
+  grid::RouteScratch plain;
+  search::Scratch general;
+};
+
+Square square_of(const Spot& spot) {
+  return {static_cast<int>(std::floor(spot.at.x)), static_cast<int>(std::floor(spot.at.y))};
+}
+
+Vec3 point_of(Square square) {
+  return {static_cast<double>(square.x), static_cast<double>(square.y)};
+}
+
+/// Routes with the doors fixed, either as they start or all open.
+class Finder {
+ public:
+  Finder(const World& world, bool open_all) : world_(world), board_(world.board) {
+    std::vector<Ground> ground = board_.ground;
+    std::replace(ground.begin(), ground.end(), Ground::doorway, Ground::floor);
+    for (std::uint32_t a = 0; a < world.actors.size(); ++a) {
+      const Actor& actor = world.actors[a];
+      if (actor.is(Role::warp)) {
+        for (const Cell cell : world.stances_at(actor, false)) warps_[cell].push_back(a);
+      }
+      if (open_all || !actor.starts_shut()) continue;
+      for (const Cell cell : actor.cells) ground[cell] = Ground::wall;
+    }
+    if (!is_plain()) {
+      footing_.emplace(board_, ground, world.gait);
+      return;
+    }
+    const Sheet& sheet = board_.sheets.front();
+    grid::Terrain terrain = *grid::Terrain::filled(sheet.area().width, sheet.area().height);
+    for_each_cell(sheet.area(), [&](Square square) {
+      if (ground[sheet.cell(square)] == Ground::floor) return;
+      terrain.set(square - sheet.area().origin, grid::Terrain::solid);
+    });
+    router_.emplace(std::move(terrain), world.gait.movement);
+  }
+
+  /// Both ends must be on their sheets.
+  std::optional<Route> find(const Trip& trip, Scratch& scratch) const {
+    if (router_) return find_plain(trip, scratch.plain);
+    return find_general(board_.sheets[trip.from.frame].cell(square_of(trip.from)),
+                        board_.sheets[trip.to.frame].cell(square_of(trip.to)), scratch.general);
+  }
+
+ private:
+  [[nodiscard]] bool is_plain() const {
+    const auto blank = [](const std::vector<Directions>& sides) {
+      return std::count(sides.begin(), sides.end(), 0) == std::ssize(sides);
+    };
+    return board_.sheets.size() == 1 && board_.sheets[0].lattice().kind == Lattice::Kind::square &&
+           world_.gait.body == 1 && warps_.empty() && blank(board_.cut) && blank(board_.no_entry) &&
+           blank(board_.no_exit);
+  }
+
+  std::optional<Route> find_plain(const Trip& trip, grid::RouteScratch& scratch) const {
+    const Square origin = board_.sheets.front().area().origin;
+    if (router_->route(square_of(trip.from) - origin, square_of(trip.to) - origin, scratch) !=
+        RouteStatus::found) {
+      return {};
+    }
+    Route route{RouteStatus::found};
+    route.points.reserve(scratch.points().size());
+    int straight = 0;
+    int diagonal = 0;
+    Square last = scratch.points().front();
+    for (const Square point : scratch.points()) {
+      const Square run = point - std::exchange(last, point);
+      (run.x != 0 && run.y != 0 ? diagonal : straight) +=
+          std::max(std::abs(run.x), std::abs(run.y));
+      route.points.push_back(point_of(point + origin));
+    }
+    route.length = straight + diagonal * std::numbers::sqrt2;
+    return route;
+  }
+
+  [[nodiscard]] const std::vector<std::uint32_t>& warps_at(Cell cell) const {
+    const auto found = warps_.find(cell);
+    return found == warps_.end() ? none_ : found->second;
+  }
+
+  // Node 2c stands on cell c, and node 2c + 1 has just stepped onto a warp there.
+  std::optional<Route> find_general(Cell from, Cell to, search::Scratch& scratch) const {
+    const auto edges = [&](std::uint32_t node, auto&& visit) {
+      const Cell cell = node / 2;
+      if (node % 2 == 1) {
+        for (const std::uint32_t a : warps_at(cell)) {
+          const Actor& warp = world_.actors[a];
+          if (warp.landing == Landing::floor) visit(2 * warp.arrivals.front(), 0);
+        }
+        return;
+      }
+      const Sheet& sheet = board_.sheet_of(cell);
+      const std::array<Cell, 8>& deltas = sheet.deltas(sheet.square(cell));
+      const std::vector<std::uint32_t>& on = warps_at(cell);
+      for_each_direction(footing_->moves[cell], [&](Compass direction) {
+        const Cell next = cell + deltas[static_cast<int>(direction)];
+        const std::vector<std::uint32_t>& onto = warps_at(next);
+        const bool sent =
+            next != to && !std::includes(on.begin(), on.end(), onto.begin(), onto.end());
+        visit(2 * next + (sent ? 1 : 0), has(sides_of(sheet.lattice()), direction)
+                                             ? grid::straight_cost
+                                             : grid::diagonal_cost);
+      });
+    };
+    const Sheet& sheet = board_.sheet_of(to);
+    const bool direct = warps_.empty() && board_.sheets.size() == 1 &&
+                        sheet.lattice().kind == Lattice::Kind::square;
+    const auto estimate = [&](std::uint32_t node) -> std::uint64_t {
+      if (!direct) return 0;
+      const Square away = sheet.square(node / 2) - sheet.square(to);
+      return grid::octile(away.x, away.y);
+    };
+    const search::Extent extent{2 * board_.ground.size(), 2 * grid::diagonal_cost,
+                                grid::straight_cost / 4};
+    if (footing_->stands[from] == 0 || search::a_star(extent, 2 * from, 2 * to, edges, estimate,
+                                                      scratch) == search::Visits::unreached) {
+      return {};
+    }
+    std::vector<std::uint32_t> nodes = {2 * to};
+    while (nodes.back() != 2 * from) nodes.push_back(scratch.visits.parent(nodes.back()));
+    std::reverse(nodes.begin(), nodes.end());
+    return route_through(nodes, scratch.visits);
+  }
+
+  [[nodiscard]] Route route_through(const std::vector<std::uint32_t>& nodes,
+                                    const search::Visits& visits) const {
+    Route route{RouteStatus::found};
+    int straight = 0;
+    int diagonal = 0;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      const std::uint64_t cost = i == 0 ? 0 : visits.cost(nodes[i]) - visits.cost(nodes[i - 1]);
+      if (cost != 0) ++(cost == grid::straight_cost ? straight : diagonal);
+      const Cell cell = nodes[i] / 2;
+      // Where rows are staggered, a straight line between two turns would not name the cells.
+      const bool midway = cost != 0 && i + 1 < nodes.size() && nodes[i] % 2 == 0 &&
+                          board_.sheet_of(cell).lattice().kind == Lattice::Kind::square &&
+                          cell - nodes[i - 1] / 2 == nodes[i + 1] / 2 - cell;
+      if (!midway) route.points.push_back(board_.position(cell));
+    }
+    route.length = straight + diagonal * std::numbers::sqrt2;
+    return route;
+  }
+
+  const World& world_;
+  const Board& board_;
+  std::unordered_map<Cell, std::vector<std::uint32_t>> warps_;
+  std::vector<std::uint32_t> none_;
+  std::optional<grid::Router> router_;
+  std::optional<Footing> footing_;
+};
+
+bool fits(const World& world, const Spot& spot) {
+  if (spot.frame >= world.board.sheets.size()) return false;
+  if (!(std::abs(spot.at.x) < 2e9 && std::abs(spot.at.y) < 2e9)) return false;
+  const Sheet& sheet = world.board.sheets[spot.frame];
+  return sheet.area().contains(square_of(spot)) &&
+         world.footing->stands[sheet.cell(square_of(spot))] != 0;
+}
+
+}  // namespace
+
+std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
+                               const RouteOptions& options) {
+  std::vector<Route> routes(trips.size());
+  std::vector<std::size_t> pending;
+  for (std::size_t i = 0; i < trips.size(); ++i) {
+    if (!fits(world, trips[i].from)) {
+      routes[i].status = RouteStatus::start_blocked;
+    } else if (!fits(world, trips[i].to)) {
+      routes[i].status = RouteStatus::goal_blocked;
+    } else {
+      pending.push_back(i);
+    }
+  }
+  std::vector<Scratch> scratches(worker_count(options.jobs, pending.size()));
+  const auto search = [&](bool open_all, const auto& on_found) {
+    if (pending.empty()) return;
+    const Finder finder(world, open_all);
+    parallel_for(pending.size(), options.jobs, [&](std::size_t i, unsigned worker) {
+      if (std::optional<Route> route = finder.find(trips[pending[i]], scratches[worker])) {
+        routes[pending[i]] = on_found(std::move(*route));
+      }
+    });
+    std::erase_if(pending, [&](std::size_t i) { return routes[i].status != RouteStatus::no_way; });
+  };
+  search(options.open_all, [](Route route) { return route; });
+  const auto shut = [](const Actor& actor) { return actor.starts_shut(); };
+  if (!options.open_all && std::any_of(world.actors.begin(), world.actors.end(), shut)) {
+    search(true, [](const Route&) { return Route{RouteStatus::shut}; });
+  }
+  return routes;
+}
+
+}  // namespace wend::tiles

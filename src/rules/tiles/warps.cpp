@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "rules/tiles/assemble.hpp"
+
+namespace wend::tiles {
+namespace {
+
+void warn(World& world, std::string_view rule, const Actor& warp, std::string_view fault) {
+  world.about.findings.push_back(make_finding(rule, warp.thing, cat(warp.thing.label, " ", fault)));
+}
+
+// The topmost object that makes a wall of the square, if an object does.
+std::string wall_at(const Site& site, Square square) {
+  for (std::size_t i = site.map.objects.size(); i-- > 0;) {
+    const Outline& outline = site.map.objects[i].outline;
+    if (site.pieces[i].is(Role::wall) && outline.closed &&
+        polygon_holds(outline.points, centre_of(site.map.lattice, square))) {
+      return cat("a wall (", site.pieces[i].number, ")");
+    }
+  }
+  return "a wall";
+}
+
+void land(World& world, Actor& warp) {
+  const Site& there = world.sites[*warp.to_site];
+  std::vector<Cell> cells;
+  Square square = warp.to_square.value_or(Square{});
+  if (!warp.aimed_at.empty()) {
+    cells = world.actors[warp.aimed_at.front()].cells;
+    square = world.actors[warp.aimed_at.front()].home;
+  } else if (there.map.area.contains(square)) {
+    cells = {world.cell(*warp.to_site, square)};
+  }
+  if (const std::optional<Cell> stance = world.stance_on(cells)) {
+    warp.landing = Landing::floor;
+    warp.arrivals = {*stance};
+    return;
+  }
+  warp.landing = Landing::wall;
+  Actor spot;
+  spot.cells = cells;
+  warp.arrivals = world.stances_at(spot, true);
+  const std::string where = cat(to_string(square), " of ", there.map.name);
+  warn(world, "warp-into-wall", warp,
+       cells.empty() ? cat("lands at ", where, ", which is outside that map")
+       : world.board.is_floor(cells.front())
+           ? cat("lands at ", where, ", where the body does not fit")
+           : cat("lands in ", wall_at(there, square), " at ", where));
+}
+
+}  // namespace
+
+void settle_warps(World& world) {
+  std::set<std::string> missing;
+  for (Actor& warp : world.actors) {
+    if (!warp.is(Role::warp)) continue;
+    const Site& site = world.sites[warp.site];
+    const auto is_floor = [&](Cell cell) { return world.board.is_floor(cell); };
+    if (warp.cells.empty()) {
+      warn(world, "warp-covered", warp, "lies outside the map, so it can never be entered");
+    } else if (!warp.from_next && std::none_of(warp.cells.begin(), warp.cells.end(), is_floor)) {
+      warn(world, "warp-covered", warp,
+           cat("is covered by ", wall_at(site, warp.home), ", so it can never be entered"));
+    }
+    if (!warp.to_site) {
+      warp.landing = Landing::away;
+      if (site.whole_game && missing.insert(lower(warp.to_map)).second) {
+        warn(world, "missing-map", warp,
+             cat("leads to ", in_quotes(warp.to_map), ", which is not among the maps checked"));
+      }
+    } else if (!warp.aimed_at.empty() || warp.to_square) {
+      land(world, warp);
+    }
+  }
+}
+
+}  // namespace wend::tiles

@@ -1,0 +1,63 @@
+#include "rules/tiles/world.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "rules/tiles/cover.hpp"
+
+namespace wend::tiles {
+
+std::vector<Cell> World::stances_at(const Actor& actor, bool beside) const {
+  std::vector<Cell> stances;
+  const auto add = [&](Cell cell) {
+    const std::vector<Cell> over = footing->stances_over(board, cell);
+    stances.insert(stances.end(), over.begin(), over.end());
+  };
+  for (const Cell cell : actor.cells) {
+    add(cell);
+    if (!beside) continue;
+    const Sheet& sheet = board.sheet_of(cell);
+    for_each_direction(sides_of(sheet.lattice()) & ~board.cut[cell],
+                       [&](Compass direction) { add(sheet.step(cell, direction)); });
+  }
+  std::sort(stances.begin(), stances.end());
+  stances.erase(std::unique(stances.begin(), stances.end()), stances.end());
+  return stances;
+}
+
+std::optional<Cell> World::stance_on(const std::vector<Cell>& cells) const {
+  for (const Cell cell : cells) {
+    const std::vector<Cell> stances = footing->stances_over(board, cell);
+    if (!stances.empty()) return stances.front();
+  }
+  return {};
+}
+
+Result<std::vector<Cell>> World::find(std::string_view place) const {
+  const Location where{sites[home].map.file};
+  if (const std::optional<Vec3> at = parse_position(place)) {
+    const Square square{static_cast<int>(std::floor(at->x)), static_cast<int>(std::floor(at->y))};
+    const Sheet& sheet = board.sheets[frames[home].sheet];
+    const Area& area = sheet.area();
+    if (area.contains(square)) return std::vector{sheet.cell(square)};
+    return Error{
+        cat(to_string(square), " is outside the map, which runs from ", to_string(area.origin),
+            " to ", to_string(area.origin + Square{area.width - 1, area.height - 1})),
+        where};
+  }
+  for (const Actor& actor : actors) {
+    const bool named = same_word(actor.name, place) || same_word(actor.number, place) ||
+                       same_word(actor.thing.label, place);
+    if (named && !actor.cells.empty()) return actor.cells;
+  }
+  if (same_word(place, "start") && !starts.empty()) return std::vector{starts.front().cell};
+  for (const Actor& actor : actors) {
+    if (same_word(place, "exit") && actor.is(Role::exit) && !actor.cells.empty())
+      return actor.cells;
+  }
+  return Error{cat("no place is named ", in_quotes(place), "; give a name, or X,Y in cells"),
+               where};
+}
+
+}  // namespace wend::tiles

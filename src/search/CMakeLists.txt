@@ -1,0 +1,1 @@
+wend_module(search SOURCES components.cpp USES wend::base)
