@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(wend_tests ${sources})
+wend_configure(wend_tests)
+target_include_directories(wend_tests PRIVATE .)
+set_source_files_properties(support/support.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time being compiled, not being run.
+target_compile_options(wend_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(wend_tests PRIVATE
+  wend::cli wend::formats wend::report nlohmann_json::nlohmann_json pugixml::pugixml
+  GTest::gmock_main rapidcheck)
+add_test(NAME wend_tests COMMAND wend_tests --gtest_brief=1)

@@ -33,9 +33,12 @@ Causes::Causes(const Web& web, const Puzzle& puzzle, const Coverage& coverage)
     }
   }
 
+  // Legs out come first, so that what lies past an exit is not blamed on its way back.
   std::vector<search::Lists::Entry> ends;
   for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
     ends.emplace_back(puzzle.region_of[web.legs()[i].from.index()], i);
+  }
+  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
     ends.emplace_back(puzzle.region_of[web.legs()[i].to.index()], i);
   }
   const search::Lists legs_at(puzzle.regions(), ends);

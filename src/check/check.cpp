@@ -6,6 +6,7 @@
 #include "check/causes.hpp"
 #include "check/explorer.hpp"
 #include "check/optimism.hpp"
+#include "check/ordering.hpp"
 #include "check/plans.hpp"
 #include "check/puzzle.hpp"
 #include "check/ways.hpp"
@@ -34,14 +35,6 @@ void add(Report& report, Finding finding, std::span<const Waiver> waivers) {
   (finding.waived ? report.waived : report.findings).push_back(std::move(finding));
 }
 
-solver::Puzzle ordered_puzzle(const Web& web, solver::Coverage& coverage) {
-  solver::Puzzle puzzle(web);
-  solver::Optimism optimism = solver::play_optimistically(puzzle);
-  puzzle.reorder(optimism.order);
-  coverage = std::move(optimism.coverage);
-  return puzzle;
-}
-
 class Checker {
  public:
   Checker(const Web& web, std::span<const Waiver> waivers, const CheckOptions& options,
@@ -50,7 +43,8 @@ class Checker {
         waivers_(waivers),
         budget_(options.budget),
         report_(report),
-        puzzle_(ordered_puzzle(web, coverage_)),
+        puzzle_(solver::with_slots_in_order(solver::Puzzle(web))),
+        coverage_(solver::play_optimistically(puzzle_)),
         explorer_(puzzle_, budget_),
         writer_(web, puzzle_) {}
 
@@ -343,8 +337,8 @@ class Checker {
   std::span<const Waiver> waivers_;
   std::uint64_t budget_;
   Report& report_;
-  solver::Coverage coverage_;
   solver::Puzzle puzzle_;
+  solver::Coverage coverage_;
   solver::Explorer explorer_;
   solver::PlanWriter writer_;
   bool explored_ = false;

@@ -1,32 +1,10 @@
 #include "check/explorer.hpp"
 
+#include <algorithm>
+
+#include "check/ordering.hpp"
+
 namespace wend::solver {
-namespace {
-
-// Every region that edges lead to from the start, out and back along a depth-first tree. One pass
-// in this order carries what was gained in one branch into the next, as a player would.
-std::vector<std::uint32_t> tour_of(const Puzzle& puzzle) {
-  std::vector<std::uint32_t> tour = {puzzle.start};
-  std::vector<bool> seen(puzzle.regions());
-  std::vector<std::pair<std::uint32_t, std::size_t>> path = {{puzzle.start, 0}};
-  seen[puzzle.start] = true;
-  while (!path.empty()) {
-    auto& [region, next] = path.back();
-    if (next == puzzle.out[region].size()) {
-      path.pop_back();
-      if (!path.empty()) tour.push_back(path.back().first);
-      continue;
-    }
-    const std::uint32_t to = puzzle.edges[puzzle.out[region][next++]].to;
-    if (seen[to]) continue;
-    seen[to] = true;
-    tour.push_back(to);
-    path.emplace_back(to, 0);
-  }
-  return tour;
-}
-
-}  // namespace
 
 Explorer::Explorer(const Puzzle& puzzle, std::uint64_t budget)
     : puzzle_(puzzle), sets_(puzzle.slots, budget), tour_(tour_of(puzzle)) {
@@ -74,6 +52,8 @@ void Explorer::spread(std::vector<Set>& table, bool forward, bool sure_only) {
   for (bool busy = true; busy && !sets_.spent();) {
     busy = false;
     sets_.charge(tour_.size());
+    // Some keys are wanted in a branch that comes before their own.
+    std::reverse(tour_.begin(), tour_.end());
     for (const std::uint32_t region : tour_) {
       while (!news[region].empty() && !sets_.spent()) {
         if (sets_.crowded()) sets_.keep_only(tables_);
@@ -81,9 +61,11 @@ void Explorer::spread(std::vector<Set>& table, bool forward, bool sure_only) {
         news[region].pop_back();
         listed[e] = false;
         const Edge& edge = puzzle_.edges[e];
-        const Set gained = forward ? after(edge, table[edge.from])
-                                   : sets_.both(before(edge, table[edge.to]), possible(region));
-        const Set grown = sets_.either(table[region], gained);
+        const Set grown =
+            !forward ? sets_.with(table[region], before(edge, table[edge.to]), possible(region))
+            : edge.deeds.empty()
+                ? sets_.with(table[region], table[edge.from], sets_.where(edge.guard))
+                : sets_.either(table[region], after(edge, table[edge.from]));
         if (grown == table[region]) continue;
         table[region] = grown;
         announce(region);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "check/puzzle.hpp"
@@ -15,12 +14,6 @@ struct Coverage {
 
 /// The outcome of play in which a variable keeps every value that it ever had, so that nothing is
 /// used up and no way ever shuts. It takes time in proportion to the puzzle, not to its states.
-struct Optimism {
-  Coverage coverage;
-  /// Every slot, with those that depend on each other close together.
-  std::vector<std::uint32_t> order;
-};
-
-[[nodiscard]] Optimism play_optimistically(const Puzzle& puzzle);
+[[nodiscard]] Coverage play_optimistically(const Puzzle& puzzle);
 
 }  // namespace wend::solver

@@ -28,6 +28,16 @@ struct Edge {
   Step step;
   /// What to blame if taking this edge is fatal. May be empty.
   ThingId cause;
+
+  /// Visits each slot that it tests or changes, some perhaps twice.
+  template <class Visit>
+  void for_each_slot(Visit&& visit) const {
+    for (const Test& test : guard) visit(test.var);
+    for (const Deed& deed : deeds) {
+      for (const Test& test : deed.guard) visit(test.var);
+      for (const Assign& assign : deed.effect) visit(assign.var);
+    }
+  }
 };
 
 struct Slot {

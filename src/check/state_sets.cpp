@@ -36,8 +36,15 @@ std::size_t StateSets::bucket(std::uint32_t slot, const Set* branches) const {
   return hash >> 36 & (unique_.size() - 1);
 }
 
-StateSets::Memo& StateSets::memo(Set a, std::uint32_t b) {
-  return memos_[(std::uint64_t{a} << 32 | b) * golden >> 40 & (memos_.size() - 1)];
+template <class Work>
+StateSets::Set StateSets::memoized(std::uint32_t a, std::uint32_t b, std::uint32_t c, Work&& work) {
+  const std::uint64_t hash = ((std::uint64_t{a} << 32 | b) * golden + c) * golden >> 40;
+  const Memo& known = memos_[hash & (memos_.size() - 1)];
+  if (known.keys[0] == a && known.keys[1] == b && known.keys[2] == c) return known.result;
+  if (--budget_ < 0) return none;
+  const Set result = work();
+  memos_[hash & (memos_.size() - 1)] = {{a, b, c}, result};
+  return result;
 }
 
 void StateSets::grow() {
@@ -76,62 +83,67 @@ StateSets::Set StateSets::node(std::uint32_t slot, const Set* branches) {
   return made;
 }
 
-template <StateSets::Op op>
-StateSets::Set StateSets::combine(Set a, Set b) {
-  if constexpr (op == Op::without) {
-    if (a == none || a == b || b == all) return none;
-    if (b == none) return a;
-  } else {
-    if (a < b) std::swap(a, b);
-    if (a == b) return a;
-    if (b <= all) return (b == all) == (op == Op::both) ? a : b;
+StateSets::Set StateSets::node_like(Set likely, std::uint32_t slot, const Set* branches) {
+  bool same = pool_[likely] == slot;
+  for (unsigned value = 0; same && value < slots_[slot].values; ++value) {
+    same = pool_[likely + 1 + value] == branches[value];
   }
-  const std::uint32_t key = b << 3 | static_cast<std::uint32_t>(op);
-  if (const Memo& known = memo(a, key); known.a == a && known.b == key) return known.result;
-  if (--budget_ < 0) return none;
+  return same ? likely : node(slot, branches);
+}
 
-  const std::uint32_t slot = std::min(pool_[a], pool_[b]);
-  Branches branches;
-  for (unsigned value = 0; value < slots_[slot].values; ++value) {
-    branches[value] = combine<op>(branch(a, slot, value), branch(b, slot, value));
-  }
-  const Set result = node(slot, branches.data());
-  memo(a, key) = {a, key, result};
-  return result;
+StateSets::Set StateSets::with(Set base, Set a, Set b) {
+  if (a < b) std::swap(a, b);
+  if (b == none || base == all || base == a || base == b) return base;
+  if (a == b) b = all;
+  if (a == all || (b == all && base == none)) return a;
+  return memoized(base, a, b, [&] {
+    const std::uint32_t slot = std::min({pool_[base], pool_[a], pool_[b]});
+    Branches branches;
+    for (unsigned value = 0; value < slots_[slot].values; ++value) {
+      branches[value] =
+          with(branch(base, slot, value), branch(a, slot, value), branch(b, slot, value));
+    }
+    return node_like(base == none ? a : base, slot, branches.data());
+  });
+}
+
+StateSets::Set StateSets::without(Set a, Set b) {
+  if (a == none || a == b || b == all) return none;
+  if (b == none) return a;
+  return memoized(a, b, static_cast<std::uint32_t>(Op::without), [&] {
+    const std::uint32_t slot = std::min(pool_[a], pool_[b]);
+    Branches branches;
+    for (unsigned value = 0; value < slots_[slot].values; ++value) {
+      branches[value] = without(branch(a, slot, value), branch(b, slot, value));
+    }
+    return node_like(a, slot, branches.data());
+  });
 }
 
 template <StateSets::Op op>
 StateSets::Set StateSets::shift(Set set, const Assign& assign) {
   if (set == none) return none;
   const std::uint32_t target = assign.var.index();
-  const std::uint32_t key = target << 10 | std::uint32_t{assign.value} << 4 |
-                            static_cast<std::uint32_t>(assign.change) << 3 |
-                            static_cast<std::uint32_t>(op);
-  if (const Memo& known = memo(set, key); known.a == set && known.b == key) return known.result;
-  if (--budget_ < 0) return none;
-
-  const std::uint32_t slot = std::min(pool_[set], target);
-  const unsigned values = slots_[slot].values;
-  Branches branches;
-  std::fill_n(branches.begin(), values, none);
-  for (unsigned value = 0; value < values; ++value) {
-    if (slot != target) {
-      branches[value] = shift<op>(branch(set, slot, value), assign);
-    } else if constexpr (op == Op::before) {
-      branches[value] = branch(set, slot, assign.applied(value, values));
-    } else {
-      Set& into = branches[assign.applied(value, values)];
-      into = either(into, branch(set, slot, value));
+  const std::uint32_t key =
+      target << 7 | std::uint32_t{assign.value} << 1 | static_cast<std::uint32_t>(assign.change);
+  return memoized(set, key, static_cast<std::uint32_t>(op), [&] {
+    const std::uint32_t slot = std::min(pool_[set], target);
+    const unsigned values = slots_[slot].values;
+    Branches branches;
+    std::fill_n(branches.begin(), values, none);
+    for (unsigned value = 0; value < values; ++value) {
+      if (slot != target) {
+        branches[value] = shift<op>(branch(set, slot, value), assign);
+      } else if constexpr (op == Op::before) {
+        branches[value] = branch(set, slot, assign.applied(value, values));
+      } else {
+        Set& into = branches[assign.applied(value, values)];
+        into = either(into, branch(set, slot, value));
+      }
     }
-  }
-  const Set result = node(slot, branches.data());
-  memo(set, key) = {set, key, result};
-  return result;
+    return node_like(set, slot, branches.data());
+  });
 }
-
-template StateSets::Set StateSets::combine<StateSets::Op::both>(Set, Set);
-template StateSets::Set StateSets::combine<StateSets::Op::either>(Set, Set);
-template StateSets::Set StateSets::combine<StateSets::Op::without>(Set, Set);
 template StateSets::Set StateSets::shift<StateSets::Op::after>(Set, const Assign&);
 template StateSets::Set StateSets::shift<StateSets::Op::before>(Set, const Assign&);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -23,9 +24,11 @@ class StateSets {
   StateSets(std::span<const Slot> slots, std::uint64_t budget);
 
   Set where(std::span<const Test> guard);
-  Set both(Set a, Set b) { return combine<Op::both>(a, b); }
-  Set either(Set a, Set b) { return combine<Op::either>(a, b); }
-  Set without(Set a, Set b) { return combine<Op::without>(a, b); }
+  /// The states of `base`, and those that are in both `a` and `b`.
+  Set with(Set base, Set a, Set b);
+  Set both(Set a, Set b) { return with(none, a, b); }
+  Set either(Set a, Set b) { return with(a, b, all); }
+  Set without(Set a, Set b);
   /// What the states of `set` become, and the states that become one of `set`.
   Set after(Set set, const Assign& assign) { return shift<Op::after>(set, assign); }
   Set before(Set set, const Assign& assign) { return shift<Op::before>(set, assign); }
@@ -43,20 +46,21 @@ class StateSets {
   void keep_only(std::span<std::vector<Set>> tables);
 
  private:
-  enum class Op : std::uint8_t { both, either, without, after, before };
+  // In a memo's last key, where no set's number can be.
+  enum class Op : std::uint32_t { without = 0xFFFF'FFF0, after, before };
   struct Memo {
-    Set a = none;
-    std::uint32_t b = 0;
+    std::array<std::uint32_t, 3> keys{};
     Set result = none;
   };
-
-  template <Op op>
-  Set combine(Set a, Set b);
   template <Op op>
   Set shift(Set set, const Assign& assign);
   Set node(std::uint32_t slot, const Set* branches);
   Set copy(std::vector<std::uint32_t>& old_pool, Set set);
-  Memo& memo(Set a, std::uint32_t b);
+  /// As `node`, but quicker when the result is `likely`.
+  Set node_like(Set likely, std::uint32_t slot, const Set* branches);
+  /// The remembered result for the keys, or else that of `work`.
+  template <class Work>
+  Set memoized(std::uint32_t a, std::uint32_t b, std::uint32_t c, Work&& work);
   void grow();
   [[nodiscard]] std::size_t bucket(std::uint32_t slot, const Set* branches) const;
   [[nodiscard]] Set branch(Set set, std::uint32_t slot, unsigned value) const {

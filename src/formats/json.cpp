@@ -29,7 +29,7 @@ struct Cursor {
   }
   bool operator==(const Cursor& other) const { return at == other.at; }
 
-  const char* at;
+  std::string_view::iterator at;
   std::size_t* read;
 };
 
@@ -115,8 +115,7 @@ class Builder final : public Json::json_sax_t {
 Document parse_json(const std::filesystem::path& path, std::string_view text) {
   Document document(path);
   Builder builder(document, text);
-  Json::sax_parse(Cursor{text.data(), &builder.read},
-                  Cursor{text.data() + text.size(), &builder.read}, &builder);
+  Json::sax_parse(Cursor{text.begin(), &builder.read}, Cursor{text.end(), &builder.read}, &builder);
   document.root = builder.finish();
   return document;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <limits>
@@ -50,6 +51,43 @@ enum class Compass : std::uint8_t { n, ne, e, se, s, sw, w, nw };
   return {eastward(direction), eastward(turned(direction, -2))};
 }
 
+/// A hex in axial coordinates, or the vector between two: q runs east and r north-east. Arithmetic
+/// saturates.
+struct Hex {
+  std::int32_t q = 0;
+  std::int32_t r = 0;
+
+  /// The third axis, with q + r + s = 0.
+  [[nodiscard]] constexpr std::int64_t s() const { return -std::int64_t{q} - r; }
+
+  friend constexpr auto operator<=>(Hex, Hex) = default;
+  friend constexpr Hex operator+(Hex a, Hex b) {
+    return {detail::saturated(std::int64_t{a.q} + b.q), detail::saturated(std::int64_t{a.r} + b.r)};
+  }
+  friend constexpr Hex operator-(Hex a, Hex b) {
+    return {detail::saturated(std::int64_t{a.q} - b.q), detail::saturated(std::int64_t{a.r} - b.r)};
+  }
+};
+
+/// The directions on hexes, anticlockwise. The names fit hexes drawn with a point at the top.
+enum class HexDirection : std::uint8_t { e, ne, nw, w, sw, se };
+
+[[nodiscard]] constexpr HexDirection opposite(HexDirection direction) {
+  return static_cast<HexDirection>((static_cast<int>(direction) + 3) % 6);
+}
+[[nodiscard]] constexpr Hex offset(HexDirection direction) {
+  constexpr std::array<Hex, 6> offsets = {{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}}};
+  return offsets[static_cast<int>(direction)];
+}
+
+/// How hexes are numbered by column and row: which rows are shifted right (pointy hexes), or which
+/// columns down (flat ones).
+enum class Stagger : std::uint8_t { odd_r, even_r, odd_q, even_q };
+
+/// As (column, row), clamped to 32 bits.
+[[nodiscard]] Square to_offset(Hex hex, Stagger stagger);
+[[nodiscard]] Hex from_offset(Square cell, Stagger stagger);
+
 enum class Moves : std::uint8_t { four, eight };
 
 /// What a diagonal step needs of the two cells that it passes between. A cell that is off the board
@@ -68,5 +106,6 @@ struct Movement {
 
 /// `(3, -5)`.
 [[nodiscard]] std::string to_string(Square cell);
+[[nodiscard]] std::string to_string(Hex cell);
 
 }  // namespace wend::grid

@@ -206,13 +206,14 @@ Thing thing_of(const Site& site, const Piece& piece) {
   std::string label = role == piece_roles.end() ? ""
                       : *role == Role::oneway   ? "one-way"
                                                 : name_of(*role);
-  const std::string& called = piece.name.empty() || piece.is(Role::key) ? piece.key : piece.name;
+  // A key and its door are best known by the key's name. Other names are often shared.
+  const bool known_by_key = !piece.key.empty() && !same_word(piece.key, "key");
+  const bool by_key = known_by_key && (piece.name.empty() || piece.is(Role::key));
+  const std::string& called = by_key ? piece.key : piece.name;
   if (!called.empty() && !same_word(called, label)) {
     const bool one_word = called.find(' ') == std::string::npos;
     label += cat(label.empty() ? "" : " ", one_word ? called : in_quotes(called));
   }
-  // A key and its door are best known by the key's name. Other names are often shared.
-  const bool known_by_key = !piece.key.empty() && !same_word(piece.key, "key");
   if (label.empty()) {
     label = piece.number;
   } else if (!known_by_key && (piece.is_object || piece.name.empty())) {

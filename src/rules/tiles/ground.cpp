@@ -90,8 +90,10 @@ class Painter {
       }
     }
     if (convention_for(site_, candidate, Role::floor) != nullptr) return {Coat::Kind::floor};
-    // A door that is drawn with a solid tile blocks only while it is shut.
-    if (convention_for(site_, candidate, Role::door) != nullptr) return {};
+    // What is made to be walked into is no wall, even in the collision layer.
+    for (const Role role : {Role::door, Role::start, Role::exit, Role::warp, Role::oneway}) {
+      if (convention_for(site_, candidate, role) != nullptr) return {};
+    }
     const Convention* wall = convention_for(site_, candidate, Role::wall);
     if (wall == nullptr) return {};
     found_ = true;
@@ -107,8 +109,11 @@ class Painter {
 
   // What a shape leaves of the floor is still parted wherever the shape comes between two centres.
   void paint_shape(const Outline& outline) {
-    const std::vector<Square> inside = cells_inside(map_, outline);
-    for (const Square square : inside) apply({Coat::Kind::wall}, square);
+    // A rectangle with no width is a slip of the mouse, and games give it no effect.
+    if (outline.points.empty()) return;
+    const auto [low, high] = bounds_of(outline.points);
+    if (outline.closed && (low.x == high.x || low.y == high.y)) return;
+    for (const Square square : cells_inside(map_, outline)) apply({Coat::Kind::wall}, square);
     const auto is_inside = [&](Square square) {
       return outline.closed && polygon_holds(outline.points, centre_of(map_.lattice, square));
     };
@@ -144,10 +149,7 @@ class Painter {
   }
 
   void paint_object(const Object& object, Piece& piece) {
-    if (piece.is(Role::door) || piece.is(Role::start) || piece.is(Role::exit) ||
-        piece.is(Role::warp) || piece.is(Role::oneway)) {
-      return;
-    }
+    if (piece.switched) return;
     const Coat coat = coat_of({map_, object}, map_.layers[object.layer], true, object.source);
     if (coat.kind == Coat::Kind::shapes) {
       for (const Outline& shape : object.shapes) paint_shape(shape);
