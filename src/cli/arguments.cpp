@@ -16,8 +16,8 @@ constexpr const char* footer =
     R"(A place P is a name, or X,Y in the level's own terms: cells for a tile map.
 
 Exit status:
-  0  passed, or a route was found
-  1  not completable, a finding of severity error, or no route
+  0  passed, a route was found, or in sight
+  1  not completable, a finding of severity error, no route, or hidden
   2  bad usage, or a file that could not be used
   3  no error found, but some verdict is unknown)";
 
@@ -55,6 +55,14 @@ class Parser {
       if (from->empty() && scenarios->empty())
         throw CLI::RequiredError("--from and --to, or --scen,");
     });
+
+    CLI::App& see =
+        add_command("see", "Tell whether a place is in sight, or list all that is", run_see, false);
+    see.add_option("--from", request_.from, "Where the eye is")->type_name("P")->required();
+    add_size(see, "--range", request_.range, "How far to look; without limit by default");
+    see.add_option("--to", request_.to, "The one place to look at")
+        ->type_name("P")
+        ->excludes("--range");
 
     CLI::App& draw =
         add_command("draw", "Draw a level, its plan and its faults as SVG", run_draw, false);

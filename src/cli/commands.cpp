@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <ostream>
 
 #include "base/file.hpp"
@@ -99,6 +100,29 @@ Status run_route(const Request& request, Streams streams) {
     return routed.expected ? routed.differs : routed.route.status != RouteStatus::found;
   });
   return failed ? Status::failed : Status::passed;
+}
+
+Status run_see(const Request& request, Streams streams) {
+  const Result<std::unique_ptr<Level>> opened =
+      formats::open_one(request.paths.front(), request.open);
+  if (!opened) return refuse(opened.error(), streams);
+  const Level& level = **opened;
+  const int dimensions = level.about().dimensions;
+  const Result<Spot> from = level.locate(request.from);
+  if (!from) return refuse(from.error(), streams);
+  if (request.to.empty()) {
+    const Result<std::vector<Seen>> seen =
+        level.view(*from, request.range.value_or(std::numeric_limits<double>::infinity()));
+    if (!seen) return refuse(seen.error(), streams);
+    streams.out << (request.json ? report::view_json : report::view_text)(*seen, dimensions);
+    return Status::passed;
+  }
+  const Result<Spot> to = level.locate(request.to);
+  if (!to) return refuse(to.error(), streams);
+  const Result<Sight> sight = level.see(*from, *to);
+  if (!sight) return refuse(sight.error(), streams);
+  streams.out << (request.json ? report::sight_json : report::sight_text)(*sight, dimensions);
+  return sight->clear ? Status::passed : Status::failed;
 }
 
 Status run_info(const Request& request, Streams streams) {

@@ -24,6 +24,7 @@ struct Request {
   bool fail_on_warning = false;
   std::string from;
   std::string to;
+  std::optional<double> range;
   std::string scenarios;
   bool open_all = false;
   std::string output;
@@ -36,6 +37,7 @@ struct Streams {
 
 Status run_check(const Request& request, Streams streams);
 Status run_route(const Request& request, Streams streams);
+Status run_see(const Request& request, Streams streams);
 Status run_info(const Request& request, Streams streams);
 Status run_draw(const Request& request, Streams streams);
 

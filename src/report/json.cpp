@@ -67,8 +67,8 @@ Json heading_of(const About& about) {
           {"guesses", about.guesses}};
 }
 
-std::string dumped(const Json& json) {
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+std::string dumped(const Json& json, int indent = 2) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 std::string document(Json levels, std::span<const Error> errors) {
@@ -141,6 +141,22 @@ std::string routes_json(std::span<const Routed> routes, int dimensions) {
     json += "]}";
   }
   return json + "\n]}\n";
+}
+
+std::string sight_json(const Sight& sight, int dimensions) {
+  return dumped(
+      {{"schema", schema}, {"clear", sight.clear}, {"at", position(sight.at, dimensions)}}, -1);
+}
+
+std::string view_json(std::span<const Seen> seen, int dimensions) {
+  Json visible = Json::array();
+  Json places = Json::array();
+  for (const Seen& each : seen) {
+    visible.push_back(position(each.at, dimensions));
+    if (!each.name.empty()) places.push_back({{"name", each.name}, {"at", visible.back()}});
+  }
+  return dumped(
+      {{"schema", schema}, {"visible", std::move(visible)}, {"places", std::move(places)}}, -1);
 }
 
 std::string drawn_json(const Checked& checked, std::string_view file) {

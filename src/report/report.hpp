@@ -49,6 +49,11 @@ struct Routed {
 [[nodiscard]] std::string routes_text(std::span<const Routed> routes, int dimensions);
 [[nodiscard]] std::string routes_json(std::span<const Routed> routes, int dimensions);
 
+[[nodiscard]] std::string sight_text(const Sight& sight, int dimensions);
+[[nodiscard]] std::string sight_json(const Sight& sight, int dimensions);
+[[nodiscard]] std::string view_text(std::span<const Seen> seen, int dimensions);
+[[nodiscard]] std::string view_json(std::span<const Seen> seen, int dimensions);
+
 /// The level with its floor coloured by fate, the plan numbered and the findings ringed.
 [[nodiscard]] std::string svg(const Checked& checked);
 /// What `wend draw` says of the file that it wrote.

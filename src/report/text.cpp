@@ -159,6 +159,27 @@ std::string info_text(std::span<const Level* const> levels) {
   return lines.text;
 }
 
+std::string sight_text(const Sight& sight, int dimensions) {
+  return sight.clear ? "in sight\n"
+                     : cat("hidden: sight ends at ", position_text(sight.at, dimensions), "\n");
+}
+
+std::string view_text(std::span<const Seen> seen, int dimensions) {
+  Lines lines;
+  lines.add(seen.size(), " in sight");
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    // A row of cells is told by its two ends.
+    const Seen& first = seen[i];
+    while (i + 1 < seen.size() && first.name.empty() && seen[i + 1].name.empty() &&
+           seen[i + 1].at == seen[i].at + Vec3{1})
+      ++i;
+    lines.add("  ", position_text(first.at, dimensions),
+              &first == &seen[i] ? "" : " to " + position_text(seen[i].at, dimensions),
+              first.name.empty() ? "" : " ", first.name);
+  }
+  return lines.text;
+}
+
 std::string routes_text(std::span<const Routed> routes, int dimensions) {
   constexpr std::array explanations = {"",
                                        "a door across every way is shut",

@@ -123,6 +123,21 @@ TEST(CommandLine, RoutesAndScenarios) {
   EXPECT_THAT(differed.out, HasSubstr("a.scen:4: error: found: length 2, but the file lists 1.41"));
 }
 
+TEST(CommandLine, SightStopsAtAShutDoor) {
+  Folder folder;
+  const std::string file = level_file(folder, "a", "S.D.E");
+  const Outcome hidden = wend({"see", file, "--from", "start", "--to", "exit", "--format", "json"});
+  EXPECT_EQ(hidden.status, 1);
+  EXPECT_EQ(json::parse(hidden.out), json::parse(R"({"schema": 1, "clear": false, "at": [2, 0]})"));
+  EXPECT_EQ(wend({"see", file, "--from", "start", "--to", "2,0"}).status, 0);
+  EXPECT_EQ(wend({"see", file, "--from", "start"}).out, "3 in sight\n  (0, 0) to (2, 0)\n");
+  EXPECT_EQ(
+      json::parse(
+          wend({"see", file, "--from", "0,0", "--range", "1", "--format", "json"}).out)["visible"],
+      json::parse("[[0, 0], [1, 0]]"));
+  EXPECT_THAT(wend({"see", file, "--from", "9,0"}).err, HasSubstr("outside the map"));
+}
+
 TEST(CommandLine, TextFromALevelStaysText) {
   Folder folder;
   const std::string file =

@@ -4,6 +4,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <string>
 
@@ -109,3 +110,18 @@ struct Movement {
 [[nodiscard]] std::string to_string(Hex cell);
 
 }  // namespace wend::grid
+
+template <>
+struct std::hash<wend::grid::Square> {
+  std::size_t operator()(wend::grid::Square cell) const noexcept {
+    return static_cast<std::size_t>(static_cast<std::uint32_t>(cell.x) * 0x9E37'79B1U +
+                                    static_cast<std::uint32_t>(cell.y));
+  }
+};
+
+template <>
+struct std::hash<wend::grid::Hex> {
+  std::size_t operator()(wend::grid::Hex cell) const noexcept {
+    return std::hash<wend::grid::Square>{}({cell.q, cell.r});
+  }
+};

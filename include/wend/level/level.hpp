@@ -84,6 +84,19 @@ struct RouteOptions {
   unsigned jobs = 1;
 };
 
+struct Sight {
+  bool clear = false;
+  /// Where the line of sight ends: at the target, or at what is in the way.
+  Vec3 at;
+};
+
+/// Something in view: a cell, or in a space without cells a place.
+struct Seen {
+  Vec3 at;
+  /// Empty for a bare cell.
+  std::string name = {};
+};
+
 /// A level of any kind, with the meaning of its contents settled. It never changes, so threads may
 /// share it.
 class Level {
@@ -104,6 +117,11 @@ class Level {
   /// The shortest route for each trip, in order.
   [[nodiscard]] virtual std::vector<Route> routes(std::span<const Trip> trips,
                                                   const RouteOptions& options) const = 0;
+
+  /// Both take doors as they stand at the start, and refuse a position that makes no sense.
+  virtual Result<Sight> see(const Spot& from, const Spot& to) const = 0;
+  /// All that can be seen within `range`, which is in the level's own units and may be infinite.
+  virtual Result<std::vector<Seen>> view(const Spot& from, double range) const = 0;
 };
 
 /// Reads `X,Y` (with z as 0) or `X,Y,Z`.

@@ -20,10 +20,6 @@ Square square_of(const Spot& spot) {
   return {static_cast<int>(std::floor(spot.at.x)), static_cast<int>(std::floor(spot.at.y))};
 }
 
-Vec3 point_of(Square square) {
-  return {static_cast<double>(square.x), static_cast<double>(square.y)};
-}
-
 /// Routes with the doors fixed, either as they start or all open.
 class Finder {
  public:
@@ -166,11 +162,8 @@ class Finder {
 };
 
 bool fits(const World& world, const Spot& spot) {
-  if (spot.frame >= world.board.sheets.size()) return false;
-  if (!(std::abs(spot.at.x) < 2e9 && std::abs(spot.at.y) < 2e9)) return false;
-  const Sheet& sheet = world.board.sheets[spot.frame];
-  return sheet.area().contains(square_of(spot)) &&
-         world.footing->stands[sheet.cell(square_of(spot))] != 0;
+  const Result<Square> square = world.square_at(spot);
+  return square && world.footing->stands[world.board.sheets[spot.frame].cell(*square)] != 0;
 }
 
 }  // namespace

@@ -82,6 +82,13 @@ class TileLevel final : public Level {
     return find_routes(world_, trips, options);
   }
 
+  Result<Sight> see(const Spot& from, const Spot& to) const override {
+    return tiles::see(world_, from, to);
+  }
+  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+    return tiles::view(world_, from, range);
+  }
+
  private:
   World world_;
 };

@@ -34,17 +34,26 @@ std::optional<Cell> World::stance_on(const std::vector<Cell>& cells) const {
   return {};
 }
 
+Result<Square> World::square_at(const Spot& spot) const {
+  WEND_REQUIRE(spot.frame < board.sheets.size());
+  const Area& area = board.sheets[spot.frame].area();
+  if (std::abs(spot.at.x) < 2e9 && std::abs(spot.at.y) < 2e9) {
+    const Square square{static_cast<int>(std::floor(spot.at.x)),
+                        static_cast<int>(std::floor(spot.at.y))};
+    if (area.contains(square)) return square;
+  }
+  return Error{cat(position_text(spot.at, 2), " is outside the map, which runs from ",
+                   to_string(area.origin), " to ",
+                   to_string(area.origin + Square{area.width - 1, area.height - 1})),
+               {sites[home].map.file}};
+}
+
 Result<std::vector<Cell>> World::find(std::string_view place) const {
   const Location where{sites[home].map.file};
   if (const std::optional<Vec3> at = parse_position(place)) {
-    const Square square{static_cast<int>(std::floor(at->x)), static_cast<int>(std::floor(at->y))};
-    const Sheet& sheet = board.sheets[frames[home].sheet];
-    const Area& area = sheet.area();
-    if (area.contains(square)) return std::vector{sheet.cell(square)};
-    return Error{
-        cat(to_string(square), " is outside the map, which runs from ", to_string(area.origin),
-            " to ", to_string(area.origin + Square{area.width - 1, area.height - 1})),
-        where};
+    const Result<Square> square = square_at({*at, frames[home].sheet});
+    if (!square) return square.error();
+    return std::vector{board.sheets[frames[home].sheet].cell(*square)};
   }
   for (const Actor& actor : actors) {
     const bool named = same_word(actor.name, place) || same_word(actor.number, place) ||

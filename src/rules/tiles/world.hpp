@@ -72,6 +72,8 @@ struct World {
   [[nodiscard]] std::vector<Cell> stances_at(const Actor& actor, bool beside) const;
   /// The first place where the body fits on one of `cells`.
   [[nodiscard]] std::optional<Cell> stance_on(const std::vector<Cell>& cells) const;
+  /// The square of its sheet that a spot is in, unless it is off the sheet.
+  Result<Square> square_at(const Spot& spot) const;
   /// The cells of a place given by name or as `X,Y`.
   Result<std::vector<Cell>> find(std::string_view place) const;
 };
@@ -84,6 +86,10 @@ Result<bool> paint(World& world, std::uint32_t site);
 [[nodiscard]] Picture draw(const World& world);
 [[nodiscard]] std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
                                              const RouteOptions& options);
+Result<Sight> see(const World& world, const Spot& from, const Spot& to);
+Result<std::vector<Seen>> view(const World& world, const Spot& from, double range);
 [[nodiscard]] std::unique_ptr<Level> as_level(World world);
+
+[[nodiscard]] inline Vec3 point_of(Square square) { return {1.0 * square.x, 1.0 * square.y}; }
 
 }  // namespace wend::tiles

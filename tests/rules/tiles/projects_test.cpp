@@ -170,6 +170,35 @@ TEST(References, ThatLeadNowhereAreReported) {
                           HasSubstr("which is not a door"), HasSubstr("has no destination")));
 }
 
+TEST(Sight, IsMutualAndNeverLeavesARegionOnAnyLattice) {
+  int hidden = 0;
+  for_all_seeds(300, [&](Dice& dice, int size) {
+    const int side = 3 + size / 12;
+    const int kind = dice.below(3);
+    tiles::Map map{.lattice = {static_cast<tiles::Lattice::Kind>(kind),
+                               {32, 28},
+                               kind == 2 ? 12.0 : 0,
+                               kind > 0 && dice.percent(50),
+                               kind > 0 && dice.percent(50)},
+                   .area = {{}, side, side}};
+    map.layers = {{.name = "collision", .area = map.area}};
+    for (int i = 0; i < side * side; ++i) map.layers[0].gids.push_back(dice.percent(25) ? 1 : 0);
+    const auto point = [&] { return Vec2{dice.real(0, side * 32), dice.real(0, side * 28)}; };
+    map.objects = {{.outline = {{point(), point()}, false}}};
+    const auto level = level_of({{map}});
+    for (int i = 0; i < 20; ++i) {
+      const Trip trip{{{1.0 * dice.below(side), 1.0 * dice.below(side)}},
+                      {{1.0 * dice.below(side), 1.0 * dice.below(side)}}};
+      const bool clear = must(level->see(trip.from, trip.to)).clear;
+      const RouteStatus status = level->routes({&trip, 1}, {}).at(0).status;
+      ASSERT_EQ(clear, must(level->see(trip.to, trip.from)).clear);
+      ASSERT_FALSE(clear && status == RouteStatus::no_way);
+      hidden += status == RouteStatus::no_way ? 1 : 0;
+    }
+  });
+  EXPECT_GT(hidden, 200);
+}
+
 TEST(Lattices, NeighboursAreTheCellsThatShareASide) {
   using tiles::Lattice;
   for (int variant = 0; variant < 8; ++variant) {

@@ -1,0 +1,123 @@
+#include <cmath>
+
+#include "rules/tiles/world.hpp"
+#include <wend/grid/metric.hpp>
+
+// Sight goes along lines of cells. Walls, thin walls and shut doors stop it, and so do two walls
+// that meet at a corner. The cells at the two ends are never in the way, so a wall can be seen.
+namespace wend::tiles {
+namespace {
+
+/// Lines on one sheet, in the coordinates in which its cells are plain squares or axial hexes.
+class Lines {
+ public:
+  Lines(const World& world, std::uint32_t frame)
+      : board_(world.board),
+        sheet_(board_.sheets[frame]),
+        lattice_(sheet_.lattice()),
+        opaque_(board_.ground.size()) {
+    for (Cell cell = 0; cell < opaque_.size(); ++cell) opaque_[cell] = !board_.is_floor(cell);
+    for (const Actor& actor : world.actors) {
+      if (!actor.starts_shut()) continue;
+      for (const Cell cell : actor.cells) opaque_[cell] = true;
+    }
+  }
+
+  [[nodiscard]] double distance(Square a, Square b) const {
+    if (lattice_.kind == Lattice::Kind::hex)
+      return hex_.distance(from_offset(a, stagger()), from_offset(b, stagger()));
+    const Square span = untilted(a) - untilted(b);
+    return length(Vec2{1.0 * span.x, 1.0 * span.y});
+  }
+
+  /// The cell at which sight from `eye` ends, if that is short of `target`.
+  [[nodiscard]] std::optional<Square> obstacle(Square eye, Square target) const {
+    const bool hex = lattice_.kind == Lattice::Kind::hex;
+    const std::uint32_t n = hex ? static_cast<std::uint32_t>(distance(eye, target))
+                                : square_.distance(untilted(eye), untilted(target));
+    // Always drawn from the same end, a line is the same in both directions.
+    const Square first = std::min(eye, target);
+    const Square last = std::max(eye, target);
+    Square at = eye;
+    for (std::uint32_t step = 1; step <= n; ++step) {
+      const std::uint32_t t = first == eye ? step : n - step;
+      const Square next = hex ? to_offset(hex_.between(from_offset(first, stagger()),
+                                                       from_offset(last, stagger()), t, n),
+                                          stagger())
+                              : tilted(square_.between(untilted(first), untilted(last), t, n));
+      if (is_parted(at, next)) return at;
+      if (step < n && opaque_[sheet_.cell(next)]) return next;
+      at = next;
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] grid::Stagger stagger() const {
+    return static_cast<grid::Stagger>((lattice_.shifts_columns ? 2 : 0) +
+                                      (lattice_.shifts_even ? 1 : 0));
+  }
+
+  // Staggered diamonds are hexes that lack two sides, so their axial coordinates make squares.
+  [[nodiscard]] Square untilted(Square cell) const {
+    if (lattice_.kind == Lattice::Kind::square) return cell;
+    const grid::Hex hex = from_offset(cell, stagger());
+    return lattice_.shifts_columns ? Square{hex.q, hex.r} : Square{hex.q, hex.q + hex.r};
+  }
+  [[nodiscard]] Square tilted(Square cell) const {
+    if (lattice_.kind == Lattice::Kind::square) return cell;
+    return to_offset({cell.x, lattice_.shifts_columns ? cell.y : cell.y - cell.x}, stagger());
+  }
+
+  [[nodiscard]] bool is_parted(Square from, Square to) const {
+    const Cell cell = sheet_.cell(from);
+    const auto way_round = [&](Compass first, Compass second) {
+      const Cell flank = sheet_.step(cell, first);
+      return !opaque_[flank] && !has(board_.cut[cell], first) && !has(board_.cut[flank], second);
+    };
+    bool parted = false;
+    const Directions sides = sides_of(lattice_);
+    for_each_direction(lattice_.kind == Lattice::Kind::hex ? sides : 0xFF, [&](Compass way) {
+      if (cell + sheet_.deltas(from)[static_cast<int>(way)] != sheet_.cell(to)) return;
+      parted = has(sides, way) ? has(board_.cut[cell], way)
+                               : !way_round(turned(way, -1), turned(way, 1)) &&
+                                     !way_round(turned(way, 1), turned(way, -1));
+    });
+    return parted;
+  }
+
+  const Board& board_;
+  const Sheet& sheet_;
+  const Lattice& lattice_;
+  std::vector<bool> opaque_;
+  grid::Metric<Square> square_ = grid::chebyshev();
+  grid::Metric<grid::Hex> hex_ = grid::hex_metric();
+};
+
+}  // namespace
+
+Result<Sight> see(const World& world, const Spot& from, const Spot& to) {
+  const Result<Square> eye = world.square_at(from);
+  if (!eye) return eye.error();
+  const Result<Square> target = world.square_at(to);
+  if (!target) return target.error();
+  if (from.frame != to.frame) return Sight{false, point_of(*eye)};
+  const std::optional<Square> obstacle = Lines(world, from.frame).obstacle(*eye, *target);
+  return Sight{!obstacle, point_of(obstacle.value_or(*target))};
+}
+
+Result<std::vector<Seen>> view(const World& world, const Spot& from, double range) {
+  const Result<Square> eye = world.square_at(from);
+  if (!eye) return eye.error();
+  const Lines lines(world, from.frame);
+  const Sheet& sheet = world.board.sheets[from.frame];
+  std::vector<Seen> seen;
+  for_each_cell(sheet.area(), [&](Square square) {
+    if (world.board.ground[sheet.cell(square)] == Ground::outside) return;
+    if (lines.distance(*eye, square) <= range && !lines.obstacle(*eye, square))
+      seen.push_back({point_of(square)});
+  });
+  return seen;
+}
+
+}  // namespace wend::tiles
