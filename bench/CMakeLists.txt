@@ -1,7 +1,14 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 
-add_executable(wend_bench boost_peer.cpp check_bench.cpp dungeon.cpp main.cpp route_bench.cpp)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libtcod REQUIRED IMPORTED_TARGET libtcod)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(wend_bench ${sources})
+add_dependencies(wend_bench wend)
+set_source_files_properties(route_bench.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEND_PROGRAM="${PROJECT_BINARY_DIR}/bin/wend")
 wend_configure(wend_bench)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(wend_bench PRIVATE wend::formats wend::check Boost::headers)
+target_link_libraries(wend_bench PRIVATE wend::formats wend::check Boost::headers PkgConfig::libtcod)

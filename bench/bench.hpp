@@ -46,6 +46,8 @@ class Scorecard {
 [[nodiscard]] std::filesystem::path corpus();
 
 void bench_routes(Scorecard& card);
+void bench_terrain(Scorecard& card);
+void bench_view(Scorecard& card);
 void bench_check(Scorecard& card);
 
 }  // namespace wend::bench

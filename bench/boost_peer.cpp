@@ -44,6 +44,18 @@ struct Count : boost::default_bfs_visitor {
 struct BoostPeer::Parts {
   [[nodiscard]] std::size_t vertex(Square cell) const { return vertices[cell.y * width + cell.x]; }
 
+  void add_edges(const grid::Terrain& terrain, Square cell) {
+    for (int d = 0; d < 8 && terrain.is_open(cell); d += moves == grid::Moves::four ? 2 : 1) {
+      const Square next = cell + offset(static_cast<grid::Compass>(d));
+      if (terrain.is_open(next) && terrain.is_open({cell.x, next.y}) &&
+          terrain.is_open({next.x, cell.y})) {
+        boost::add_edge(vertex(cell), vertex(next),
+                        terrain.cost(next) * (d % 2 == 0 ? 1 : std::numbers::sqrt2), graph);
+      }
+    }
+  }
+
+  grid::Moves moves{};
   int width = 0;
   Graph graph;
   std::vector<Square> cells;
@@ -66,16 +78,8 @@ BoostPeer::BoostPeer(const grid::Terrain& terrain, grid::Moves moves)
     }
   }
   p.graph = Graph(p.cells.size());
-  for (const Square cell : p.cells) {
-    for (int d = 0; d < 8; d += moves == grid::Moves::four ? 2 : 1) {
-      const Square next = cell + offset(static_cast<grid::Compass>(d));
-      if (terrain.is_open(next) && terrain.is_open({cell.x, next.y}) &&
-          terrain.is_open({next.x, cell.y})) {
-        boost::add_edge(p.vertex(cell), p.vertex(next),
-                        terrain.cost(next) * (d % 2 == 0 ? 1 : std::numbers::sqrt2), p.graph);
-      }
-    }
-  }
+  p.moves = moves;
+  for (const Square cell : p.cells) p.add_edges(terrain, cell);
   p.parents.resize(p.cells.size());
   p.distances.resize(p.cells.size());
   p.ranks.resize(p.cells.size());
@@ -83,6 +87,15 @@ BoostPeer::BoostPeer(const grid::Terrain& terrain, grid::Moves moves)
 }
 
 BoostPeer::~BoostPeer() = default;
+
+void BoostPeer::rewire(const grid::Terrain& terrain, Square cell) {
+  for (int n = 0; n < 9; ++n) {
+    const Square near = cell + Square{n % 3 - 1, n / 3 - 1};
+    if (near != cell && !terrain.is_open(near)) continue;
+    boost::clear_out_edges(parts_->vertex(near), parts_->graph);
+    parts_->add_edges(terrain, near);
+  }
+}
 
 double BoostPeer::route(Square from, Square to) {
   Parts& p = *parts_;

@@ -14,6 +14,9 @@ class BoostPeer {
   BoostPeer(const grid::Terrain& terrain, grid::Moves moves);
   ~BoostPeer();
 
+  /// Rebuilds the edges round a cell that was open at first, and has changed.
+  void rewire(const grid::Terrain& terrain, grid::Square cell);
+
   /// By `astar_search` with the octile estimate, leaving by an exception at the goal. The path is
   /// read back too. Negative if there is none.
   double route(grid::Square from, grid::Square to);

@@ -49,7 +49,12 @@ int main(int argc, char** argv) {
     void (*run)(Scorecard&);
   };
   // The first measures memory, and must run before the others have grown the process.
-  constexpr std::array all = {Benchmark{"check", bench_check}, Benchmark{"routes", bench_routes}};
+  constexpr std::array all = {
+      Benchmark{"check", bench_check},
+      Benchmark{"routes", bench_routes},
+      Benchmark{"terrain", bench_terrain},
+      Benchmark{"view", bench_view},
+  };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {
     if (std::any_of(all.begin(), all.end(), [&](const Benchmark& b) { return b.name == name; }))

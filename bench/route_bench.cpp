@@ -1,57 +1,261 @@
 #include <array>
+#include <cmath>
 #include <cstdio>
+#include <map>
+#include <random>
 #include <vector>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "base/text.hpp"
 #include "bench.hpp"
 #include "boost_peer.hpp"
-#include <wend/formats/tile_maps.hpp>
+#include "moving_ai.hpp"
 #include <wend/grid/router.hpp>
 
 namespace wend::bench {
 namespace {
 
-constexpr std::array maps = {"arena2",      "den520d",    "brc202d",      "AR0011SR",
-                             "icecrown",    "Aftershock", "TheFrozenSea", "Berlin_0_256",
-                             "Paris_0_512", "16room_000", "maze512-4-0"};
-constexpr std::size_t queries = 200;
+using grid::Query;
+using grid::Square;
+using grid::Tier;
+
+constexpr std::size_t query_count = 200;
+constexpr int runs = 5;
+
+std::vector<Query> spaced(const Site& site, std::size_t shift) {
+  std::vector<Query> queries;
+  for (std::size_t i = 0; i < query_count; ++i) {
+    const formats::Scenario& row = site.rows[i * site.rows.size() / query_count + shift];
+    queries.push_back({row.from, row.to});
+  }
+  return queries;
+}
+
+/// Seconds for the queries, and the lengths found; negative where there is no route.
+struct Lap {
+  double seconds = 0;
+  std::vector<double> lengths;
+};
+
+template <class Solve>
+Lap lap(int repeats, const std::vector<Query>& queries, Solve&& solve) {
+  Lap result{0, std::vector<double>(queries.size())};
+  result.seconds = best_seconds(repeats, [&] {
+    for (std::size_t i = 0; i < queries.size(); ++i) result.lengths[i] = solve(i, queries[i]);
+  });
+  return result;
+}
+
+Lap boost_lap(const grid::Terrain& terrain, const std::vector<Query>& queries) {
+  BoostPeer boost(terrain, grid::Moves::eight);
+  return lap(1, queries,
+             [&](std::size_t, const Query& query) { return boost.route(query.from, query.to); });
+}
+
+/// Warmed on other queries. `before(i)` runs, timed, ahead of each.
+template <class Before>
+Lap wend_lap(const grid::Router& router, const Site& site, Before&& before) {
+  grid::RouteScratch scratch;
+  const auto solve = [&](std::size_t i, const Query& query) {
+    before(i);
+    return router.route(query.from, query.to, scratch) == RouteStatus::found ? scratch.cost() : -1;
+  };
+  lap(1, spaced(site, 1), solve);
+  return lap(runs, spaced(site, 0), solve);
+}
+
+Lap wend_lap(const grid::Router& router, const Site& site) {
+  return wend_lap(router, site, [](std::size_t) {});
+}
+
+/// One column of ratios for each case, and a row for each map.
+class Table {
+ public:
+  explicit Table(Scorecard& card) : card_(card) {}
+
+  double add(const std::string& name, const Lap& peer, const Lap& ours) {
+    for (std::size_t i = 0; i < peer.lengths.size(); ++i) {
+      if (std::abs(peer.lengths[i] - ours.lengths[i]) > 1e-4)
+        card_.wrong(cat(name, ", query ", i, ": ", ours.lengths[i], " for ", peer.lengths[i]));
+    }
+    std::printf(" %9.1f %6.0fx", ours.seconds * 1e6 / query_count, peer.seconds / ours.seconds);
+    return ratios_[name].emplace_back(peer.seconds / ours.seconds);
+  }
+  void judge(const std::string& name, double target) {
+    card_.at_least(name + ", times Boost", geometric_mean(ratios_[name]), target);
+  }
+
+ private:
+  Scorecard& card_;
+  std::map<std::string, std::vector<double>> ratios_;
+};
+
+// Costs of 1, 2 and 4, at random in patches of 8 by 8.
+grid::Terrain with_costs(grid::Terrain terrain) {
+  std::mt19937 random(1);
+  const int across = terrain.width() / 8 + 1;
+  std::vector<std::uint8_t> patches(across * (terrain.height() / 8 + 1));
+  for (std::uint8_t& patch : patches) patch = static_cast<std::uint8_t>(1 << random() % 3);
+  for (int y = 0; y < terrain.height(); ++y) {
+    for (int x = 0; x < terrain.width(); ++x) {
+      if (terrain.is_open({x, y})) terrain.set({x, y}, patches[y / 8 * across + x / 8]);
+    }
+  }
+  return terrain;
+}
+
+// Each door spans a passage from wall to wall, of at most 12 cells, and begins open.
+std::vector<grid::Door> doors_for(grid::Terrain terrain) {
+  std::mt19937 random(2);
+  std::vector<grid::Door> doors;
+  const grid::Terrain walls = terrain;
+  while (doors.size() < 100) {
+    Square cell{static_cast<int>(random() % terrain.width()),
+                static_cast<int>(random() % terrain.height())};
+    const Square along = random() % 2 == 0 ? Square{1, 0} : Square{0, 1};
+    const Square through{along.y, along.x};
+    if (walls.is_open(cell - along)) continue;
+    grid::Door door{.open = true};
+    bool passage = false;
+    for (; terrain.is_open(cell) && door.cells.size() < 12; cell = cell + along) {
+      door.cells.push_back(cell);
+      passage = passage || (walls.is_open(cell + through) && walls.is_open(cell - through));
+    }
+    if (!passage || walls.is_open(cell)) continue;
+    for (const Square part : door.cells) terrain.set(part, grid::Terrain::solid);
+    doors.push_back(std::move(door));
+  }
+  return doors;
+}
+
+// Before query i, door i % 100 is toggled: all shut one by one, and then all open again. Boost gets
+// its graph changed free of charge. Queries without a route are checked, but left out of its time,
+// since it can only exhaust the region where wend answers at once.
+void race_with_doors(const Site& site, Table& table) {
+  const std::vector<grid::Door> doors = doors_for(site.terrain);
+  const auto opens = [&](std::size_t i) { return i / doors.size() % 2 == 1; };
+  BoostPeer boost(site.terrain, grid::Moves::eight);
+  grid::Terrain terrain = site.terrain;
+  Lap peer;
+  for (const Query& query : spaced(site, 0)) {
+    const std::size_t i = peer.lengths.size();
+    for (const Square cell : doors[i % doors.size()].cells)
+      terrain.set(cell, opens(i) ? 1 : grid::Terrain::solid);
+    for (const Square cell : doors[i % doors.size()].cells) boost.rewire(terrain, cell);
+    double length = -1;
+    const double seconds = best_seconds(
+        1, [&] { length = terrain.is_open(query.from) ? boost.route(query.from, query.to) : -1; });
+    peer.lengths.push_back(length);
+    if (length >= 0) peer.seconds += seconds;
+  }
+  grid::Router router(site.terrain, {.doors = doors});
+  router.prepare();
+  table.add("100 doors, one toggled before each query", peer,
+            wend_lap(router, site, [&](std::size_t i) {
+              router.set_open(grid::DoorId(i % doors.size()), opens(i));
+            }));
+}
+
+/// The processor time of `wend route MAP --scen SCEN --jobs 1`, or 0 if it fails.
+double whole_process(const Site& site) {
+  std::vector<std::string> words = {WEND_PROGRAM,        "route",  site.file, "--scen",
+                                    site.file + ".scen", "--jobs", "1"};
+  std::vector<char*> arguments(words.size() + 1);
+  std::transform(words.begin(), words.end(), arguments.begin(),
+                 [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, 1, "/dev/null", O_WRONLY, 0);
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
+  };
+  double best = 1e30;
+  for (int run = 0; run < 3; ++run) {
+    pid_t child = 0;
+    int status = 0;
+    rusage usage{};
+    const bool ran = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(),
+                                 &arguments.back()) == 0 &&
+                     wait4(child, &status, 0, &usage) == child && status == 0;
+    best = std::min(best, ran ? seconds(usage.ru_utime) + seconds(usage.ru_stime) : 0);
+  }
+  posix_spawn_file_actions_destroy(&actions);
+  return best;
+}
 
 }  // namespace
 
 void bench_routes(Scorecard& card) {
-  std::vector<double> ratios;
-  std::printf("%-16s %10s %10s %8s\n", "us a query", "Boost", "wend", "ratio");
-  for (const char* name : maps) {
-    const std::filesystem::path file = corpus() / "movingai" / cat(name, ".map");
-    const Result<tiles::Map> map = formats::read_moving_ai(file);
-    Result<std::vector<formats::Scenario>> rows = formats::read_scenarios(file.string() + ".scen");
-    if (!map || !rows) return card.wrong(to_string(map ? rows.error() : map.error()));
-    grid::Terrain terrain = *grid::Terrain::filled(map->area.width, map->area.height);
-    for (int i = 0; i < map->area.width * map->area.height; ++i) {
-      if (map->layers[0].gids[i] != 0) terrain.set({i % map->area.width, i / map->area.width}, 0);
+  Table table(card);
+  std::vector<double> whole;
+  double most_megabytes = 0;
+  double longest_preparation = 0;
+  std::printf("%-15s %8s %17s %17s %17s %6s %8s %9s\n", "us a query", "Boost", "nothing prepared",
+              "doors", "static", "MB", "set-up", "process");
+  for (const Site& site : load_sites(card, open_maps)) {
+    const Lap peer = boost_lap(site.terrain, spaced(site, 0));
+    for (std::size_t i = 0; i < query_count; ++i) {
+      if (!site.rows[i * site.rows.size() / query_count].agrees_with(peer.lengths[i]))
+        card.wrong(cat("Boost on ", site.name));
     }
-    std::erase_if(*rows, [&](const formats::Scenario& row) { return !terrain.is_open(row.from); });
-    const auto run = [&](std::size_t shift, auto&& solve) {
-      for (std::size_t i = 0; i < queries; ++i) {
-        const formats::Scenario& row = (*rows)[i * rows->size() / queries + shift];
-        if (!row.agrees_with(solve(row.from, row.to))) card.wrong(cat(name, " line ", row.line));
-      }
-    };
-    BoostPeer boost(terrain, grid::Moves::eight);
-    const double peer =
-        best_seconds(1, [&] { run(0, [&](auto from, auto to) { return boost.route(from, to); }); });
-    const grid::Router router(terrain);
-    grid::RouteScratch scratch;
-    const auto solve = [&](auto from, auto to) {
-      return router.route(from, to, scratch) == RouteStatus::found ? scratch.cost() : -1;
-    };
-    run(1, solve);
-    const double ours = best_seconds(5, [&] { run(0, solve); });
-    ratios.push_back(peer / ours);
-    std::printf("%-16s %10.1f %10.1f %8.0f\n", name, peer * 1e6 / queries, ours * 1e6 / queries,
-                peer / ours);
+    const double a_query = peer.seconds / query_count;
+    std::printf("%-15s %8.0f", site.name.c_str(), a_query * 1e6);
+    grid::Router router(site.terrain);
+    table.add("uniform, nothing prepared", peer, wend_lap(router, site));
+    race_with_doors(site, table);
+    const double preparation =
+        best_seconds(1, [&] { (router = grid::Router(site.terrain)).prepare(); }) / a_query;
+    if (router.tier() != Tier::labels) card.wrong(cat("no labels for ", site.name));
+    table.add("prepared and static", peer, wend_lap(router, site));
+    const double megabytes = static_cast<double>(router.bytes()) / (1 << 20);
+    if (site.terrain.costs().size() <= std::size_t{512} * 512)
+      most_megabytes = std::max(most_megabytes, megabytes);
+    longest_preparation = std::max(longest_preparation, preparation);
+    std::printf(" %6.1f %8.0f", megabytes, preparation);
+    if (std::min(site.terrain.width(), site.terrain.height()) >= 512) {
+      const double seconds = whole_process(site);
+      if (seconds == 0) card.wrong(cat("wend route on ", site.name));
+      std::printf(" %8.0fx",
+                  whole.emplace_back(a_query * static_cast<double>(site.rows.size()) / seconds));
+    }
+    std::printf("\n");
   }
-  card.at_least("uniform routes, times Boost", geometric_mean(ratios), 100);
+  for (const Site& site : load_sites(card, std::array{"random512-20-0"})) {
+    const Lap peer = boost_lap(site.terrain, spaced(site, 0));
+    std::printf("%-15s %8.0f", site.name.c_str(), peer.seconds * 1e6 / query_count);
+    table.add("dense clutter, nothing prepared", peer, wend_lap(grid::Router(site.terrain), site));
+    std::printf("\n");
+    table.judge("dense clutter, nothing prepared", 8);
+  }
+  if (whole.empty()) return;
+  table.judge("uniform, nothing prepared", 220);
+  table.judge("100 doors, one toggled before each query", 400);
+  table.judge("prepared and static", 1000);
+  card.at_most("its memory at up to 512x512, MB, worst", most_megabytes, 16);
+  card.at_most("its set-up, in Boost queries, worst", longest_preparation, 100);
+  card.at_least("wend route --scen as a whole process, times Boost", geometric_mean(whole), 200);
+}
+
+void bench_terrain(Scorecard& card) {
+  Table table(card);
+  std::printf("%-15s %8s %17s %17s\n", "us a query", "Boost", "nothing prepared", "landmarks");
+  const std::vector<Site> sites = load_sites(card, open_maps);
+  for (const Site& site : sites) {
+    grid::Router router(with_costs(site.terrain));
+    const Lap peer = boost_lap(router.terrain(), spaced(site, 0));
+    std::printf("%-15s %8.0f", site.name.c_str(), peer.seconds * 1e6 / query_count);
+    table.add("terrain costs, nothing prepared", peer, wend_lap(router, site));
+    router.prepare();
+    table.add("terrain costs, with landmarks", peer, wend_lap(router, site));
+    std::printf("\n");
+  }
+  if (sites.empty()) return;
+  table.judge("terrain costs, nothing prepared", 10);
+  table.judge("terrain costs, with landmarks", 25);
 }
 
 }  // namespace wend::bench

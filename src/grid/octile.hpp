@@ -23,6 +23,12 @@ inline std::uint64_t octile(int dx, int dy) {
 
 inline int sign(int value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); }
 
+/// Where the way from `from` to `to` turns, if it takes its diagonal steps first.
+inline Square bend(Square from, Square to) {
+  const int slant = std::min(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  return {from.x + sign(to.x - from.x) * slant, from.y + sign(to.y - from.y) * slant};
+}
+
 /// Adds a point to a line of straight and diagonal runs, keeping only the turns.
 inline void extend(std::vector<Square>& points, Square next) {
   const auto heading = [](Square a, Square b) { return Square{sign(b.x - a.x), sign(b.y - a.y)}; };

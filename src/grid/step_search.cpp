@@ -1,36 +1,109 @@
 #include "grid/step_search.hpp"
 
+#include <array>
 #include <bit>
 
 #include "grid/octile.hpp"
 
 namespace wend::grid {
+namespace {
 
-std::uint64_t step_search(const Steps& steps, Square from, Square to, search::Scratch& scratch,
-                          std::vector<Square>& points) {
-  const auto edges = [&](std::uint32_t node, auto&& visit) {
-    for (unsigned moves = steps.moves(node); moves != 0; moves &= moves - 1) {
-      const int direction = std::countr_zero(moves);
-      const std::uint32_t next = node + steps.delta(direction);
-      visit(next, steps.cost(next) * (direction % 2 == 0 ? straight_cost : diagonal_cost));
+constexpr std::uint64_t unreached = search::Visits::unreached;
+
+// The moves worth making, by evenness, by direction of arrival and by the moves that there are.
+// Among uneven costs, only what the last cell could reach by a straight step is left out.
+constexpr auto worthwhile = [] {
+  std::array<std::array<std::array<std::uint8_t, 256>, 8>, 2> table{};
+  for (int direction = 0; direction < 8; ++direction) {
+    const unsigned behind = std::rotl<std::uint8_t>(0b0011'1000, direction);
+    for (unsigned moves = 0; moves < 256; ++moves) {
+      table[0][direction][moves] = static_cast<std::uint8_t>(moves & ~behind);
+      table[1][direction][moves] = static_cast<std::uint8_t>(onward_moves(moves, direction));
     }
-  };
-  const bool four = steps.movement().moves == Moves::four;
-  const auto estimate = [&](std::uint32_t node) {
-    const Square away = steps.cell(node) - to;
-    return steps.cheapest() *
-           (four ? (std::abs(away.x) + std::abs(away.y)) * straight_cost : octile(away.x, away.y));
-  };
-  const search::Extent extent{steps.size(), 2 * diagonal_cost * steps.dearest(),
-                              straight_cost * steps.cheapest() / 4};
-  const std::uint64_t cost =
-      search::a_star(extent, steps.index(from), steps.index(to), edges, estimate, scratch);
-  if (cost == search::Visits::unreached) return cost;
-  for (std::uint32_t at = steps.index(to); at != steps.index(from);
-       at = scratch.visits.parent(at)) {
-    extend(points, steps.cell(at));
   }
-  extend(points, from);
+  return table;
+}();
+
+constexpr std::array<int, 8> across = {0, 1, 1, 1, 0, -1, -1, -1};
+constexpr std::array<int, 8> down = {-1, -1, 0, 1, 1, 1, 0, -1};
+
+// A cell's word holds its cost, and in the low three bits the direction that it was come to in.
+// `estimate(index, dx, dy)` is given how far the cell is from the goal.
+template <class Estimate>
+std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate& estimate,
+                     detail::RouteMemory& memory) {
+  memory.minima.reset(steps.size());
+  std::uint64_t* const words = memory.minima.words();
+  const std::uint64_t epoch = memory.minima.epoch();
+  search::BucketQueue<search::Waiting>& queue = memory.search.queue;
+  const std::uint32_t start = steps.index(from);
+  const std::uint32_t goal = steps.index(to);
+  const bool prunes = steps.is_octile();
+  words[start] = epoch;
+  if (start == goal) return 0;
+  const std::uint64_t least = estimate(start, from.x - to.x, from.y - to.y);
+  queue.reset(least, 2 * diagonal_cost * steps.dearest(), straight_cost * steps.cheapest() / 2);
+  queue.push(least, {start, 0});
+
+  std::uint64_t best = unreached;
+  std::uint64_t expanded = 0;
+  while (!queue.empty() && queue.floor() < best) {
+    const search::Waiting waiting = queue.pop();
+    const std::uint32_t index = waiting.node;
+    const std::uint64_t cost = (words[index] - epoch) >> 3;
+    if (static_cast<std::uint32_t>(cost) != waiting.cost) continue;
+    const Square cell = steps.cell(index);
+    const int dx = cell.x - to.x;
+    const int dy = cell.y - to.y;
+    if (best != unreached && cost + estimate(index, dx, dy) >= best) continue;
+    ++expanded;
+    unsigned moves = steps.moves(index);
+    if (prunes && index != start)
+      moves = worthwhile[steps.is_even(index) ? 1 : 0][words[index] & 7][moves];
+    for (; moves != 0; moves &= moves - 1) {
+      const int direction = std::countr_zero(moves);
+      const std::uint32_t next = index + steps.delta(direction);
+      const std::uint64_t total =
+          cost + steps.cost(next) * (direction % 2 == 0 ? straight_cost : diagonal_cost);
+      const std::uint64_t word = epoch + (total << 3);
+      if ((word | 7) >= words[next]) continue;
+      words[next] = word | direction;
+      if (next == goal) best = total;
+      queue.push(total + estimate(next, dx + across[direction], dy + down[direction]),
+                 {next, static_cast<std::uint32_t>(total)});
+    }
+  }
+  memory.work += expanded;
+  return best;
+}
+
+}  // namespace
+
+std::uint64_t step_search(const Steps& steps, const Landmarks* landmarks, Square from, Square to,
+                          detail::RouteMemory& memory, std::vector<Square>& points) {
+  const std::uint64_t straight = straight_cost * steps.cheapest();
+  const std::uint64_t detour =
+      (steps.movement().moves == Moves::four ? straight_cost : diagonal_cost - straight_cost) *
+      steps.cheapest();
+  const auto open_ground = [=](std::uint32_t /*index*/, int dx, int dy) {
+    const std::uint64_t x = std::abs(dx);
+    const std::uint64_t y = std::abs(dy);
+    return std::max(x, y) * straight + std::min(x, y) * detour;
+  };
+  const auto guided = [=, goal = steps.index(to)](std::uint32_t index, int dx, int dy) {
+    return std::max(open_ground(index, dx, dy), landmarks->estimate(index, goal));
+  };
+  const std::uint64_t cost = landmarks != nullptr ? search(steps, from, to, guided, memory)
+                                                  : search(steps, from, to, open_ground, memory);
+  if (cost == unreached) return cost;
+
+  int heading = -1;
+  for (std::uint32_t index = steps.index(to); index != steps.index(from);
+       index -= steps.delta(heading)) {
+    const auto direction = static_cast<int>(memory.minima.words()[index] & 7);
+    if (direction != std::exchange(heading, direction)) points.push_back(steps.cell(index));
+  }
+  points.push_back(from);
   std::reverse(points.begin(), points.end());
   return cost;
 }

@@ -10,7 +10,8 @@
 namespace wend::grid {
 
 /// A terrain laid out for searching: a solid border all round, so that no step needs a bounds
-/// check, and for each cell a byte of the steps that may be taken from it.
+/// check, and for each cell a byte of the steps that may be taken from it. Every step can be taken
+/// back.
 class Steps {
  public:
   Steps(const Terrain& terrain, Movement movement);
@@ -18,8 +19,16 @@ class Steps {
   void set(Square cell, std::uint8_t cost);
 
   [[nodiscard]] Movement movement() const { return movement_; }
-  [[nodiscard]] std::size_t size() const { return costs_.size(); }
+  /// Whether the movement is the one that jumps and subgoals are worked out for.
+  [[nodiscard]] bool is_octile() const {
+    return movement_.moves == Moves::eight && movement_.corners == Corners::strict;
+  }
+  [[nodiscard]] bool is_uniform() const { return cheapest_ == dearest_; }
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(costs_.size()); }
+  [[nodiscard]] std::uint32_t open_cells() const { return size() - census_[0]; }
+  [[nodiscard]] std::size_t bytes() const { return 3 * costs_.size(); }
   [[nodiscard]] std::uint32_t stride() const { return stride_; }
+  [[nodiscard]] std::uint32_t rows() const { return size() / stride_; }
   [[nodiscard]] std::uint32_t index(Square cell) const {
     return static_cast<std::uint32_t>(cell.y + 1) * stride_ +
            static_cast<std::uint32_t>(cell.x + 1);
@@ -33,12 +42,15 @@ class Steps {
   [[nodiscard]] std::uint8_t cost(std::uint32_t index) const { return costs_[index]; }
   /// Bit `d` is set if `Compass(d)` may be taken.
   [[nodiscard]] std::uint8_t moves(std::uint32_t index) const { return moves_[index]; }
+  /// Whether every open cell round this one costs the same as it does.
+  [[nodiscard]] bool is_even(std::uint32_t index) const { return even_[index] != 0; }
   /// The lowest and highest costs of open cells; 1 if there are none.
   [[nodiscard]] std::uint8_t cheapest() const { return cheapest_; }
   [[nodiscard]] std::uint8_t dearest() const { return dearest_; }
 
  private:
-  [[nodiscard]] std::uint8_t moves_from(std::uint32_t index) const;
+  /// Works out the moves of `count` cells of one row, none of them in the border.
+  void survey(std::uint32_t first, std::uint32_t count);
   void find_range();
 
   Movement movement_;
@@ -46,9 +58,24 @@ class Steps {
   std::array<std::uint32_t, 8> deltas_{};
   std::vector<std::uint8_t> costs_;
   std::vector<std::uint8_t> moves_;
+  std::vector<std::uint8_t> even_;
   std::array<std::uint32_t, 256> census_{};
   std::uint8_t cheapest_ = 1;
   std::uint8_t dearest_ = 1;
 };
+
+/// The moves worth making from a cell with eight strict moves and even costs, given the direction
+/// that it was come to in. Any other is made as cheaply without this cell, diagonal steps first
+/// (Harabor and Grastien, AAAI 2011).
+constexpr unsigned onward_moves(unsigned moves, int direction) {
+  const auto bit = [direction](int turn) { return 1U << ((direction + turn) & 7); };
+  if (direction % 2 == 1) return moves & (bit(-1) | bit(0) | bit(1));
+  unsigned wanted = bit(0);
+  for (const int side : {-1, 1}) {
+    const bool past_a_corner = (moves & bit(2 * side)) != 0 && (moves & bit(3 * side)) == 0;
+    if (past_a_corner) wanted |= bit(side) | bit(2 * side);
+  }
+  return moves & wanted;
+}
 
 }  // namespace wend::grid

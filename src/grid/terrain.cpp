@@ -1,14 +1,10 @@
-#include "base/text.hpp"
-#include <wend/base/limits.hpp>
+#include "grid/size.hpp"
 #include <wend/grid/terrain.hpp>
 
 namespace wend::grid {
 
 Result<Terrain> Terrain::filled(std::int32_t width, std::int32_t height, std::uint8_t cost) {
-  if (width < 0 || height < 0) return Error{cat("a side is negative: ", width, "x", height)};
-  if (std::int64_t{std::max(width, 1)} * std::max(height, 1) > limits::cells) {
-    return Error{cat(width, "x", height, " is over the limit of ", limits::cells, " cells")};
-  }
+  if (const Result<void> fits = check_size(width, height); !fits) return fits.error();
   Terrain terrain;
   terrain.width_ = width;
   terrain.height_ = height;

@@ -7,6 +7,7 @@
 #include "grid/octile.hpp"
 #include "rules/tiles/world.hpp"
 #include <wend/grid/router.hpp>
+#include <wend/search/a_star.hpp>
 
 namespace wend::tiles {
 namespace {
@@ -44,7 +45,18 @@ class Finder {
       if (ground[sheet.cell(square)] == Ground::floor) return;
       terrain.set(square - sheet.area().origin, grid::Terrain::solid);
     });
-    router_.emplace(std::move(terrain), world.gait.movement);
+    router_.emplace(std::move(terrain), grid::RouterOptions{world.gait.movement});
+  }
+
+  /// Gets ready for these trips, if that pays.
+  void expect(std::span<const Trip> trips, std::span<const std::size_t> chosen) {
+    if (!router_) return;
+    const Square origin = board_.sheets.front().area().origin;
+    std::vector<grid::Query> queries;
+    queries.reserve(chosen.size());
+    for (const std::size_t i : chosen)
+      queries.push_back({square_of(trips[i].from) - origin, square_of(trips[i].to) - origin});
+    router_->prepare_for(queries);
   }
 
   /// Both ends must be on their sheets.
@@ -184,7 +196,8 @@ std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
   std::vector<Scratch> scratches(worker_count(options.jobs, pending.size()));
   const auto search = [&](bool open_all, const auto& on_found) {
     if (pending.empty()) return;
-    const Finder finder(world, open_all);
+    Finder finder(world, open_all);
+    finder.expect(trips, pending);
     parallel_for(pending.size(), options.jobs, [&](std::size_t i, unsigned worker) {
       if (std::optional<Route> route = finder.find(trips[pending[i]], scratches[worker])) {
         routes[pending[i]] = on_found(std::move(*route));

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "grid/bits.hpp"
+#include "grid/steps.hpp"
+
+namespace wend::grid {
+
+/// Whether a cell with these eight strict moves lies diagonally off the corner of an obstacle.
+constexpr bool is_corner(std::uint8_t moves) {
+  return (std::rotl(moves, 1) & std::rotr(moves, 1) & ~moves & 0xAA) != 0;
+}
+
+/// Where a straight run must stop, a bit for each cell and each of the four ways. Every way is laid
+/// out to run toward higher bits, so that one load and a count of zeros cover 56 cells.
+class Stops {
+ public:
+  /// Besides walls.
+  enum class At : std::uint8_t {
+    turns,    ///< Just past a corner, where a route might turn round it.
+    corners,  ///< At every corner, from whichever side.
+  };
+
+  /// `steps` must be octile.
+  Stops(const Steps& steps, At kind);
+
+  /// Call after a cell of `steps` has changed.
+  void update(const Steps& steps, Square cell);
+
+  /// The bit of a cell for a way: a `Compass` direction halved.
+  [[nodiscard]] std::uint32_t bit(int way, Square cell) const {
+    const std::uint32_t x = cell.x + 1;
+    const std::uint32_t y = cell.y + 1;
+    const std::uint32_t forward = way % 2 == 0 ? x * height_ + y : y * width_ + x;
+    return way == 1 || way == 2 ? forward : width_ * height_ - 1 - forward;
+  }
+
+  /// Steps from a cell to the next stop, at least 1.
+  [[nodiscard]] std::uint32_t run(int way, std::uint32_t bit) const {
+    for (std::uint32_t at = bit + 1;; at += bits_in_a_load) {
+      if (const std::uint64_t word = bits_at(stops_[way].data(), at); word != 0)
+        return at + std::countr_zero(word) - bit;
+    }
+  }
+
+  /// How many open cells a run may stop at.
+  [[nodiscard]] std::uint32_t corners() const { return corners_; }
+  [[nodiscard]] std::size_t bytes() const { return 4 * stops_[0].size() + ways_.size(); }
+
+ private:
+  void mark(const Steps& steps, Square cell);
+
+  At kind_;
+  std::uint32_t width_;
+  std::uint32_t height_;
+  std::array<std::vector<std::uint8_t>, 4> stops_;
+  /// The same by cell, so that an edit touches only the bits that change.
+  std::vector<std::uint8_t> ways_;
+  std::uint32_t corners_ = 0;
+};
+
+}  // namespace wend::grid
