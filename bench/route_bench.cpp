@@ -58,18 +58,19 @@ Lap boost_lap(const grid::Terrain& terrain, const std::vector<Query>& queries) {
 
 /// Warmed on other queries. `before(i)` runs, timed, ahead of each.
 template <class Before>
-Lap wend_lap(const grid::Router& router, const Site& site, Before&& before) {
+Lap wend_lap(const grid::Router& router, const Site& site, const std::vector<Query>& queries,
+             Before&& before) {
   grid::RouteScratch scratch;
   const auto solve = [&](std::size_t i, const Query& query) {
     before(i);
     return router.route(query.from, query.to, scratch) == RouteStatus::found ? scratch.cost() : -1;
   };
   lap(1, spaced(site, 1), solve);
-  return lap(runs, spaced(site, 0), solve);
+  return lap(runs, queries, solve);
 }
 
 Lap wend_lap(const grid::Router& router, const Site& site) {
-  return wend_lap(router, site, [](std::size_t) {});
+  return wend_lap(router, site, spaced(site, 0), [](std::size_t) {});
 }
 
 /// One column of ratios for each case, and a row for each map.
@@ -133,31 +134,37 @@ std::vector<grid::Door> doors_for(grid::Terrain terrain) {
 }
 
 // Before query i, door i % 100 is toggled: all shut one by one, and then all open again. Boost gets
-// its graph changed free of charge. Queries without a route are checked, but left out of its time,
-// since it can only exhaust the region where wend answers at once.
+// its graph changed free of charge. A query that the doors leave without a route gives way to the
+// nearest row before it that has one, since Boost could only exhaust the region where wend answers
+// at once.
 void race_with_doors(const Site& site, Table& table) {
   const std::vector<grid::Door> doors = doors_for(site.terrain);
   const auto opens = [&](std::size_t i) { return i / doors.size() % 2 == 1; };
+  grid::Router router(site.terrain, {.doors = doors});
+  router.prepare();
+  const auto toggle = [&](std::size_t i) {
+    router.set_open(grid::DoorId(i % doors.size()), opens(i));
+  };
+
   BoostPeer boost(site.terrain, grid::Moves::eight);
   grid::Terrain terrain = site.terrain;
+  grid::RouteScratch scratch;
+  std::vector<Query> queries;
   Lap peer;
-  for (const Query& query : spaced(site, 0)) {
-    const std::size_t i = peer.lengths.size();
+  for (std::size_t i = 0; i < query_count; ++i) {
+    toggle(i);
     for (const Square cell : doors[i % doors.size()].cells)
       terrain.set(cell, opens(i) ? 1 : grid::Terrain::solid);
     for (const Square cell : doors[i % doors.size()].cells) boost.rewire(terrain, cell);
-    double length = -1;
-    const double seconds = best_seconds(
-        1, [&] { length = terrain.is_open(query.from) ? boost.route(query.from, query.to) : -1; });
-    peer.lengths.push_back(length);
-    if (length >= 0) peer.seconds += seconds;
+    std::size_t row = i * site.rows.size() / query_count;
+    while (!router.connected(site.rows[row].from, site.rows[row].to, scratch))
+      row = (row == 0 ? site.rows.size() : row) - 1;
+    const Query& query = queries.emplace_back(Query{site.rows[row].from, site.rows[row].to});
+    peer.seconds +=
+        best_seconds(1, [&] { peer.lengths.push_back(boost.route(query.from, query.to)); });
   }
-  grid::Router router(site.terrain, {.doors = doors});
-  router.prepare();
   table.add("100 doors, one toggled before each query", peer,
-            wend_lap(router, site, [&](std::size_t i) {
-              router.set_open(grid::DoorId(i % doors.size()), opens(i));
-            }));
+            wend_lap(router, site, queries, toggle));
 }
 
 /// The processor time of `wend route MAP --scen SCEN --jobs 1`, or 0 if it fails.

@@ -32,9 +32,7 @@ class HubLabels::Builder {
   bool build(const Steps& steps) {
     for (std::uint32_t subgoal = 0; subgoal < count_; ++subgoal) {
       made_.subgoals_.look_from(steps, made_.subgoals_.cell(subgoal), edges_[subgoal]);
-      for (const Link& link : edges_[subgoal]) {
-        longest_ = std::max(longest_, link.length);
-      }
+      for (const Link& link : edges_[subgoal]) longest_ = std::max(longest_, link.length);
       if (subgoal % 64 == 0 && !allowance_.spend(64 * 8)) return false;
     }
     std::vector<std::uint32_t> by_degree(count_);
@@ -42,6 +40,7 @@ class HubLabels::Builder {
     std::stable_sort(by_degree.begin(), by_degree.end(), [&](std::uint32_t a, std::uint32_t b) {
       return edges_[a].size() > edges_[b].size();
     });
+    if (count_ > 0) made_.bounds_ = SubgoalBounds(edges_, longest_, by_degree.front());
     std::uint32_t hub = 0;
     for (const std::uint32_t seed : by_degree) {
       for (std::uint32_t root = seed; !is_hub_[root]; root = most_promising(root)) {
@@ -176,6 +175,20 @@ void HubLabels::climb(std::uint32_t subgoal, std::uint32_t entry,
   }
 }
 
+void HubLabels::rank(std::vector<Link>& links, Square other_end,
+                     const SubgoalBounds::Distances& distances) const {
+  std::uint64_t least = ~std::uint64_t{0};
+  for (std::uint32_t i = 0; i < links.size(); ++i) {
+    const Square cell = subgoals_.cell(links[i].subgoal);
+    const auto open_ground =
+        static_cast<std::uint32_t>(octile(cell.x - other_end.x, cell.y - other_end.y));
+    links[i].bound =
+        links[i].length + std::max(open_ground, bounds_.between(links[i].subgoal, distances));
+    least = std::min(least, std::uint64_t{links[i].bound} << 32 | i);
+  }
+  std::swap(links.front(), links[static_cast<std::uint32_t>(least)]);
+}
+
 std::uint64_t HubLabels::route(const Steps& steps, Square from, Square to,
                                detail::RouteMemory& memory, std::vector<Square>& points) const {
   const auto go_to = [&](Square next) {
@@ -189,35 +202,47 @@ std::uint64_t HubLabels::route(const Steps& steps, Square from, Square to,
   }
   subgoals_.enter_from(steps, from, memory.starts);
   subgoals_.enter_from(steps, to, memory.ends);
+  if (memory.starts.empty() || memory.ends.empty()) return search::Visits::unreached;
+  const bool measured = bounds_.reach(memory.starts.front().subgoal);
+  rank(memory.starts, to, measured ? bounds_.of(memory.ends) : SubgoalBounds::Distances{});
+  rank(memory.ends, from, measured ? bounds_.of(memory.starts) : SubgoalBounds::Distances{});
   memory.minima.reset(subgoals_.size());
   std::uint64_t* const words = memory.minima.words();
   const Entry* const entries = entries_.data();
 
-  for (std::uint32_t link = 0; link < memory.starts.size(); ++link) {
-    const auto [subgoal, length] = memory.starts[link];
-    const std::uint64_t base = memory.minima.epoch() + (std::uint64_t{length} << link_bits) + link;
-    for (std::uint32_t e = first_[subgoal], end = first_[subgoal + 1]; e < end; ++e) {
+  const auto offer = [&](std::uint32_t link) {
+    const Link& start = memory.starts[link];
+    const std::uint64_t base =
+        memory.minima.epoch() + (std::uint64_t{start.length} << link_bits) + link;
+    for (std::uint32_t e = first_[start.subgoal], end = first_[start.subgoal + 1]; e < end; ++e) {
       words[entries[e].hub] =
           std::min(words[entries[e].hub], base + (std::uint64_t{entries[e].distance} << link_bits));
     }
-  }
+  };
   // Words that are not fresh come to at least this, with room to add to them.
   const std::uint64_t none = (Minima::value_mask >> link_bits) + 1;
   const std::uint64_t epoch = memory.minima.epoch() >> link_bits;
   std::uint64_t best = none;
   std::uint32_t last = 0;
   std::uint32_t meeting = 0;
-  for (const auto [subgoal, length] : memory.ends) {
-    const Square cell = subgoals_.cell(subgoal);
-    if (length + octile(cell.x - from.x, cell.y - from.y) >= best) continue;
-    for (std::uint32_t e = first_[subgoal], end = first_[subgoal + 1]; e < end; ++e) {
+  const auto meet = [&](const Link& link) {
+    for (std::uint32_t e = first_[link.subgoal], end = first_[link.subgoal + 1]; e < end; ++e) {
       const std::uint64_t total =
-          (words[entries[e].hub] >> link_bits) - epoch + entries[e].distance + length;
+          (words[entries[e].hub] >> link_bits) - epoch + entries[e].distance + link.length;
       if (total >= best) continue;
       best = total;
-      last = subgoal;
+      last = link.subgoal;
       meeting = e;
     }
+  };
+  // The most promising pair gives a cost to beat.
+  offer(0);
+  meet(memory.ends.front());
+  for (std::uint32_t link = 1; link < memory.starts.size(); ++link) {
+    if (memory.starts[link].bound < best) offer(link);
+  }
+  for (const Link& link : memory.ends) {
+    if (link.bound < best) meet(link);
   }
   if (best == none) return search::Visits::unreached;
 

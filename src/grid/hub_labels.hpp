@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grid/memory.hpp"
+#include "grid/subgoal_bounds.hpp"
 #include "grid/subgoals.hpp"
 
 namespace wend::grid {
@@ -24,7 +25,8 @@ class HubLabels {
                       std::vector<Square>& points) const;
 
   [[nodiscard]] std::size_t bytes() const {
-    return subgoals_.bytes() + bytes_of(first_) + bytes_of(entries_) + bytes_of(onward_);
+    return subgoals_.bytes() + bounds_.bytes() + bytes_of(first_) + bytes_of(entries_) +
+           bytes_of(onward_);
   }
 
  private:
@@ -43,7 +45,12 @@ class HubLabels {
   /// Appends the subgoals from one to the hub of one of its entries.
   void climb(std::uint32_t subgoal, std::uint32_t entry, std::vector<std::uint32_t>& nodes) const;
 
+  /// Fills in each link's bound, and puts the most promising first.
+  void rank(std::vector<Link>& links, Square other_end,
+            const SubgoalBounds::Distances& distances) const;
+
   Subgoals subgoals_;
+  SubgoalBounds bounds_;
   /// Where each subgoal's label begins. Within a label, hubs ascend.
   std::vector<std::uint32_t> first_;
   std::vector<Entry> entries_;

@@ -7,11 +7,14 @@ namespace {
 
 constexpr std::uint64_t unreached = search::Visits::unreached;
 
+// By direction of arrival. A diagonal is queued only after its two straight runs are done.
 constexpr auto onward = [] {
-  std::array<std::array<std::uint8_t, 256>, 4> table{};
-  for (int way = 0; way < 4; ++way) {
-    for (unsigned moves = 0; moves < 256; ++moves)
-      table[way][moves] = static_cast<std::uint8_t>(onward_moves(moves, 2 * way));
+  std::array<std::array<std::uint8_t, 256>, 8> table{};
+  for (int direction = 0; direction < 8; ++direction) {
+    for (unsigned moves = 0; moves < 256; ++moves) {
+      table[direction][moves] = static_cast<std::uint8_t>(
+          direction % 2 == 0 ? onward_moves(moves, direction) : moves & 1U << direction);
+    }
   }
   return table;
 }();
@@ -36,19 +39,22 @@ class Jumper {
     scratch_.visits.reset(steps_.size());
     scratch_.visits.improve(start, 0, start);
     if (start == goal_) return 0;
-    scratch_.queue.reset(estimate(start, from),
-                         2 * diagonal_ * std::max(steps_.stride(), steps_.rows()), straight_);
+    floor_ = estimate(start, from);
+    scratch_.queue.reset(floor_, 2 * diagonal_ * std::max(steps_.stride(), steps_.rows()),
+                         straight_);
     expand(start, from, steps_.moves(start), 0);
-    while (!scratch_.queue.empty() && scratch_.queue.floor() < best_) {
+    while (!scratch_.queue.empty()) {
+      floor_ = scratch_.queue.floor();
+      if (floor_ >= best_) break;
       const search::Waiting waiting = scratch_.queue.pop();
-      const std::uint32_t node = waiting.node >> 2;
+      const std::uint32_t node = waiting.node >> 3;
       const std::uint64_t cost = scratch_.visits.cost(node);
       if (static_cast<std::uint32_t>(cost) != waiting.cost) continue;
       const Square cell = steps_.cell(node);
       if (best_ != unreached && cost + estimate(node, cell) >= best_) continue;
       // A jump takes about as long as this many steps.
       work += 4;
-      expand(node, cell, onward[waiting.node & 3][steps_.moves(node)], cost);
+      expand(node, cell, onward[waiting.node & 7][steps_.moves(node)], cost);
     }
     return best_;
   }
@@ -62,47 +68,75 @@ class Jumper {
 
   void expand(std::uint32_t node, Square cell, unsigned moves, std::uint64_t cost) {
     parent_ = node;
-    if ((moves & 1) != 0) straight<0>(cell, node, cost);
-    if ((moves & 4) != 0) straight<2>(cell, node, cost);
-    if ((moves & 16) != 0) straight<4>(cell, node, cost);
-    if ((moves & 64) != 0) straight<6>(cell, node, cost);
+    if ((moves & 1) != 0) straight<0>(cell, cost);
+    if ((moves & 4) != 0) straight<2>(cell, cost);
+    if ((moves & 16) != 0) straight<4>(cell, cost);
+    if ((moves & 64) != 0) straight<6>(cell, cost);
     if ((moves & 2) != 0) diagonal<1>(cell, node, cost);
     if ((moves & 8) != 0) diagonal<3>(cell, node, cost);
     if ((moves & 32) != 0) diagonal<5>(cell, node, cost);
     if ((moves & 128) != 0) diagonal<7>(cell, node, cost);
   }
 
+  /// A line of runs in one way, from the cells of a diagonal or from one cell.
+  struct Probe {
+    Stops::Track track;
+    std::uint32_t bit;
+    std::uint32_t goal;
+  };
+
+  [[nodiscard]] Probe probe(int way, Square cell) const { return {stops_.track(way), stops_.bit(way, cell), goal_bits_[way]}; }
+
+  
+
   template <int direction>
-  void straight(Square cell, std::uint32_t index, std::uint64_t cost) {
-    constexpr int way = direction / 2;
+  void run_from(const Probe& probe, Square cell, std::uint64_t cost) {
     constexpr Square step = offset(static_cast<Compass>(direction));
-    const std::uint32_t bit = stops_.bit(way, cell);
-    const std::uint32_t run = stops_.run(way, bit);
-    if (const std::uint32_t to_goal = goal_bits_[way] - bit; to_goal <= run) {
-      const std::uint64_t total = cost + to_goal * straight_;
-      if (scratch_.visits.improve(goal_, total, parent_)) best_ = total;
-      return;
+    const std::uint32_t run = probe.track.run(probe.bit);
+    if (const std::uint32_t to_goal = probe.goal - probe.bit; to_goal <= run) {
+      arrive(cost + to_goal * straight_);
+    } else if (probe.track.is_open(probe.bit + run)) {
+      const auto length = static_cast<int>(run);
+      offer({cell.x + step.x * length, cell.y + step.y * length}, direction, cost + run * straight_);
     }
-    const std::uint32_t stop = index + run * steps_.delta(direction);
-    if (steps_.moves(stop) == 0) return;
-    const std::uint64_t total = cost + run * straight_;
-    if (!scratch_.visits.improve(stop, total, parent_)) return;
-    const auto length = static_cast<int>(run);
-    scratch_.queue.push(
-        total + estimate(stop, {cell.x + step.x * length, cell.y + step.y * length}),
-        {stop << 2 | way, static_cast<std::uint32_t>(total)});
+  }
+
+  void arrive(std::uint64_t cost) {
+    if (scratch_.visits.improve(goal_, cost, parent_)) best_ = cost;
+  }
+
+  void offer(Square cell, int direction, std::uint64_t cost) {
+    const std::uint32_t index = steps_.index(cell);
+    if (!scratch_.visits.improve(index, cost, parent_)) return;
+    scratch_.queue.push(cost + estimate(index, cell), {index << 3 | direction, static_cast<std::uint32_t>(cost)});
+  }
+
+  template <int direction>
+  void straight(Square cell, std::uint64_t cost) {
+    run_from<direction>(probe(direction / 2, cell), cell, cost);
   }
 
   template <int direction>
   void diagonal(Square cell, std::uint32_t index, std::uint64_t cost) {
     constexpr Square step = offset(static_cast<Compass>(direction));
-    do {
+    constexpr int left_way = direction / 2;
+    constexpr int right_way = (left_way + 1) % 4;
+    Probe left = probe(left_way, cell);
+    Probe right = probe(right_way, cell);
+    const std::uint32_t left_stride = stops_.stride(left_way, step);
+    const std::uint32_t right_stride = stops_.stride(right_way, step);
+    for (std::uint32_t along = 1;; ++along) {
       cell = {cell.x + step.x, cell.y + step.y};
       index += steps_.delta(direction);
       cost += diagonal_;
-      straight<direction - 1>(cell, index, cost);
-      straight<(direction + 1) % 8>(cell, index, cost);
-    } while ((steps_.moves(index) >> direction & 1) != 0);
+      left.bit += left_stride;
+      right.bit += right_stride;
+      run_from<2 * left_way>(left, cell, cost);
+      run_from<2 * right_way>(right, cell, cost);
+      if ((steps_.moves(index) >> direction & 1) == 0) return;
+      // A diagonal that leads well away from the goal waits its turn, which may never come.
+      if (along % 8 == 0 && cost + estimate(index, cell) >= floor_ + 16 * straight_) return offer(cell, direction, cost);
+    }
   }
 
   const Steps& steps_;
@@ -114,6 +148,7 @@ class Jumper {
   search::Scratch& scratch_;
   std::uint64_t straight_;
   std::uint64_t diagonal_;
+  std::uint64_t floor_ = 0;
   std::uint32_t parent_ = 0;
   std::uint64_t best_ = unreached;
 };

@@ -41,6 +41,8 @@ class Minima {
 struct Link {
   std::uint32_t subgoal;
   std::uint32_t length;
+  /// During a query: no whole route that uses this link is shorter.
+  std::uint32_t bound = 0;
 };
 
 struct detail::RouteMemory {

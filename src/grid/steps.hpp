@@ -26,7 +26,7 @@ class Steps {
   [[nodiscard]] bool is_uniform() const { return cheapest_ == dearest_; }
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(costs_.size()); }
   [[nodiscard]] std::uint32_t open_cells() const { return size() - census_[0]; }
-  [[nodiscard]] std::size_t bytes() const { return 3 * costs_.size(); }
+  [[nodiscard]] std::size_t bytes() const { return 4 * costs_.size(); }
   [[nodiscard]] std::uint32_t stride() const { return stride_; }
   [[nodiscard]] std::uint32_t rows() const { return size() / stride_; }
   [[nodiscard]] std::uint32_t index(Square cell) const {
@@ -49,14 +49,18 @@ class Steps {
   [[nodiscard]] std::uint8_t dearest() const { return dearest_; }
 
  private:
-  /// Works out the moves of `count` cells of one row, none of them in the border.
-  void survey(std::uint32_t first, std::uint32_t count);
+  /// These work on `count` cells of one row, none of them in the border.
+  void find_open(std::uint32_t first, std::uint32_t count);
+  void find_even(std::uint32_t first, std::uint32_t count);
   void find_range();
 
   Movement movement_;
   std::uint32_t stride_;
   std::array<std::uint32_t, 8> deltas_{};
   std::vector<std::uint8_t> costs_;
+  /// The neighbours that are open, and the moves that each such set allows.
+  std::vector<std::uint8_t> open_;
+  std::array<std::uint8_t, 256> allowed_{};
   std::vector<std::uint8_t> moves_;
   std::vector<std::uint8_t> even_;
   std::array<std::uint32_t, 256> census_{};

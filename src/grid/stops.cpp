@@ -24,6 +24,7 @@ constexpr auto ways_that_stop = [] {
 Stops::Stops(const Steps& steps, At kind)
     : kind_(kind), width_(steps.stride()), height_(steps.rows()), ways_(steps.size()) {
   stops_.fill(std::vector<std::uint8_t>(steps.size() / 8 + 16));
+  walls_ = stops_;
   for (int y = -1; y + 1 < static_cast<int>(height_); ++y) {
     for (int x = -1; x + 1 < static_cast<int>(width_); ++x) {
       if (steps.moves(steps.index({x, y})) != 0xFF) mark(steps, {x, y});
@@ -46,8 +47,11 @@ void Stops::mark(const Steps& steps, Square cell) {
   if (ways == before) return;
   if (ways != 0 && ways != wall) ++corners_;
   if (before != 0 && before != wall) --corners_;
-  for (int way = 0; way < 4; ++way)
-    set_bit(stops_[way].data(), bit(way, cell), (ways >> way & 1) != 0);
+  for (int way = 0; way < 4; ++way) {
+    const std::uint32_t at = bit(way, cell);
+    set_bit(stops_[way].data(), at, (ways >> way & 1) != 0);
+    set_bit(walls_[way].data(), at, ways == wall);
+  }
 }
 
 }  // namespace wend::grid

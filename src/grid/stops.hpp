@@ -39,17 +39,27 @@ class Stops {
     return way == 1 || way == 2 ? forward : width_ * height_ - 1 - forward;
   }
 
-  /// Steps from a cell to the next stop, at least 1.
-  [[nodiscard]] std::uint32_t run(int way, std::uint32_t bit) const {
-    for (std::uint32_t at = bit + 1;; at += bits_in_a_load) {
-      if (const std::uint64_t word = bits_at(stops_[way].data(), at); word != 0)
-        return at + std::countr_zero(word) - bit;
+  /// What a step in a direction adds to a cell's bit for a way.
+  [[nodiscard]] std::uint32_t stride(int way, Square step) const { return bit(way, step) - bit(way, {0, 0}); }
+
+  /// The stops of one way. Held in a local, it stays in registers through a loop.
+  struct Track {
+    /// Steps from a cell to the next stop, at least 1.
+    [[nodiscard]] std::uint32_t run(std::uint32_t bit) const {
+      for (std::uint32_t at = bit + 1;; at += bits_in_a_load) {
+        if (const std::uint64_t word = bits_at(stops, at); word != 0) return at + std::countr_zero(word) - bit;
+      }
     }
-  }
+    [[nodiscard]] bool is_open(std::uint32_t bit) const { return (walls[bit / 8] >> bit % 8 & 1) == 0; }
+
+    const std::uint8_t* stops;
+    const std::uint8_t* walls;
+  };
+  [[nodiscard]] Track track(int way) const { return {stops_[way].data(), walls_[way].data()}; }
 
   /// How many open cells a run may stop at.
   [[nodiscard]] std::uint32_t corners() const { return corners_; }
-  [[nodiscard]] std::size_t bytes() const { return 4 * stops_[0].size() + ways_.size(); }
+  [[nodiscard]] std::size_t bytes() const { return 8 * stops_[0].size() + ways_.size(); }
 
  private:
   void mark(const Steps& steps, Square cell);
@@ -58,6 +68,7 @@ class Stops {
   std::uint32_t width_;
   std::uint32_t height_;
   std::array<std::vector<std::uint8_t>, 4> stops_;
+  std::array<std::vector<std::uint8_t>, 4> walls_;
   /// The same by cell, so that an edit touches only the bits that change.
   std::vector<std::uint8_t> ways_;
   std::uint32_t corners_ = 0;

@@ -26,20 +26,27 @@ template <int direction>
 void Subgoals::look_along(const Steps& steps, Square cell, std::array<std::uint32_t, 2> limits,
                           std::vector<Link>& links) const {
   constexpr Square step = offset(static_cast<Compass>(direction));
+  constexpr std::array ways = {direction / 2, (direction / 2 + 1) % 4};
+  const std::array tracks = {stops_.track(ways[0]), stops_.track(ways[1])};
+  const std::array strides = {stops_.stride(ways[0], step), stops_.stride(ways[1], step)};
+  std::array bits = {stops_.bit(ways[0], cell), stops_.bit(ways[1], cell)};
+  const std::uint32_t delta = steps.delta(direction);
   std::uint32_t index = steps.index(cell);
-  for (std::uint32_t along = 1; (steps.moves(index) >> direction & 1) != 0; ++along) {
-    cell = {cell.x + step.x, cell.y + step.y};
-    index += steps.delta(direction);
-    if (is_corner(steps.moves(index)))
-      return links.push_back({numbers_[index], length_of(along, 0)});
-    for (int side = 0; side < 2; ++side) {
-      const int way = (direction / 2 + side) % 4;
-      const std::uint32_t run = stops_.run(way, stops_.bit(way, cell));
-      if (run > limits[side]) continue;
-      limits[side] = run - 1;
-      const std::uint32_t stop = index + run * steps.delta(2 * way);
-      if (steps.moves(stop) != 0) links.push_back({numbers_[stop], length_of(along, run)});
-    }
+  std::uint8_t moves = steps.moves(index);
+  for (std::uint32_t along = 1; (moves >> direction & 1) != 0; ++along) {
+    moves = steps.moves(index += delta);
+    if (is_corner(moves)) return links.push_back({numbers_[index], length_of(along, 0)});
+    const auto look_aside = [&](int side) {
+      if (limits[side] == 0) return;
+      const std::uint32_t run = tracks[side].run(bits[side] += strides[side]);
+      const bool within = run <= limits[side];
+      limits[side] = std::min(limits[side], run - 1);
+      if (within & tracks[side].is_open(bits[side] + run)) {
+        links.push_back({numbers_[index + run * steps.delta(2 * ways[side])], length_of(along, run)});
+      }
+    };
+    look_aside(0);
+    look_aside(1);
   }
 }
 
@@ -47,7 +54,7 @@ void Subgoals::look_from(const Steps& steps, Square cell, std::vector<Link>& lin
   links.clear();
   std::array<std::uint32_t, 4> clear{};
   for (int way = 0; way < 4; ++way) {
-    const std::uint32_t run = stops_.run(way, stops_.bit(way, cell));
+    const std::uint32_t run = stops_.track(way).run(stops_.bit(way, cell));
     const std::uint32_t stop = steps.index(cell) + run * steps.delta(2 * way);
     if (steps.moves(stop) != 0) links.push_back({numbers_[stop], length_of(0, run)});
     clear[way] = run - 1;
@@ -66,17 +73,14 @@ void Subgoals::enter_from(const Steps& steps, Square cell, std::vector<Link>& li
 bool Subgoals::is_direct(const Steps& steps, Square from, Square to) const {
   const Square turn = bend(from, to);
   const int slant = to.x > from.x ? (to.y > from.y ? 3 : 1) : (to.y > from.y ? 5 : 7);
-  std::uint32_t index = steps.index(from);
-  for (; index != steps.index(turn); index += steps.delta(slant)) {
+  for (std::uint32_t index = steps.index(from); index != steps.index(turn); index += steps.delta(slant)) {
     if ((steps.moves(index) >> slant & 1) == 0) return false;
   }
   const int way = to.x != turn.x ? (to.x > turn.x ? 1 : 3) : (to.y > turn.y ? 2 : 0);
   for (std::uint32_t bit = stops_.bit(way, turn);;) {
-    const std::uint32_t run = stops_.run(way, bit);
-    bit += run;
+    bit += stops_.track(way).run(bit);
     if (bit >= stops_.bit(way, to)) return true;
-    index += run * steps.delta(2 * way);
-    if (steps.moves(index) == 0) return false;
+    if (!stops_.track(way).is_open(bit)) return false;
   }
 }
 
