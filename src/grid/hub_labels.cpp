@@ -191,13 +191,13 @@ void HubLabels::rank(std::vector<Link>& links, Square other_end,
 
 std::uint64_t HubLabels::route(const Steps& steps, Square from, Square to,
                                detail::RouteMemory& memory, std::vector<Square>& points) const {
-  const auto go_to = [&](Square next) {
-    extend(points, bend(points.back(), next));
-    extend(points, next);
+  const auto go_to = [](Turns& turns, Square next) {
+    turns.go_to(bend(turns.last(), next));
+    turns.go_to(next);
   };
   if (subgoals_.is_direct(steps, from, to)) {
-    points.push_back(from);
-    go_to(to);
+    Turns turns(points, from);
+    go_to(turns, to);
     return octile(to.x - from.x, to.y - from.y) * steps.cheapest();
   }
   subgoals_.enter_from(steps, from, memory.starts);
@@ -258,9 +258,9 @@ std::uint64_t HubLabels::route(const Steps& steps, Square from, Square to,
   const std::ptrdiff_t half = std::ssize(nodes);
   climb(last, meeting, nodes);
   std::reverse(nodes.begin() + half, nodes.end());
-  points.push_back(from);
-  for (const std::uint32_t node : nodes) go_to(subgoals_.cell(node));
-  go_to(to);
+  Turns turns(points, from);
+  for (const std::uint32_t node : nodes) go_to(turns, subgoals_.cell(node));
+  go_to(turns, to);
   return best * steps.cheapest();
 }
 

@@ -1,5 +1,8 @@
 #include "grid/jump_search.hpp"
 
+#include <span>
+#include <utility>
+
 #include "grid/octile.hpp"
 
 namespace wend::grid {
@@ -18,6 +21,20 @@ constexpr auto onward = [] {
   }
   return table;
 }();
+
+void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
+struct Offer {
+  std::int32_t x;
+  std::int32_t y;
+  /// A cell's index, above three bits for the direction that it was come to in.
+  std::uint32_t arrival;
+  std::uint64_t cost;
+};
 
 class Jumper {
  public:
@@ -76,6 +93,7 @@ class Jumper {
     if ((moves & 8) != 0) diagonal<3>(cell, node, cost);
     if ((moves & 32) != 0) diagonal<5>(cell, node, cost);
     if ((moves & 128) != 0) diagonal<7>(cell, node, cost);
+    take_offers();
   }
 
   /// A line of runs in one way, from the cells of a diagonal or from one cell.
@@ -85,9 +103,9 @@ class Jumper {
     std::uint32_t goal;
   };
 
-  [[nodiscard]] Probe probe(int way, Square cell) const { return {stops_.track(way), stops_.bit(way, cell), goal_bits_[way]}; }
-
-  
+  [[nodiscard]] Probe probe(int way, Square cell) const {
+    return {stops_.track(way), stops_.bit(way, cell), goal_bits_[way]};
+  }
 
   template <int direction>
   void run_from(const Probe& probe, Square cell, std::uint64_t cost) {
@@ -97,7 +115,8 @@ class Jumper {
       arrive(cost + to_goal * straight_);
     } else if (probe.track.is_open(probe.bit + run)) {
       const auto length = static_cast<int>(run);
-      offer({cell.x + step.x * length, cell.y + step.y * length}, direction, cost + run * straight_);
+      offer({cell.x + step.x * length, cell.y + step.y * length}, direction,
+            cost + run * straight_);
     }
   }
 
@@ -105,10 +124,21 @@ class Jumper {
     if (scratch_.visits.improve(goal_, cost, parent_)) best_ = cost;
   }
 
+  // What is known of a cell is seldom in the cache, so it is sent for now and looked at later.
   void offer(Square cell, int direction, std::uint64_t cost) {
     const std::uint32_t index = steps_.index(cell);
-    if (!scratch_.visits.improve(index, cost, parent_)) return;
-    scratch_.queue.push(cost + estimate(index, cell), {index << 3 | direction, static_cast<std::uint32_t>(cost)});
+    prefetch(scratch_.visits.address(index));
+    if (landmarks_ != nullptr) prefetch(landmarks_->address(index));
+    offers_[offered_++] = {cell.x, cell.y, index << 3 | direction, cost};
+    if (offered_ == offers_.size()) take_offers();
+  }
+
+  void take_offers() {
+    for (const Offer& offer : std::span(offers_).first(std::exchange(offered_, 0))) {
+      if (!scratch_.visits.improve(offer.arrival >> 3, offer.cost, parent_)) continue;
+      scratch_.queue.push(offer.cost + estimate(offer.arrival >> 3, {offer.x, offer.y}),
+                          {offer.arrival, static_cast<std::uint32_t>(offer.cost)});
+    }
   }
 
   template <int direction>
@@ -135,7 +165,8 @@ class Jumper {
       run_from<2 * right_way>(right, cell, cost);
       if ((steps_.moves(index) >> direction & 1) == 0) return;
       // A diagonal that leads well away from the goal waits its turn, which may never come.
-      if (along % 8 == 0 && cost + estimate(index, cell) >= floor_ + 16 * straight_) return offer(cell, direction, cost);
+      if (along % 8 == 0 && cost + estimate(index, cell) >= floor_ + 16 * straight_)
+        return offer(cell, direction, cost);
     }
   }
 
@@ -148,6 +179,8 @@ class Jumper {
   search::Scratch& scratch_;
   std::uint64_t straight_;
   std::uint64_t diagonal_;
+  std::array<Offer, 32> offers_;
+  std::size_t offered_ = 0;
   std::uint64_t floor_ = 0;
   std::uint32_t parent_ = 0;
   std::uint64_t best_ = unreached;
@@ -161,11 +194,11 @@ std::uint64_t jump_search(const Steps& steps, const Stops& stops, const Landmark
   const std::uint64_t cost =
       Jumper(steps, stops, landmarks, to, memory.search).search(from, memory.work);
   if (cost == unreached) return cost;
-  points.push_back(to);
+  Turns turns(points, to);
   for (std::uint32_t at = steps.index(to); at != steps.index(from);) {
     at = memory.search.visits.parent(at);
-    extend(points, bend(steps.cell(at), points.back()));
-    extend(points, steps.cell(at));
+    turns.go_to(bend(steps.cell(at), turns.last()));
+    turns.go_to(steps.cell(at));
   }
   std::reverse(points.begin(), points.end());
   return cost;

@@ -38,6 +38,8 @@ class Landmarks {
            unit;
   }
 
+  /// For prefetching.
+  [[nodiscard]] const void* address(std::uint32_t index) const { return &rows_[index]; }
   [[nodiscard]] std::size_t bytes() const { return bytes_of(rows_); }
 
  private:

@@ -29,16 +29,28 @@ inline Square bend(Square from, Square to) {
   return {from.x + sign(to.x - from.x) * slant, from.y + sign(to.y - from.y) * slant};
 }
 
-/// Adds a point to a line of straight and diagonal runs, keeping only the turns.
-inline void extend(std::vector<Square>& points, Square next) {
-  const auto heading = [](Square a, Square b) { return Square{sign(b.x - a.x), sign(b.y - a.y)}; };
-  const std::size_t count = points.size();
-  if (count >= 1 && points.back() == next) return;
-  if (count >= 2 && heading(points[count - 2], points.back()) == heading(points.back(), next)) {
-    points.back() = next;
-  } else {
-    points.push_back(next);
+/// Builds a line of straight and diagonal runs, keeping only the turns.
+class Turns {
+ public:
+  /// `points` must be empty.
+  Turns(std::vector<Square>& points, Square first) : points_(points), last_(first) {
+    points.push_back(first);
   }
-}
+
+  [[nodiscard]] Square last() const { return last_; }
+
+  void go_to(Square next) {
+    const int heading = 3 * sign(next.x - last_.x) + sign(next.y - last_.y);
+    if (heading == 0) return;
+    if (heading == heading_) points_.pop_back();
+    points_.push_back(last_ = next);
+    heading_ = heading;
+  }
+
+ private:
+  std::vector<Square>& points_;
+  Square last_;
+  int heading_ = 0;
+};
 
 }  // namespace wend::grid

@@ -31,7 +31,7 @@ constexpr std::array<int, 8> down = {-1, -1, 0, 1, 1, 1, 0, -1};
 // `estimate(index, dx, dy)` is given how far the cell is from the goal.
 template <class Estimate>
 std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate& estimate,
-                     detail::RouteMemory& memory) {
+                     std::uint64_t grain, detail::RouteMemory& memory) {
   memory.minima.reset(steps.size());
   std::uint64_t* const words = memory.minima.words();
   const std::uint64_t epoch = memory.minima.epoch();
@@ -42,7 +42,8 @@ std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate&
   words[start] = epoch;
   if (start == goal) return 0;
   const std::uint64_t least = estimate(start, from.x - to.x, from.y - to.y);
-  queue.reset(least, 2 * diagonal_cost * steps.dearest(), straight_cost * steps.cheapest() / 2);
+  const int run = prunes ? 12 : 1;
+  queue.reset(least, 2 * diagonal_cost * steps.dearest() * run, grain * steps.cheapest());
   queue.push(least, {start, 0});
 
   std::uint64_t best = unreached;
@@ -62,15 +63,26 @@ std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate&
       moves = worthwhile[steps.is_even(index) ? 1 : 0][words[index] & 7][moves];
     for (; moves != 0; moves &= moves - 1) {
       const int direction = std::countr_zero(moves);
-      const std::uint32_t next = index + steps.delta(direction);
-      const std::uint64_t total =
-          cost + steps.cost(next) * (direction % 2 == 0 ? straight_cost : diagonal_cost);
-      const std::uint64_t word = epoch + (total << 3);
-      if ((word | 7) >= words[next]) continue;
-      words[next] = word | direction;
-      if (next == goal) best = total;
-      queue.push(total + estimate(next, dx + across[direction], dy + down[direction]),
-                 {next, static_cast<std::uint32_t>(total)});
+      const std::uint32_t delta = steps.delta(direction);
+      const std::uint64_t length = direction % 2 == 0 ? straight_cost : diagonal_cost;
+      std::uint32_t next = index;
+      std::uint64_t total = cost;
+      // A cell whose only worthwhile move is straight on need not wait in the queue.
+      for (int along = 1;; ++along) {
+        next += delta;
+        total += steps.cost(next) * length;
+        const std::uint64_t word = epoch + (total << 3);
+        if ((word | 7) >= words[next]) break;
+        words[next] = word | direction;
+        if (next == goal) best = total;
+        if (along < run && worthwhile[steps.is_even(next) ? 1 : 0][direction][steps.moves(next)] ==
+                               1U << direction)
+          continue;
+        queue.push(
+            total + estimate(next, dx + along * across[direction], dy + along * down[direction]),
+            {next, static_cast<std::uint32_t>(total)});
+        break;
+      }
     }
   }
   memory.work += expanded;
@@ -93,8 +105,10 @@ std::uint64_t step_search(const Steps& steps, const Landmarks* landmarks, Square
   const auto guided = [=, goal = steps.index(to)](std::uint32_t index, int dx, int dy) {
     return std::max(open_ground(index, dx, dy), landmarks->estimate(index, goal));
   };
-  const std::uint64_t cost = landmarks != nullptr ? search(steps, from, to, guided, memory)
-                                                  : search(steps, from, to, open_ground, memory);
+  // The better the estimate, the more cells share a bucket, and the finer they must be sorted.
+  const std::uint64_t cost = landmarks != nullptr
+                                 ? search(steps, from, to, guided, straight_cost / 8, memory)
+                                 : search(steps, from, to, open_ground, straight_cost / 2, memory);
   if (cost == unreached) return cost;
 
   int heading = -1;

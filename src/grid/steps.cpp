@@ -18,7 +18,8 @@ std::uint8_t moves_among(std::uint8_t open, Movement movement) {
 
 /// The costs round a cell, clockwise from north.
 std::array<std::uint8_t, 8> round(const std::uint8_t* cell, std::ptrdiff_t stride) {
-  return {cell[-stride], cell[1 - stride], cell[1], cell[stride + 1], cell[stride], cell[stride - 1], cell[-1], cell[-stride - 1]};
+  return {cell[-stride], cell[1 - stride], cell[1],  cell[stride + 1],
+          cell[stride],  cell[stride - 1], cell[-1], cell[-stride - 1]};
 }
 
 }  // namespace
@@ -31,16 +32,19 @@ Steps::Steps(const Terrain& terrain, Movement movement)
       moves_(costs_.size()),
       even_(costs_.size()) {
   for (int d = 0; d < 8; ++d) deltas_[d] = index(offset(static_cast<Compass>(d))) - index({0, 0});
-  for (int open = 0; open < 256; ++open) allowed_[open] = moves_among(static_cast<std::uint8_t>(open), movement);
+  for (int open = 0; open < 256; ++open)
+    allowed_[open] = moves_among(static_cast<std::uint8_t>(open), movement);
   for (int y = 0; y < terrain.height(); ++y) {
-    std::copy_n(terrain.costs().begin() + y * terrain.width(), terrain.width(), costs_.begin() + index({0, y}));
+    std::copy_n(terrain.costs().begin() + y * terrain.width(), terrain.width(),
+                costs_.begin() + index({0, y}));
   }
   for (int y = 0; y < terrain.height(); ++y) {
     find_open(index({0, y}), terrain.width());
     find_even(index({0, y}), terrain.width());
   }
   for (auto run = costs_.begin(); run != costs_.end();) {
-    const auto next = std::find_if(run, costs_.end(), [cost = *run](std::uint8_t other) { return other != cost; });
+    const auto next = std::find_if(run, costs_.end(),
+                                   [cost = *run](std::uint8_t other) { return other != cost; });
     census_[*run] += static_cast<std::uint32_t>(next - run);
     run = next;
   }
@@ -62,7 +66,8 @@ void Steps::set(Square cell, std::uint8_t cost) {
   for (int d = 0; d < 8; ++d) {
     const std::uint32_t near = at + deltas_[d];
     const unsigned back = 1U << (d ^ 4);
-    open[near] = static_cast<std::uint8_t>(cost != Terrain::solid ? open[near] | back : open[near] & ~back);
+    open[near] =
+        static_cast<std::uint8_t>(cost != Terrain::solid ? open[near] | back : open[near] & ~back);
     moves[near] = costs[near] != Terrain::solid ? allowed_[open[near]] : 0;
   }
 
@@ -70,7 +75,8 @@ void Steps::set(Square cell, std::uint8_t cost) {
   if (was_uniform && is_uniform()) return;
   const int left = std::max(cell.x - 1, 0);
   const int right = std::min(cell.x + 1, static_cast<int>(stride_) - 3);
-  for (int y = std::max(cell.y - 1, 0); y <= std::min(cell.y + 1, static_cast<int>(rows()) - 3); ++y) {
+  for (int y = std::max(cell.y - 1, 0); y <= std::min(cell.y + 1, static_cast<int>(rows()) - 3);
+       ++y) {
     find_even(index({left, y}), right - left + 1);
   }
 }
@@ -97,7 +103,8 @@ void Steps::find_even(std::uint32_t first, std::uint32_t count) {
   for (std::size_t x = 0; x < count; ++x) {
     const std::uint8_t own = costs[x];
     std::uint8_t differ = 0;
-    for (const std::uint8_t cost : round(costs + x, stride)) differ |= static_cast<std::uint8_t>((cost != 0 ? 0xFF : 0) & (cost ^ own));
+    for (const std::uint8_t cost : round(costs + x, stride))
+      differ |= static_cast<std::uint8_t>((cost != 0 ? 0xFF : 0) & (cost ^ own));
     even[x] = differ == 0 ? 1 : 0;
   }
 }

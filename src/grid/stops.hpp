@@ -40,17 +40,22 @@ class Stops {
   }
 
   /// What a step in a direction adds to a cell's bit for a way.
-  [[nodiscard]] std::uint32_t stride(int way, Square step) const { return bit(way, step) - bit(way, {0, 0}); }
+  [[nodiscard]] std::uint32_t stride(int way, Square step) const {
+    return bit(way, step) - bit(way, {0, 0});
+  }
 
   /// The stops of one way. Held in a local, it stays in registers through a loop.
   struct Track {
     /// Steps from a cell to the next stop, at least 1.
     [[nodiscard]] std::uint32_t run(std::uint32_t bit) const {
       for (std::uint32_t at = bit + 1;; at += bits_in_a_load) {
-        if (const std::uint64_t word = bits_at(stops, at); word != 0) return at + std::countr_zero(word) - bit;
+        if (const std::uint64_t word = bits_at(stops, at); word != 0)
+          return at + std::countr_zero(word) - bit;
       }
     }
-    [[nodiscard]] bool is_open(std::uint32_t bit) const { return (walls[bit / 8] >> bit % 8 & 1) == 0; }
+    [[nodiscard]] bool is_open(std::uint32_t bit) const {
+      return (walls[bit / 8] >> bit % 8 & 1) == 0;
+    }
 
     const std::uint8_t* stops;
     const std::uint8_t* walls;

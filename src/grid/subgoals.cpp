@@ -42,7 +42,8 @@ void Subgoals::look_along(const Steps& steps, Square cell, std::array<std::uint3
       const bool within = run <= limits[side];
       limits[side] = std::min(limits[side], run - 1);
       if (within & tracks[side].is_open(bits[side] + run)) {
-        links.push_back({numbers_[index + run * steps.delta(2 * ways[side])], length_of(along, run)});
+        links.push_back(
+            {numbers_[index + run * steps.delta(2 * ways[side])], length_of(along, run)});
       }
     };
     look_aside(0);
@@ -73,7 +74,8 @@ void Subgoals::enter_from(const Steps& steps, Square cell, std::vector<Link>& li
 bool Subgoals::is_direct(const Steps& steps, Square from, Square to) const {
   const Square turn = bend(from, to);
   const int slant = to.x > from.x ? (to.y > from.y ? 3 : 1) : (to.y > from.y ? 5 : 7);
-  for (std::uint32_t index = steps.index(from); index != steps.index(turn); index += steps.delta(slant)) {
+  for (std::uint32_t index = steps.index(from); index != steps.index(turn);
+       index += steps.delta(slant)) {
     if ((steps.moves(index) >> slant & 1) == 0) return false;
   }
   const int way = to.x != turn.x ? (to.x > turn.x ? 1 : 3) : (to.y > turn.y ? 2 : 0);

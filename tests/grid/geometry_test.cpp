@@ -304,7 +304,7 @@ TEST(Sight, IsMutual) {
 
 // G3.
 TEST(Sight, DoesNotCrossASealedDiagonalWall) {
-  for (const auto& [board, leaks] : {std::pair(eight(9, 9), true), {four(9, 9), true}}) {
+  for (const Board<Square>& board : {eight(9, 9), four(9, 9)}) {
     std::map<Corners, int> pairs;
     for (const Square a : board.cells()) {
       for (const Square b : board.cells()) {
@@ -316,7 +316,7 @@ TEST(Sight, DoesNotCrossASealedDiagonalWall) {
       }
     }
     EXPECT_EQ(pairs[Corners::strict] + pairs[Corners::loose], 0);
-    EXPECT_EQ(pairs[Corners::free] > 100, leaks);
+    EXPECT_GT(pairs[Corners::free], 100);
   }
 }
 
@@ -342,8 +342,8 @@ TEST(Shadows, ShowEveryWallOfARoomFromAnywhereInIt) {
   EXPECT_FALSE(view.contains({10, 0}));
 }
 
-// Whether any light is left between two slopes, each a wall's shadow being an open interval. A wall
-// casts shadow from the line across its middle. Slopes here are exact in doubles' order.
+// Whether light reaches a cell, after taking away the shadow that each nearer wall casts from the
+// line across its middle.
 bool is_lit(const Terrain& terrain, Square eye, Square ahead, int depth, int column) {
   const Square across{ahead.y, ahead.x};
   const auto cell = [&](int d, int c) {

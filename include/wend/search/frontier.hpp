@@ -108,6 +108,9 @@ class Visits {
   /// The node that a reached node was come to from. A source is its own parent.
   [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return visits_[node].parent; }
 
+  /// For prefetching.
+  [[nodiscard]] const void* address(std::uint32_t node) const { return &visits_[node]; }
+
   /// Records the way if it is strictly cheaper than the best so far, and says whether it was.
   bool improve(std::uint32_t node, std::uint64_t cost, std::uint32_t parent) {
     Visit& visit = visits_[node];
