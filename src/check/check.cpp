@@ -285,7 +285,16 @@ class Checker {
 
     report_.fates = std::move(fates);
     report_.softlock_search = SoftlockSearch::complete;
-    for (const auto& [cause, targets] : brinks) report_softlock(targets, std::get<2>(cause));
+    // Each takes a search of its own, and nobody reads more.
+    constexpr std::size_t most_reported = 1000;
+    std::size_t reported = 0;
+    for (const auto& [cause, targets] : brinks) {
+      if (++reported > most_reported) {
+        report_.softlock_search = SoftlockSearch::cut_short;
+        return;
+      }
+      report_softlock(targets, std::get<2>(cause));
+    }
   }
 
   void report_softlock(const std::vector<Target>& targets, bool kills) {

@@ -34,7 +34,8 @@ void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& p
       cases * static_cast<int>(parse_number(soak != nullptr ? soak : "").value_or(1));
   rc::detail::TestListenerAdapter quiet;
   const rc::detail::TestResult result =
-      rc::detail::checkTestable(trial, rc::detail::TestMetadata(), params, quiet);
+      rc::detail::checkTestable(trial, rc::detail::TestMetadata(), params, quiet,
+                                std::unordered_map<std::string, rc::detail::Reproduce>());
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
