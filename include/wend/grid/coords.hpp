@@ -114,8 +114,8 @@ struct Movement {
 template <>
 struct std::hash<wend::grid::Square> {
   std::size_t operator()(wend::grid::Square cell) const noexcept {
-    return static_cast<std::size_t>(static_cast<std::uint32_t>(cell.x) * 0x9E37'79B1U +
-                                    static_cast<std::uint32_t>(cell.y));
+    return static_cast<std::uint32_t>(cell.x) * std::size_t{0x9E37'79B1} +
+           static_cast<std::uint32_t>(cell.y);
   }
 };
 
