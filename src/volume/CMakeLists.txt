@@ -1,0 +1,5 @@
+wend_module(volume
+  SOURCES atlas.cpp box_tree.cpp flood.cpp form.cpp graph.cpp mend.cpp motion.cpp rail_web.cpp
+          router.cpp seams.cpp seeds.cpp space.cpp tighten.cpp volume.cpp weave.cpp
+  USES wend::base wend::geom
+  PRIVATE wend::search)

@@ -1,0 +1,295 @@
+#include "volume/flood.hpp"
+
+#include <set>
+
+namespace wend::volume {
+namespace {
+
+constexpr std::uint32_t none = ~0U;
+
+// A vertex is a point, the zone, or the centre of a cell where the body fits. Points have the
+// lowest numbers, so a set of vertices holds a point exactly if it is known by one.
+class Flood {
+ public:
+  explicit Flood(const FloodQuery& query)
+      : query_(query),
+        zone_(query.zone ? static_cast<std::uint32_t>(query.points.size()) : none),
+        given_(static_cast<std::uint32_t>(query.points.size()) + (query.zone ? 1 : 0)),
+        vertices_(query.points),
+        sets_(given_) {
+    if (query.zone) vertices_.push_back(query.zone->centre);
+    for (std::uint32_t i = 0; i < query.groups.size(); ++i) sets_.unite(i, query.groups[i]);
+  }
+
+  Flooded run() && {
+    plant();
+    while (cells_.size() < query_.cell_budget && refine()) {
+    }
+    Flooded result;
+    for (std::uint32_t i = 0; i < given_; ++i) result.sure.push_back(sets_.find(i));
+    result.possible = possible_groups();
+    extract_ways(result);
+    return result;
+  }
+
+ private:
+  struct Cell {
+    Bounds box;
+    std::uint32_t room = 0;
+    /// Half its diagonal.
+    double size = 0;
+    std::uint32_t centre = none;
+    /// The points in it, and the zone if that reaches into it.
+    std::vector<std::uint32_t> holds = {};
+    std::vector<std::uint32_t> next = {};
+  };
+
+  void plant() {
+    std::vector<Bounds> spots;
+    spots.reserve(query_.points.size());
+    for (const Vec3 point : query_.points) spots.push_back({point, point});
+    const BoxTree tree(spots);
+    std::map<std::uint32_t, std::uint32_t> roots;
+    for (const std::uint32_t room : query_.rooms) {
+      const Form& form = query_.space.rooms.all[room];
+      const Bounds bounds = form.bounds();
+      std::vector<std::uint32_t> holds;
+      tree.each([&](const Bounds& box) { return box.meets(bounds); },
+                [&](std::uint32_t point) {
+                  if (form.distance(vertices_[point]) <= 0) holds.push_back(point);
+                });
+      if (query_.zone && form.distance(query_.zone->centre) <= query_.zone->radius)
+        holds.push_back(zone_);
+      std::vector<std::uint32_t> next;
+      for (const std::uint32_t other : query_.space.neighbours[room]) {
+        if (const auto root = roots.find(other); root != roots.end()) next.push_back(root->second);
+      }
+      if (add_cell(bounds, room, holds, next)) roots.emplace(room, cells_.size() - 1);
+    }
+  }
+
+  // Takes from `holds` and `next` what touches the box. False if the body fits nowhere in it.
+  bool add_cell(const Bounds& box, std::uint32_t room, std::span<const std::uint32_t> holds,
+                std::span<const std::uint32_t> next) {
+    const Vec3 centre = box.centre();
+    Cell cell = {box, room, length(box.high - centre)};
+    const Form& form = query_.space.rooms.all[room];
+    if (!form.box && form.distance(Form{box.low, box.high, 0, true}) > 0) return false;
+    const double barred = query_.gates.depth(centre);
+    if (barred > cell.size) return false;
+    const Clearance clearance = query_.space.clearance(centre);
+    if (clearance.high + cell.size < query_.margin || in_one_solid(box)) return false;
+
+    const auto id = static_cast<std::uint32_t>(cells_.size());
+    if (barred == 0 && clearance.low >= query_.margin) {
+      cell.centre = sets_.add();
+      vertices_.push_back(centre);
+    }
+    for (const std::uint32_t held : holds) {
+      const double reach = held == zone_ ? query_.zone->radius : 0;
+      if (box.squared_gap(vertices_[held]) > reach * reach) continue;
+      cell.holds.push_back(held);
+      try_link(cell.centre, held);
+    }
+    for (const std::uint32_t other : next) {
+      if (!cells_[other].box.meets(box)) continue;
+      cell.next.push_back(other);
+      cells_[other].next.push_back(id);
+      try_link(cell.centre, cells_[other].centre);
+    }
+    cells_.push_back(std::move(cell));
+    return true;
+  }
+
+  // What lies within the margin of a solid is convex, so the corners speak for the whole box.
+  [[nodiscard]] bool in_one_solid(const Bounds& box) const {
+    const Forms& solids = query_.space.solids;
+    const Bounds near = box.grown(query_.margin);
+    return solids.tree.any([&](const Bounds& other) { return other.meets(near); },
+                           [&](std::uint32_t solid) {
+                             for (int i = 0; i < 8; ++i) {
+                               const Vec3 corner = {((i & 1) != 0 ? box.high : box.low).x,
+                                                    ((i & 2) != 0 ? box.high : box.low).y,
+                                                    ((i & 4) != 0 ? box.high : box.low).z};
+                               if (solids.all[solid].distance(corner) >= query_.margin)
+                                 return false;
+                             }
+                             return true;
+                           });
+  }
+
+  [[nodiscard]] bool clear(std::uint32_t a, std::uint32_t b) const {
+    if (b == zone_) return length(vertices_[a] - vertices_[b]) <= query_.zone->radius;
+    return length(vertices_[a] - vertices_[b]) >= hair &&
+           !query_.gates.cut(vertices_[a], vertices_[b]) &&
+           query_.space.joins(vertices_[a], vertices_[b], query_.margin);
+  }
+
+  void try_link(std::uint32_t a, std::uint32_t b) {
+    if (a == none || b == none || sets_.find(a) == sets_.find(b) || !clear(a, b)) return;
+    sets_.unite(a, b);
+    forest_.emplace_back(a, b);
+  }
+
+  void split(std::uint32_t id) {
+    Cell cell = std::move(cells_[id]);
+    cells_[id] = {};
+    for (const std::uint32_t other : cell.next) std::erase(cells_[other].next, id);
+    const auto axis = cell.box.longest_axis();
+    Bounds lower = cell.box;
+    Bounds upper = cell.box;
+    lower.high.*axis = upper.low.*axis = cell.box.centre().*axis;
+    if (add_cell(lower, cell.room, cell.holds, cell.next))
+      cell.next.push_back(static_cast<std::uint32_t>(cells_.size() - 1));
+    add_cell(upper, cell.room, cell.holds, cell.next);
+  }
+
+  /// The group that lays claim to a cell, and the cell through which it does.
+  struct Claim {
+    std::uint32_t group = none;
+    std::uint32_t through = none;
+    bool traced = false;
+  };
+
+  // Spreads each group's claim through the cells, and splits those that stand between two claims.
+  // False once there is nothing more to learn.
+  bool refine() {
+    claims_.assign(cells_.size(), {});
+    doomed_.clear();
+    const std::size_t given_up = given_up_.size();
+    std::vector<std::uint32_t> queue;
+    for (std::uint32_t id = 0; id < cells_.size(); ++id) {
+      if (stake_claim(id)) queue.push_back(id);
+    }
+    for (std::size_t i = 0; i < queue.size(); ++i) {
+      const std::uint32_t id = queue[i];
+      for (const std::uint32_t other : cells_[id].next) {
+        if (claims_[other].group == claims_[id].group) continue;
+        if (!splittable(id) && given_up_.contains(std::minmax(id, other))) continue;
+        if (claims_[other].group == none) {
+          claims_[other] = {claims_[id].group, id};
+          queue.push_back(other);
+        } else {
+          question(id, other);
+          trace_back(id);
+          trace_back(other);
+        }
+      }
+    }
+    std::sort(doomed_.begin(), doomed_.end());
+    doomed_.erase(std::unique(doomed_.begin(), doomed_.end()), doomed_.end());
+    for (const std::uint32_t id : doomed_) {
+      if (cells_.size() < query_.cell_budget) split(id);
+    }
+    return !doomed_.empty() || given_up_.size() > given_up;
+  }
+
+  bool stake_claim(std::uint32_t id) {
+    const Cell& cell = cells_[id];
+    std::uint32_t& group = claims_[id].group;
+    if (cell.centre != none && sets_.find(cell.centre) < given_) group = sets_.find(cell.centre);
+    for (const std::uint32_t held : cell.holds) {
+      if (group == none) group = sets_.find(held);
+      if (group != sets_.find(held) && splittable(id)) doomed_.push_back(id);
+    }
+    return group != none;
+  }
+
+  [[nodiscard]] bool splittable(std::uint32_t id) const {
+    return cells_[id].size > query_.resolution;
+  }
+
+  // A step between two cells is either known to work, or is looked at more closely.
+  void question(std::uint32_t a, std::uint32_t b) {
+    const Cell& p = cells_[a];
+    const Cell& q = cells_[b];
+    if (p.centre != none && q.centre != none && sets_.find(p.centre) == sets_.find(q.centre))
+      return;
+    const std::uint32_t larger = std::pair(p.size, a) > std::pair(q.size, b) ? a : b;
+    if (splittable(larger)) {
+      doomed_.push_back(larger);
+    } else {
+      given_up_.insert(std::minmax(a, b));
+    }
+  }
+
+  void trace_back(std::uint32_t id) {
+    for (; !std::exchange(claims_[id].traced, true); id = claims_[id].through) {
+      if (claims_[id].through != none) {
+        question(id, claims_[id].through);
+        continue;
+      }
+      const std::uint32_t centre = cells_[id].centre;
+      if (splittable(id) && (centre == none || sets_.find(centre) != claims_[id].group))
+        doomed_.push_back(id);
+      return;
+    }
+  }
+
+  std::vector<std::uint32_t> possible_groups() {
+    search::DisjointSets joined(given_ + cells_.size());
+    for (std::uint32_t i = 0; i < given_; ++i) joined.unite(i, sets_.find(i));
+    for (std::uint32_t id = 0; id < cells_.size(); ++id) {
+      for (const std::uint32_t held : cells_[id].holds) joined.unite(given_ + id, held);
+      for (const std::uint32_t other : cells_[id].next) joined.unite(given_ + id, given_ + other);
+    }
+    std::vector<std::uint32_t> groups(given_);
+    for (std::uint32_t i = 0; i < given_; ++i) groups[i] = joined.find(i);
+    return groups;
+  }
+
+  // The links form a forest. Without its dead ends, what is left of it joins groups.
+  void extract_ways(Flooded& result) {
+    std::vector<std::vector<std::uint32_t>> next(vertices_.size());
+    for (const auto& [a, b] : forest_) {
+      next[a].push_back(b);
+      next[b].push_back(a);
+    }
+    for (std::uint32_t start = given_; start < next.size(); ++start) {
+      for (std::uint32_t v = start; v >= given_ && next[v].size() == 1;) {
+        const std::uint32_t other = next[v][0];
+        next[v].clear();
+        std::erase(next[other], v);
+        v = other;
+      }
+    }
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (std::uint32_t v = given_; v < next.size(); ++v) {
+        if (next[v].size() != 2) continue;
+        const std::uint32_t a = next[v][0];
+        const std::uint32_t b = next[v][1];
+        if (a == zone_ || b == zone_ || !clear(a, b)) continue;
+        std::replace(next[a].begin(), next[a].end(), v, b);
+        std::replace(next[b].begin(), next[b].end(), v, a);
+        next[v].clear();
+        changed = true;
+      }
+    }
+    std::vector<std::uint32_t> number(next.size());
+    for (std::uint32_t v = 0; v < next.size(); ++v) {
+      number[v] = v < given_ ? v : given_ + static_cast<std::uint32_t>(result.waypoints.size());
+      if (v >= given_ && !next[v].empty()) result.waypoints.push_back(vertices_[v]);
+      for (const std::uint32_t other : next[v]) {
+        if (other < v && other != zone_) result.links.emplace_back(number[other], number[v]);
+      }
+    }
+  }
+
+  const FloodQuery& query_;
+  std::uint32_t zone_;
+  std::uint32_t given_;
+  std::vector<Vec3> vertices_;
+  search::DisjointSets sets_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> forest_;
+  std::vector<Cell> cells_;
+  std::vector<Claim> claims_;
+  std::vector<std::uint32_t> doomed_;
+  /// Steps between the smallest cells that could be neither taken nor ruled out.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> given_up_;
+};
+
+}  // namespace
+
+Flooded flood(const FloodQuery& query) { return Flood(query).run(); }
+
+}  // namespace wend::volume

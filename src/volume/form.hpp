@@ -1,0 +1,103 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <tuple>
+
+#include <wend/volume/volume.hpp>
+
+namespace wend::volume {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Lengths below this are rounding. Rooms that overlap by less only touch.
+inline constexpr double hair = 1e-6;
+inline constexpr std::array axes = {&Vec3::x, &Vec3::y, &Vec3::z};
+
+inline Vec3 least(Vec3 a, Vec3 b) {
+  return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+}
+inline Vec3 most(Vec3 a, Vec3 b) {
+  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+}
+inline Vec3 cube(double side) { return {side, side, side}; }
+inline Vec3 between(Vec3 a, Vec3 b, double t) { return a + (b - a) * t; }
+inline double squared(Vec3 v) { return dot(v, v); }
+inline auto tied(Vec3 v) { return std::tuple(v.x, v.y, v.z); }
+/// `v` at length 1, or `fallback` if it has no direction.
+inline Vec3 unit(Vec3 v, Vec3 fallback = {1, 0, 0}) {
+  const double size = length(v);
+  return size > 1e-12 ? v / size : fallback;
+}
+/// A unit vector at right angles to `v`: +X if that is one.
+[[nodiscard]] Vec3 across(Vec3 v);
+
+struct Bounds {
+  Vec3 low;
+  Vec3 high;
+
+  [[nodiscard]] Vec3 centre() const { return (low + high) * 0.5; }
+  [[nodiscard]] Bounds grown(double by) const { return {low - cube(by), high + cube(by)}; }
+  [[nodiscard]] Vec3 clamp(Vec3 point) const { return most(low, least(high, point)); }
+  [[nodiscard]] double squared_gap(Vec3 point) const { return squared(point - clamp(point)); }
+  [[nodiscard]] bool meets(const Bounds& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+           other.low.y <= high.y && low.z <= other.high.z && other.low.z <= high.z;
+  }
+  [[nodiscard]] double Vec3::* longest_axis() const;
+};
+
+/// A stretch of a segment, as fractions of it.
+struct Span {
+  double enter = 1;
+  double leave = 0;
+
+  [[nodiscard]] bool empty() const { return enter > leave; }
+};
+
+[[nodiscard]] inline Vec3 nearest_on_segment(Vec3 a, Vec3 b, Vec3 point) {
+  const Vec3 along = b - a;
+  const double reach = dot(point - a, along);
+  if (reach <= 0) return a;
+  const double whole = squared(along);
+  return reach >= whole ? b : a + along * (reach / whole);
+}
+
+/// Any primitive, as all within `radius` of a core: the segment from `a` to `b`, or the box with
+/// those corners.
+struct Form {
+  Vec3 a;
+  Vec3 b;
+  double radius = 0;
+  bool box = false;
+
+  [[nodiscard]] static Form of(const Primitive& primitive);
+
+  [[nodiscard]] bool is_capsule() const { return !box && a != b; }
+  [[nodiscard]] Vec3 centre() const { return (a + b) * 0.5; }
+  [[nodiscard]] Bounds bounds() const { return Bounds{least(a, b), most(a, b)}.grown(radius); }
+  /// The radius of the largest ball that fits.
+  [[nodiscard]] double girth() const {
+    return box ? std::min({b.x - a.x, b.y - a.y, b.z - a.z}) / 2 : radius;
+  }
+  [[nodiscard]] Vec3 nearest_on_core(Vec3 point) const {
+    return box ? Bounds{a, b}.clamp(point) : nearest_on_segment(a, b, point);
+  }
+  /// Negative inside.
+  [[nodiscard]] double distance(Vec3 point) const;
+  /// The least along a segment, except that it is 0 anywhere in a box.
+  [[nodiscard]] double distance(Vec3 from, Vec3 to) const;
+  /// Negative if the two overlap, and about 0 if they only touch.
+  [[nodiscard]] double distance(const Form& other) const;
+  /// The unit vector in which `distance` grows.
+  [[nodiscard]] Vec3 outward(Vec3 point) const;
+  /// What lies at least `inset` inside. A negative inset grows a box with its corners square.
+  [[nodiscard]] Span span(Vec3 from, Vec3 to, double inset) const;
+
+  friend bool operator<(const Form& p, const Form& q) {
+    return std::tuple(tied(p.a), tied(p.b), p.radius, p.box) <
+           std::tuple(tied(q.a), tied(q.b), q.radius, q.box);
+  }
+};
+
+}  // namespace wend::volume
