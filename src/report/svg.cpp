@@ -22,6 +22,10 @@ text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
 .wall{fill:#39424e}.unsolved{fill:#eceff3}.unreached{fill:url(#dots)}.reached{fill:#cfe5f7}
 .risky{fill:#fbe6b5}.trapped{fill:url(#stripes)}
 .line{fill:none;stroke:#39424e;stroke-width:3;stroke-linecap:round}
+.outline{fill:none;stroke:#7d93a8;stroke-width:.7}.leg{fill:none;stroke:#5b86ad;stroke-width:.5;opacity:.6}
+.severed{fill:none;stroke:#d11a1a;stroke-width:1.2;stroke-dasharray:4 3}
+.barrier{fill:#9c6030;fill-opacity:.25;stroke:#4a2a10;stroke-width:1.2}
+.halo{stroke:#fff;stroke-width:3;stroke-linejoin:round;paint-order:stroke}
 .arrow{fill:none;stroke:#1c2430;stroke-width:1.5;marker-end:url(#head)}
 .jump{stroke:#7a3fb0;stroke-dasharray:4 3;opacity:.7}
 .ring{fill:none;stroke:#c2410c;stroke-width:2.5}
@@ -34,6 +38,8 @@ text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
 <g id="start"><circle r="6" fill="#0b63ce" stroke="#fff" stroke-width="1.5"/></g>
 <g id="exit"><rect x="-7" y="-7" width="14" height="14" fill="#fff" stroke="#111"/><path d="M-7-7h7v14h7v-7h-14z" fill="#111"/></g>
 <g id="item"><path d="M0-6L5 0L0 6L-5 0z" fill="#0e9384" stroke="#fff"/></g>
+<g id="place"><circle r="4.5" fill="#f5c211" stroke="#1c2430" stroke-width="1.5"/></g>
+<g id="hidden"><circle r="8.5" fill="none" stroke="#7a3fb0" stroke-width="2"/></g>
 <g id="key"><path d="M-1 0h8v4M3 0v3" fill="none" stroke="#7a5200" stroke-width="2"/><circle cx="-3.5" r="3.5" fill="#f5c211" stroke="#7a5200" stroke-width="1.5"/></g>
 <g id="door"><rect x="-7" y="-7" width="14" height="14" fill="#9c6030" stroke="#4a2a10"/><path d="M0-3v6" stroke="#fff" stroke-width="2"/></g>
 <g id="switch"><path d="M0-6L6 5H-6z" fill="#d1459b" stroke="#fff"/></g>
@@ -72,8 +78,28 @@ std::string_view symbol_of(Ink ink) {
       return "switch";
     case Ink::warp:
       return "warp";
+    case Ink::place:
+      return "place";
+    case Ink::hidden:
+      return "hidden";
     default:
       return "item";
+  }
+}
+
+std::string_view stroke_of(const Shape& shape) {
+  if (shape.form == Form::arrow) return shape.ink == Ink::warp ? "arrow jump" : "arrow";
+  switch (shape.ink) {
+    case Ink::outline:
+      return "outline";
+    case Ink::leg:
+      return "leg";
+    case Ink::severed:
+      return "severed";
+    case Ink::barrier:
+      return "barrier";
+    default:
+      return "line";
   }
 }
 
@@ -160,12 +186,14 @@ class Page {
       body_ += fmt::format("<use xlink:href=\"#{}\" x=\"{}\" y=\"{}\"><title>{}</title></use>\n",
                            symbol_of(shape.ink), at.x, at.y, escaped(shape.text));
     } else if (shape.form == Form::text) {
+      // A place's name may lie over anything.
+      if (shape.ink == Ink::place) body_ += "<g class=\"halo\">";
       write_text(at, shape.text);
+      if (shape.ink == Ink::place) body_ += "</g>";
     } else {
-      const char* style = shape.form == Form::line ? "line"
-                          : shape.ink == Ink::warp ? "arrow jump"
-                                                   : "arrow";
-      body_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", style, path_of(shape));
+      if (shape.ink == Ink::leg || shape.ink == Ink::severed || shape.ink == Ink::barrier)
+        strokes_.insert(stroke_of(shape));
+      body_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", stroke_of(shape), path_of(shape));
     }
   }
 
@@ -220,6 +248,7 @@ class Page {
       x += length;
     };
     for (const std::string_view area : areas_) entry(area, true);
+    for (const std::string_view stroke : strokes_) entry(stroke, true);
     for (const std::string_view symbol : symbols_) entry(symbol, false);
     bottom_ += line_height;
   }
@@ -252,6 +281,7 @@ class Page {
   double width_ = 0;
   double bottom_ = 0;
   std::vector<std::string_view> areas_;
+  std::set<std::string_view> strokes_;
   std::set<std::string_view> symbols_;
   std::string body_;
 };

@@ -22,6 +22,12 @@ enum class Ink : std::uint8_t {
   warp,
   one_way,
   caption,
+  outline,  ///< The edge of a room, where rooms overlap in the view.
+  leg,      ///< A way that wend derived.
+  severed,  ///< Such a way, with a shut barrier across it.
+  barrier,
+  place,
+  hidden,  ///< Marks a place that the player is not told of.
 };
 
 struct Shape {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <wend/base/error.hpp>
+#include <wend/rules/relic/relic.hpp>
+
+namespace wend::formats {
+
+struct RelicFile {
+  std::vector<relic::Relic> relics;
+  /// Each cost the file a part, or a relic. The rest is still read.
+  std::vector<Error> errors;
+};
+
+/// The relics of an `.amd` file. Its other sections, and fields that wend has no use for, are
+/// skipped.
+[[nodiscard]] RelicFile read_relics(const std::filesystem::path& path);
+
+}  // namespace wend::formats

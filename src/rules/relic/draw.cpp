@@ -1,0 +1,139 @@
+#include <cmath>
+
+#include "geom/trig.hpp"
+#include "rules/relic/site.hpp"
+
+namespace wend::relic {
+namespace {
+
+using volume::Form;
+
+/// Looks along one axis.
+struct View {
+  const char* caption;
+  double Vec3::* down;
+  /// -1 where that axis points up the page.
+  double sign;
+  Vec2 offset = {};
+
+  [[nodiscard]] Vec2 operator()(Vec3 at) const { return offset + Vec2{at.x, sign * (at.*down)}; }
+};
+
+// All outlines wind the same way, so that overlapping ones fill as one.
+std::vector<Vec2> outline_of(const Form& form, const View& view) {
+  const Vec2 a = view(form.a);
+  const Vec2 b = view(form.b);
+  if (form.box) {
+    const auto [top, bottom] = std::minmax(a.y, b.y);
+    return {{a.x, top}, {b.x, top}, {b.x, bottom}, {a.x, bottom}, {a.x, top}};
+  }
+  const Vec2 along = a == b ? Vec2{1, 0} : (b - a) / length(b - a);
+  std::vector<Vec2> points;
+  for (const double side : {1.0, -1.0}) {
+    for (int degrees = -90; degrees <= 90; degrees += 10)
+      points.push_back((side > 0 ? b : a) + rotated(along, degrees) * (side * form.radius));
+  }
+  points.push_back(points.front());
+  return points;
+}
+
+class Painter {
+ public:
+  explicit Painter(const Site& site) : site_(site), graph_(site.graph()) {}
+
+  Picture paint() && {
+    const std::vector<Form>& rooms = graph_.space->rooms.all;
+    volume::Bounds bounds = rooms.empty() ? volume::Bounds{{}, {1, 1, 1}} : rooms.front().bounds();
+    for (const Form& room : rooms) {
+      bounds = {volume::least(bounds.low, room.bounds().low),
+                volume::most(bounds.high, room.bounds().high)};
+    }
+    const Vec3 size = bounds.high - bounds.low;
+    picture_.unit = std::max({size.x / 46, size.y / 36, size.z / 36});
+    right_ = std::max(size.x, 36 * picture_.unit);
+    const double gap = 3 * picture_.unit;
+    const View top = {
+        "from above: x to the right, z up the page", &Vec3::z, -1, {-bounds.low.x, bounds.high.z}};
+    const View side = {"from the side: x to the right, y up the page",
+                       &Vec3::y,
+                       -1,
+                       {-bounds.low.x, size.z + gap + bounds.high.y}};
+    add(Shape::Form::text, Ink::caption, {{0, -gap / 3}}, top.caption);
+    add(Shape::Form::text, Ink::caption, {{0, size.z + gap * 2 / 3}}, side.caption);
+    for (const View& view : {top, side}) {
+      paint_space(view);
+      paint_web(view);
+    }
+    const Web web = derive(site_);
+    for (const Thing& thing : web.things())
+      picture_.things.push_back(top(thing.at - site_.relic.origin));
+    return std::move(picture_);
+  }
+
+ private:
+  Shape& add(Shape::Form form, Ink ink, std::vector<Vec2> points, std::string text = {}) {
+    return picture_.shapes.emplace_back(Shape{form, ink, std::move(points), std::move(text)});
+  }
+
+  void paint_space(const View& view) {
+    const std::vector<Form>& rooms = graph_.space->rooms.all;
+    for (std::uint32_t i = 0; i < rooms.size(); ++i) {
+      // A room takes the fate of the node nearest to its middle.
+      volume::Near middle(volume::infinity, 0);
+      for (const std::uint32_t node : graph_.nodes_in({&i, 1}))
+        middle = std::min(middle, {length(graph_.stops[node].at - rooms[i].centre()), node});
+      Shape& floor = add(Shape::Form::polygon, Ink::floor, outline_of(rooms[i], view));
+      if (middle.first < volume::infinity) floor.node = NodeId(middle.second);
+      add(Shape::Form::line, Ink::outline, outline_of(rooms[i], view));
+    }
+    for (const Form& solid : graph_.space->solids.all)
+      add(Shape::Form::polygon, Ink::wall, outline_of(solid, view));
+  }
+
+  void paint_web(const View& view) {
+    for (const Ink ink : {Ink::leg, Ink::severed}) {
+      for (const volume::Rail& rail : graph_.rails) {
+        if ((rail.shut > 0) == (ink == Ink::severed))
+          add(Shape::Form::line, ink,
+              {view(graph_.stops[rail.a].at), view(graph_.stops[rail.b].at)});
+      }
+    }
+    for (const Form& ball : graph_.gates.balls->all)
+      add(Shape::Form::line, Ink::barrier, outline_of(ball, view));
+    for (const Point& point : site_.relic.points) {
+      const std::uint32_t node = site_.node_of(point);
+      const Vec2 at = view(graph_.stops[node].at);
+      add(Shape::Form::mark, node == site_.start ? Ink::start : Ink::place, {at}, point.display);
+      if (point.hidden) add(Shape::Form::mark, Ink::hidden, {at}, point.display);
+      label(at, point.key);
+    }
+  }
+
+  // Beside its place, and moved down past any label that is there already.
+  void label(Vec2 place, const std::string& text) {
+    const double unit = picture_.unit;
+    const double width = 0.45 * unit * static_cast<double>(text.size());
+    Vec3 at = {place.x + 0.6 * unit, place.y + 0.9 * unit};
+    if (at.x + width > right_) at.x = place.x - 0.6 * unit - width;
+    volume::Bounds box;
+    const auto taken = [&](const volume::Bounds& other) { return other.meets(box); };
+    for (int tries = 0; tries < 4; ++tries, at.y += 0.85 * unit) {
+      box = {at, at + Vec3{width, 0.8 * unit}};
+      if (std::none_of(labels_.begin(), labels_.end(), taken)) break;
+    }
+    labels_.push_back(box);
+    add(Shape::Form::text, Ink::place, {{box.low.x, box.low.y}}, text);
+  }
+
+  const Site& site_;
+  const volume::Graph& graph_;
+  Picture picture_;
+  double right_ = 0;
+  std::vector<volume::Bounds> labels_;
+};
+
+}  // namespace
+
+Picture draw(const Site& site) { return Painter(site).paint(); }
+
+}  // namespace wend::relic

@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "base/text.hpp"
+#include "rules/relic/site.hpp"
+
+namespace wend::relic {
+namespace {
+
+using volume::Form;
+
+/// A point may lie this deep in rock without remark.
+constexpr double shallow = 50;
+
+class Linter {
+ public:
+  explicit Linter(Site& site) : site_(site), relic_(site.relic), graph_(site.graph()) {}
+
+  void run() {
+    if (relic_.rooms.empty()) return;
+    check_points();
+    const volume::Gates open = graph_.gates.all(false);
+    // These doubts are not kept: the solver must not slip through one past a barrier that stays
+    // shut.
+    const std::size_t kept = site_.doubts.size();
+    for (const volume::Doubt& doubt : mend(graph_, open)) site_.doubts.push_back(doubt);
+    pieces_ = site_.maybe_joined(open);
+    site_.doubts.resize(kept);
+    check_pieces();
+    if (site_.start) check_places();
+    check_leaks();
+  }
+
+ private:
+  void check_points() {
+    for (std::size_t i = 0; i < relic_.points.size(); ++i) {
+      const Point& point = relic_.points[i];
+      const auto remark = [&](std::string_view fault) {
+        site_.report("relic-structure", site_.things[i], cat(site_.things[i].label, " ", fault));
+      };
+      const double depth = -graph_.space->clearance(point.at).high;
+      const auto solid =
+          std::find_if(relic_.solids.begin(), relic_.solids.end(), [&](const Piece& piece) {
+            return depth > 0 && Form::of(piece.shape).distance(point.at) < 0;
+          });
+      if (solid != relic_.solids.end()) {
+        remark(cat("lies in the solid ", solid->key));
+      } else if (depth > shallow && !has_role(point, "entrance")) {
+        remark(cat("lies ", std::round(depth), " deep in rock"));
+      }
+      if (point.hidden && point.roles.empty())
+        remark("is hidden and has no role, so coming near does not reveal it");
+    }
+  }
+
+  // One finding for each piece but the start's, on the room of it that comes closest to another.
+  void check_pieces() {
+    std::map<std::uint32_t, std::vector<const Piece*>> rooms_of;
+    std::map<const Piece*, std::set<std::uint32_t>> pieces_in;
+    const std::vector<Form>& forms = graph_.space->rooms.all;
+    for (const Piece& room : relic_.rooms) {
+      const auto number = static_cast<std::uint32_t>(
+          std::lower_bound(forms.begin(), forms.end(), Form::of(room.shape)) - forms.begin());
+      for (const std::uint32_t node : graph_.nodes_in({&number, 1})) {
+        if (pieces_in[&room].insert(pieces_.of[node]).second)
+          rooms_of[pieces_.of[node]].push_back(&room);
+      }
+    }
+    if (rooms_of.size() < 2) return;
+    const bool from_start = site_.start && rooms_of.contains(pieces_.of[*site_.start]);
+    const std::uint32_t home = from_start ? pieces_.of[*site_.start] : rooms_of.begin()->first;
+    for (const auto& [piece, rooms] : rooms_of) {
+      if (piece == home) continue;
+      Gap least;
+      for (const Piece* room : rooms) {
+        for (const Piece* other : rooms_of[home]) {
+          const double width = Form::of(room->shape).distance(Form::of(other->shape));
+          if (width < least.width) least = {width, room, other};
+        }
+      }
+      site_.report("relic-disconnected",
+                   site_.thing_of(*least.room, "room", centre_of(least.room->shape)),
+                   cat("the relic is in ", rooms_of.size(), " pieces: ", explain(least)));
+    }
+  }
+
+  struct Gap {
+    double width = volume::infinity;
+    const Piece* room = nullptr;
+    const Piece* other = nullptr;
+  };
+
+  [[nodiscard]] std::string explain(const Gap& gap) const {
+    const std::string room = cat("room ", gap.room->key);
+    if (gap.room == gap.other) return cat("part of ", room, " is walled off");
+    if (gap.width > volume::hair)
+      return cat(room, " lies ", std::ceil(gap.width * 100) / 100, " from room ", gap.other->key);
+    if (gap.width >= -volume::hair)
+      return cat(room, " only touches room ", gap.other->key, ", and rooms must overlap to join");
+    return cat(room, " overlaps room ", gap.other->key,
+               ", but no way between them keeps the margin of ", graph_.tally.margin);
+  }
+
+  void check_places() {
+    const std::uint32_t start = *site_.start;
+    const search::Components played = site_.maybe_joined(site_.still_shut());
+    const std::vector<std::uint32_t> blame = first_barriers(played);
+    std::map<std::uint32_t, std::vector<std::string>> lost;
+    for (std::size_t i = 0; i < relic_.points.size(); ++i) {
+      const std::uint32_t node = site_.node_of(relic_.points[i]);
+      const Thing& thing = site_.things[i];
+      if (!graph_.stops[node].fits) {
+        site_.report(
+            "relic-unreachable-node", thing,
+            cat("no room was found near ", thing.label, " for a margin of ", graph_.tally.margin));
+      } else if (pieces_.of[node] != pieces_.of[start]) {
+        site_.report(
+            "relic-unreachable-node", thing,
+            cat(thing.label, " cannot be reached from ",
+                site_.things[site_.start_thing.index()].label, ", even with every barrier open"));
+      } else if (played.of[node] != played.of[start] && blame[played.of[node]] != no_barrier) {
+        lost[blame[played.of[node]]].push_back(thing.subject);
+      }
+    }
+    for (const auto& [barrier, places] : lost) {
+      const Thing& thing = site_.things[site_.barrier_thing(barrier).index()];
+      site_.report("relic-barrier-seals", thing,
+                   cat(thing.label, " seals off ", join(places, ", "), " for good: ",
+                       site_.flags[barrier].ways.empty() ? "nothing opens it"
+                                                         : "what opens it can never happen first"));
+    }
+    for (std::size_t i = 0; i < relic_.contents.size(); ++i) {
+      const Flag& taken = site_.flags[relic_.barriers.size() + i];
+      if (taken.raised || relic_.contents[i].item.empty()) continue;
+      const Way& way = taken.ways.front();
+      const bool appears = !way.after || site_.flags[*way.after].raised;
+      // One at a place that cannot be reached is told of with the place.
+      if (appears && way.node) continue;
+      const Thing& thing = site_.things[site_.contents_thing(i).index()];
+      site_.report("item-unreachable", thing,
+                   cat(thing.label, appears ? " cannot be reached" : " never appears"));
+    }
+  }
+
+  static constexpr std::uint32_t no_barrier = ~0U;
+
+  // For each part that play does not reach, the first of the fewest shut barriers on the way to it.
+  [[nodiscard]] std::vector<std::uint32_t> first_barriers(const search::Components& played) const {
+    std::vector<std::vector<std::pair<std::uint32_t, std::uint32_t>>> next(played.count);
+    for (const volume::Rail& rail : graph_.rails) {
+      if (played.of[rail.a] == played.of[rail.b]) continue;
+      for (const std::uint32_t end : {rail.a, rail.b}) {
+        const Vec3 from = graph_.stops[end].at;
+        volume::Near first(volume::infinity, no_barrier);
+        const Vec3 to = graph_.stops[rail.other(end)].at;
+        for (const std::uint32_t i : graph_.barriers_across(from, to)) {
+          if (!site_.flags[i].raised)
+            first = std::min(first, {graph_.gates.balls->all[i].span(from, to, 0).enter, i});
+        }
+        next[played.of[end]].emplace_back(played.of[rail.other(end)], first.second);
+      }
+    }
+    std::vector<std::uint32_t> blame(played.count, no_barrier);
+    const std::uint32_t home = played.of[*site_.start];
+    for (std::deque<std::uint32_t> open = {home}; !open.empty(); open.pop_front()) {
+      for (const auto& [part, barrier] : next[open.front()]) {
+        if (part == home || blame[part] != no_barrier) continue;
+        blame[part] = open.front() == home ? barrier : blame[open.front()];
+        open.push_back(part);
+      }
+    }
+    return blame;
+  }
+
+  void check_leaks() {
+    for (std::uint32_t i = 0; i < relic_.barriers.size(); ++i) {
+      const std::optional<volume::Leak> leak = find_leak(graph_, i);
+      if (!leak) continue;
+      const Thing& thing = site_.things[site_.barrier_thing(i).index()];
+      site_.report(
+          "relic-barrier-leaks", thing,
+          cat(thing.label, " can be flown round at its radius of ",
+              relic_.barriers[i].sphere.radius,
+              leak->sealing_radius ? cat("; a radius of ", *leak->sealing_radius, " seals it")
+                                   : "; no radius seals it where it is"));
+    }
+  }
+
+  Site& site_;
+  const Relic& relic_;
+  volume::Graph& graph_;
+  /// With every barrier open.
+  search::Components pieces_;
+};
+
+}  // namespace
+
+void lint(Site& site) { Linter(site).run(); }
+
+}  // namespace wend::relic

@@ -1,0 +1,136 @@
+#include <array>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "rules/relic/site.hpp"
+
+namespace wend::relic {
+namespace {
+
+template <class Number>
+Fact figure(std::string name, Number number) {
+  return {std::move(name), std::round(static_cast<double>(number) * 1000) / 1000};
+}
+
+Fact flag(std::string name, bool holds) { return {std::move(name), holds ? "yes" : "no"}; }
+
+class RelicLevel final : public Level {
+ public:
+  explicit RelicLevel(Site site) : site_(std::move(site)) {}
+
+  [[nodiscard]] const About& about() const override { return site_.about; }
+  [[nodiscard]] Web derive() const override { return relic::derive(site_); }
+  [[nodiscard]] Picture picture() const override { return draw(site_); }
+
+  [[nodiscard]] std::vector<Fact> facts() const override {
+    const volume::WebStats stats = *site_.rails.stats();
+    const Relic& relic = site_.relic;
+    return {{"origin", position_text(relic.origin, 3)},
+            figure("rooms", relic.rooms.size()),
+            figure("solids", relic.solids.size()),
+            figure("places", relic.points.size()),
+            figure("barriers", relic.barriers.size()),
+            figure("contents", relic.contents.size()),
+            figure("margin", stats.margin),
+            figure("step", stats.step),
+            figure("lane", stats.lane),
+            figure("nodes", stats.nodes),
+            figure("legs", stats.legs),
+            figure("unpruned_legs", stats.legs_before_pruning),
+            figure("pruned", stats.pruned),
+            figure("bridges", stats.bridges),
+            figure("sight_tests", stats.sight_tests),
+            figure("strays", stats.strays),
+            figure("orphans", stats.orphans.size()),
+            figure("components", stats.components),
+            figure("legs_under_lane", stats.legs_under_lane),
+            figure("leg_clearance", stats.least_leg_clearance),
+            figure("node_clearance", stats.least_node_clearance)};
+  }
+
+  [[nodiscard]] std::vector<Listing> listings() const override {
+    constexpr std::array kinds = {"place", "doorway", "skirt", "spine", "content"};
+    const volume::WebDump dump = *site_.rails.dump();
+    std::vector<Listing> lists = {{"nodes"}, {"legs"}, {"barriers"}};
+    for (const volume::RailNode& node : dump.nodes) {
+      lists[0].rows.push_back({{"key", node.key},
+                               {"kind", kinds[static_cast<int>(node.kind)]},
+                               figure("x", node.at.x),
+                               figure("y", node.at.y),
+                               figure("z", node.at.z),
+                               {"roles", join(node.roles, ", ")},
+                               {"display", node.display},
+                               flag("hidden", node.hidden)});
+    }
+    for (const volume::RailLeg& leg : dump.legs) {
+      lists[1].rows.push_back({{"from", leg.from},
+                               {"to", leg.to},
+                               figure("cost", leg.cost),
+                               figure("clearance", leg.clearance),
+                               flag("cut", leg.cut),
+                               {"barriers", join(leg.barriers, ", ")}});
+    }
+    for (const volume::Barrier& barrier : dump.barriers) {
+      lists[2].rows.push_back({{"key", barrier.key},
+                               figure("x", barrier.sphere.centre.x),
+                               figure("y", barrier.sphere.centre.y),
+                               figure("z", barrier.sphere.centre.z),
+                               figure("radius", barrier.sphere.radius),
+                               {"display", barrier.display},
+                               flag("open", barrier.open)});
+    }
+    return lists;
+  }
+
+  Result<Spot> locate(std::string_view place) const override {
+    const Result<Vec3> at = site_.locate(place);
+    if (!at) return at.error();
+    return Spot{*at};
+  }
+
+  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
+                                          const RouteOptions& options) const override {
+    const auto barriers =
+        options.open_all ? volume::Barriers::all_open : volume::Barriers::as_they_stand;
+    std::vector<volume::RouteScratch> scratches(worker_count(options.jobs, trips.size()));
+    std::vector<Route> routes(trips.size());
+    parallel_for(trips.size(), options.jobs, [&](std::size_t i, unsigned worker) {
+      volume::RouteScratch& scratch = scratches[worker];
+      Route& route = routes[i];
+      route.status = *site_.rails.route(trips[i].from.at, trips[i].to.at, scratch, barriers);
+      if (route.status != RouteStatus::found) return;
+      route.length = scratch.length();
+      route.points = {trips[i].from.at};
+      route.points.insert(route.points.end(), scratch.points().begin(), scratch.points().end());
+    });
+    return routes;
+  }
+
+  Result<Sight> see(const Spot& from, const Spot& to) const override {
+    const std::optional<Vec3> hit = site_.volume.first_hit(from.at, to.at);
+    return Sight{!hit, hit.value_or(to.at)};
+  }
+
+  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+    std::vector<Seen> seen;
+    for (const volume::RailNode* node : site_.rails.nodes({.kind = volume::NodeKind::place})) {
+      if (length(node->at - from.at) <= range && site_.volume.sees(from.at, node->at))
+        seen.push_back({node->at, node->key});
+    }
+    return seen;
+  }
+
+ private:
+  Site site_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Level>> make_level(Relic relic, const LevelOptions& options) {
+  Result<Site> site = Site::make(std::move(relic), options);
+  if (!site) return site.error();
+  return std::unique_ptr<Level>(std::make_unique<RelicLevel>(std::move(*site)));
+}
+
+}  // namespace wend::relic

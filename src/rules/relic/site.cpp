@@ -1,0 +1,213 @@
+#include "rules/relic/site.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "volume/weave.hpp"
+
+namespace wend::relic {
+namespace {
+
+template <class Parts>
+void sort_by_key(Parts& parts) {
+  std::stable_sort(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.key < b.key; });
+}
+
+template <class Parts>
+Result<void> validate_keys(const Parts& sorted, std::string_view noun) {
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const Part& part = sorted[i];
+    if (part.key.empty() || part.key.starts_with('@'))
+      return Error{cat("a key may not be empty or begin with @: ", in_quotes(part.key)),
+                   part.source};
+    if (i > 0 && sorted[i - 1].key == part.key)
+      return Error{cat("another ", noun, " has the key ", in_quotes(part.key)), part.source};
+  }
+  return {};
+}
+
+Result<volume::Volume> volume_of(const Relic& relic) {
+  volume::Layout layout = {.origin = relic.origin};
+  for (const auto* pieces : {&relic.rooms, &relic.solids}) {
+    for (const Piece& piece : *pieces) {
+      if (const Result<void> valid = validate(piece.shape); !valid)
+        return Error{valid.error().message, piece.source};
+      (pieces == &relic.rooms ? layout.rooms : layout.solids).push_back(piece.shape);
+    }
+  }
+  Result<volume::Volume> made = volume::Volume::make(std::move(layout));
+  if (!made) return Error{made.error().message, relic.source};
+  return made;
+}
+
+Result<volume::RailWeb> web_of(const Relic& relic, const volume::Volume& space,
+                               const LevelOptions& options) {
+  std::vector<volume::Place> places;
+  places.reserve(relic.points.size());
+  for (const Point& point : relic.points)
+    places.push_back(
+        {point.key, point.at + relic.origin, point.roles, point.display, point.hidden});
+  std::vector<volume::Barrier> barriers;
+  for (const Barrier& barrier : relic.barriers) {
+    if (const Result<void> valid = validate(barrier.sphere); !valid)
+      return Error{valid.error().message, barrier.source};
+    barriers.push_back({barrier.key,
+                        {barrier.sphere.centre + relic.origin, barrier.sphere.radius},
+                        barrier.display});
+  }
+  Result<volume::RailWeb> built = volume::RailWeb::build(
+      space, places, barriers,
+      {options.radius.value_or(relic.margin), relic.step, options.lane.value_or(0)});
+  if (!built) return Error{built.error().message, relic.source};
+  return built;
+}
+
+// A room that the web left without a node would escape the lints.
+void occupy_rooms(volume::Graph& graph) {
+  const volume::Space& space = *graph.space;
+  for (std::uint32_t room = 0; room < space.rooms.all.size(); ++room) {
+    if (!graph.nodes_in({&room, 1}).empty()) continue;
+    const volume::Form& form = space.rooms.all[room];
+    const std::optional<Vec3> at = space.nearest_inside(form.centre(), graph.options.margin);
+    if (at && form.distance(*at) < 0)
+      graph.anonymise(weave_content(graph, {"@room", *at + space.origin}));
+  }
+}
+
+Result<std::pair<std::uint32_t, ThingId>> end_at(Site& site, const std::string& place,
+                                                 const std::string& name) {
+  for (std::size_t i = 0; i < site.relic.points.size(); ++i) {
+    if (site.relic.points[i].key == place)
+      return std::pair(site.node_of(site.relic.points[i]), Site::point_thing(i));
+  }
+  const Result<Vec3> at = site.locate(place);
+  if (!at) return at.error();
+  const std::uint32_t node = weave_content(site.graph(), {"@" + name, *at});
+  site.things.push_back(
+      {name, "the " + name, {site.about.file}, site.graph().nodes[node].at, site.relic.key});
+  return std::pair(node, ThingId(site.things.size() - 1));
+}
+
+void list_things(Site& site) {
+  for (const Point& point : site.relic.points)
+    site.things.push_back(
+        site.thing_of(point, "place", site.graph().stops[site.node_of(point)].at));
+  for (const Barrier& barrier : site.relic.barriers)
+    site.things.push_back(site.thing_of(barrier, "barrier", barrier.sphere.centre));
+  for (const Contents& contents : site.relic.contents) {
+    const std::string what = contents.item.empty() ? "the spawn" : "item " + contents.item;
+    site.things.push_back(site.thing_of(contents, what + " at", contents.at));
+  }
+}
+
+}  // namespace
+
+bool has_role(const Point& point, std::string_view role) {
+  return std::count(point.roles.begin(), point.roles.end(), role) > 0;
+}
+
+Result<Site> Site::make(Relic relic, const LevelOptions& options) {
+  std::string first_point = relic.points.empty() ? "" : relic.points.front().key;
+  const auto entrance =
+      std::find_if(relic.points.begin(), relic.points.end(),
+                   [](const Point& point) { return has_role(point, "entrance"); });
+  const bool has_entrance = entrance != relic.points.end();
+  if (has_entrance) first_point = entrance->key;
+  sort_by_key(relic.rooms);
+  sort_by_key(relic.points);
+  sort_by_key(relic.barriers);
+  sort_by_key(relic.contents);
+  if (const Result<void> valid = validate_keys(relic.points, "place"); !valid) return valid.error();
+  if (const Result<void> valid = validate_keys(relic.barriers, "barrier"); !valid)
+    return valid.error();
+  Result<volume::Volume> space = volume_of(relic);
+  if (!space) return space.error();
+  Result<volume::RailWeb> web = web_of(relic, *space, options);
+  if (!web) return web.error();
+
+  Site site = {std::move(relic), std::move(*space), std::move(*web)};
+  site.about = {.name = site.relic.key,
+                .file = site.relic.source.file,
+                .kind = "volume",
+                .measure = "node",
+                .dimensions = 3,
+                .maps = {site.relic.key},
+                .findings = std::move(site.relic.findings),
+                .waivers = std::move(site.relic.waivers)};
+  if (site.relic.rooms.empty()) site.about.doubts.emplace_back("no rooms were found");
+  occupy_rooms(site.graph());
+  list_things(site);
+  if (!has_entrance && options.start.empty() && !first_point.empty())
+    site.about.guesses.push_back(cat("with no entrance, play starts at ", first_point));
+  if (!first_point.empty())
+    std::tie(site.start, site.start_thing) = *end_at(site, first_point, "start");
+  const ThingId own_start = site.start_thing;
+  if (!options.start.empty()) {
+    const auto end = end_at(site, options.start, "start");
+    if (!end) return end.error();
+    std::tie(site.start, site.start_thing) = *end;
+  }
+  if (!options.goal.empty()) {
+    const auto end = end_at(site, options.goal, "goal");
+    if (!end) return end.error();
+    std::tie(site.goal, site.goal_thing) = *end;
+  }
+  for (std::size_t i = 0; i < site.relic.points.size(); ++i) {
+    if (!has_role(site.relic.points[i], "entrance") || point_thing(i) == own_start) continue;
+    site.report("relic-structure", site.things[i],
+                cat(site.things[i].label, " is a second entrance; the way in is ", first_point));
+  }
+  work_locks(site);
+  lint(site);
+  return site;
+}
+
+Thing Site::thing_of(const Part& part, std::string_view noun, Vec3 local) const {
+  return {part.key, cat(noun, " ", part.key), part.source, local + relic.origin, relic.key};
+}
+
+Result<Vec3> Site::locate(std::string_view place) const {
+  if (const volume::RailNode* node = rails.node(place)) return node->at;
+  if (const std::optional<Vec3> at = parse_position(place)) return *at;
+  for (const Piece& room : relic.rooms) {
+    if (room.key != place) continue;
+    const Vec3 centre = centre_of(room.shape) + relic.origin;
+    return volume.nearest_inside(centre, graph().options.margin).value_or(centre);
+  }
+  if (const volume::Barrier* barrier = rails.barrier(place)) return barrier->sphere.centre;
+  if (place == "start" && start) return graph().nodes[*start].at;
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < relic.points.size() && i <= 12; ++i)
+    keys.push_back(i < 12 ? relic.points[i].key : "...");
+  return Error{cat("nothing in ", relic.key, " has the key ", in_quotes(place), "; give X,Y,Z",
+                   keys.empty() ? "" : " or one of ", join(keys, ", ")),
+               {about.file}};
+}
+
+volume::Gates Site::still_shut() const {
+  volume::Gates gates = graph().gates;
+  for (std::size_t i = 0; i < gates.shut.size(); ++i) gates.shut[i] = !flags[i].raised;
+  return gates;
+}
+
+search::Components Site::maybe_joined(const volume::Gates& gates) const {
+  search::Components parts = graph().components(gates);
+  search::DisjointSets sets(parts.count);
+  for (const auto& [a, b] : doubts) sets.unite(parts.of[a], parts.of[b]);
+  const search::Components merged = sets.numbered();
+  for (std::uint32_t& part : parts.of) part = merged.of[part];
+  parts.count = merged.count;
+  return parts;
+}
+
+void Site::report(std::string_view rule, Thing thing, std::string message) {
+  about.findings.push_back(make_finding(rule, std::move(thing), std::move(message)));
+}
+
+void Site::report(std::string_view rule, ThingId thing, const Location& field,
+                  std::string message) {
+  report(rule, things[thing.index()], std::move(message));
+  if (field.line != 0) about.findings.back().about.source = field;
+}
+
+}  // namespace wend::relic

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "volume/mend.hpp"
+#include <wend/rules/relic/relic.hpp>
+#include <wend/volume/rail_web.hpp>
+
+namespace wend::relic {
+
+/// One way to raise a flag.
+struct Way {
+  /// Must be raised first.
+  std::optional<std::uint32_t> after = {};
+  /// Where the traveller has to be: in a ball, or at a node. With neither, anywhere will do.
+  std::optional<volume::Sphere> zone = {};
+  std::optional<std::uint32_t> node = {};
+  std::string verb = {};
+  ThingId thing = {};
+  std::string assumes = {};
+  /// The zone was not reached, but neither was it proved out of reach.
+  bool in_doubt = false;
+};
+
+/// Something that happens once and for good: a barrier opens, contents appear, the relic is taken.
+struct Flag {
+  std::string name;
+  std::vector<Way> ways = {};
+  /// Whether play may come to raise it.
+  bool raised = false;
+};
+
+/// A relic with its web, and all that play can do to it. Its parts are in order of their keys.
+struct Site {
+  static Result<Site> make(Relic relic, const LevelOptions& options);
+
+  [[nodiscard]] const volume::Graph& graph() const { return volume::Graph::of(rails); }
+  [[nodiscard]] volume::Graph& graph() { return volume::Graph::of(rails); }
+  /// Things are the points, then the barriers, then the contents, then any others.
+  [[nodiscard]] static ThingId point_thing(std::size_t i) { return ThingId(i); }
+  [[nodiscard]] ThingId barrier_thing(std::size_t i) const {
+    return ThingId(relic.points.size() + i);
+  }
+  [[nodiscard]] ThingId contents_thing(std::size_t i) const {
+    return barrier_thing(relic.barriers.size() + i);
+  }
+  [[nodiscard]] std::uint32_t node_of(const Point& point) const { return *graph().find(point.key); }
+  [[nodiscard]] Thing thing_of(const Part& part, std::string_view noun, Vec3 local) const;
+  /// In world coordinates.
+  [[nodiscard]] Result<Vec3> locate(std::string_view place) const;
+  /// The barriers that no play opens.
+  [[nodiscard]] volume::Gates still_shut() const;
+  /// Which nodes are joined, or may be, with these barriers in the way.
+  [[nodiscard]] search::Components maybe_joined(const volume::Gates& gates) const;
+  void report(std::string_view rule, Thing thing, std::string message);
+  /// For a fault in one field of a part.
+  void report(std::string_view rule, ThingId thing, const Location& field, std::string message);
+
+  Relic relic;
+  volume::Volume volume;
+  volume::RailWeb rails;
+  About about = {};
+  std::vector<Thing> things = {};
+  std::optional<std::uint32_t> start = {};
+  ThingId start_thing = {};
+  std::optional<std::uint32_t> goal = {};
+  ThingId goal_thing = {};
+  /// One for each barrier, then one for each of the contents being reached, then any others.
+  std::vector<Flag> flags = {};
+  std::vector<volume::Doubt> doubts = {};
+};
+
+[[nodiscard]] bool has_role(const Point& point, std::string_view role);
+
+/// Turns triggers into flags, and raises all that play can. Ways that this needs are added to the
+/// web.
+void work_locks(Site& site);
+void lint(Site& site);
+[[nodiscard]] Web derive(const Site& site);
+[[nodiscard]] Picture draw(const Site& site);
+
+}  // namespace wend::relic
