@@ -49,5 +49,6 @@ void bench_routes(Scorecard& card);
 void bench_terrain(Scorecard& card);
 void bench_view(Scorecard& card);
 void bench_check(Scorecard& card);
+void bench_volumes(Scorecard& card);
 
 }  // namespace wend::bench

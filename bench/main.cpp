@@ -50,10 +50,9 @@ int main(int argc, char** argv) {
   };
   // The first measures memory, and must run before the others have grown the process.
   constexpr std::array all = {
-      Benchmark{"check", bench_check},
-      Benchmark{"routes", bench_routes},
-      Benchmark{"terrain", bench_terrain},
-      Benchmark{"view", bench_view},
+      Benchmark{"check", bench_check},     Benchmark{"routes", bench_routes},
+      Benchmark{"terrain", bench_terrain}, Benchmark{"view", bench_view},
+      Benchmark{"volumes", bench_volumes},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

@@ -71,7 +71,9 @@ class Parser {
         ->required();
     add_play(draw);
 
-    add_play(add_command("info", "Show what wend makes of level files", run_info, true));
+    CLI::App& info = add_command("info", "Show what wend makes of level files", run_info, true);
+    info.add_flag("--full", request_.full, "Also list a volume's nodes, legs and barriers");
+    add_play(info);
   }
 
   int run(std::vector<std::string> arguments, Streams streams) {
@@ -120,6 +122,8 @@ class Parser {
     add_size(app, "--height", request_.open.level.height,
              "The body's height, where a level has heights");
     add_size(app, "--step", request_.open.level.step, "The tallest ledge that the body climbs");
+    add_size(app, "--lane", request_.open.level.lane,
+             "The clearance that routes through a volume prefer; 0 by default");
     app.add_option("--jobs", request_.jobs, "Threads to use; one a core by default")
         ->type_name("N")
         ->check(CLI::Range(1, 1024));

@@ -130,8 +130,8 @@ Status run_info(const Request& request, Streams streams) {
   std::vector<const Level*> levels;
   levels.reserve(opened.levels.size());
   for (const std::unique_ptr<Level>& level : opened.levels) levels.push_back(level.get());
-  streams.out << (request.json ? report::info_json(levels, opened.errors)
-                               : report::info_text(levels));
+  streams.out << (request.json ? report::info_json(levels, opened.errors, request.full)
+                               : report::info_text(levels, request.full));
   return opened.errors.empty() ? Status::passed : Status::bad_input;
 }
 

@@ -27,6 +27,7 @@ struct Request {
   std::optional<double> range;
   std::string scenarios;
   bool open_all = false;
+  bool full = false;
   std::string output;
 };
 

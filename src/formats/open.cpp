@@ -7,7 +7,9 @@
 #include "formats/rules_file.hpp"
 #include "formats/text_level.hpp"
 #include "formats/tiled.hpp"
+#include "formats/volume_level.hpp"
 #include <wend/formats/open.hpp>
+#include <wend/formats/relics.hpp>
 #include <wend/formats/tile_maps.hpp>
 #include <wend/rules/tiles/levels.hpp>
 
@@ -19,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view own_suffix = ".wend.toml";
 
 // Worlds come first, so that their maps are read with their places.
-enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, own };
+enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, relic, own };
 
 std::optional<Format> format_of(const fs::path& path) {
   const std::string name = lower(path.filename().string());
@@ -29,6 +31,7 @@ std::optional<Format> format_of(const fs::path& path) {
     return Format::tiled;
   if (name.ends_with(".ldtk")) return Format::ldtk;
   if (name.ends_with(".map")) return Format::moving_ai;
+  if (name.ends_with(".amd")) return Format::relic;
   return {};
 }
 
@@ -36,6 +39,7 @@ std::optional<Format> format_of(const fs::path& path) {
 // part. A map that is damaged still looks it, and is then refused aloud.
 bool looks_like_a_level(const fs::path& path) {
   const std::string extension = lower(path.extension().string());
+  if (extension == ".amd") return may_hold_relics(path);
   if (extension != ".json" && extension != ".map" && extension != ".world")
     return format_of(path).has_value();
   const Result<std::string> text = attempt([&] { return read_text(path); });
@@ -66,8 +70,7 @@ class Opener {
     });
     for (const Source& source : sources_) guarded([&] { read(source); });
 
-    std::vector<std::string> names;
-    names.reserve(maps_.size());
+    std::vector<std::string> names = std::move(relic_names_);
     for (const tiles::RuledMap& ruled : maps_) names.push_back(ruled.map.name);
     for (Result<std::unique_ptr<Level>>& level :
          tiles::make_levels(std::move(maps_), options_.level)) {
@@ -116,7 +119,7 @@ class Opener {
     } else {
       throw Refusal(!fs::exists(path, error) ? "no such file"
                                              : "not a kind of file that wend reads: .tmx, .tmj, "
-                                               ".json, .world, .ldtk, .map or NAME.wend.toml",
+                                               ".json, .world, .ldtk, .map, .amd or NAME.wend.toml",
                     {path.generic_string()});
     }
   }
@@ -178,15 +181,30 @@ class Opener {
         maps_.push_back({std::move(map), rules, true});
     } else if (source.format == Format::moving_ai) {
       maps_.push_back({or_refuse(read_moving_ai(path)), {.moves = grid::Moves::eight}});
+    } else if (source.format == Format::relic) {
+      RelicFile file = read_relics(path);
+      for (Error& error : file.errors) fail(std::move(error));
+      for (relic::Relic& relic : file.relics) add_relic(std::move(relic), rules.waivers);
     } else {
       const Document document = parse_toml(path, read_text(path));
       if (!document.root["version"]) document.root.refuse("a level begins with version = 1");
       check_version(document.root);
       const std::string name = path.filename().string();
-      maps_.push_back(read_text_level(
-          document.root, name.substr(0, name.size() - own_suffix.size()), std::move(rules)));
+      const std::string stem = name.substr(0, name.size() - own_suffix.size());
+      if (document.root["volume"])
+        return add_relic(read_volume_level(document.root, stem), rules.waivers);
+      maps_.push_back(read_text_level(document.root, stem, std::move(rules)));
       maps_.back().whole_game = source.in_folder;
     }
+  }
+
+  void add_relic(relic::Relic relic, std::span<const Waiver> waivers) {
+    relic_names_.push_back(relic.key);
+    if (!options_.level.map.empty() && !same_word(options_.level.map, relic.key)) return;
+    relic.waivers.insert(relic.waivers.end(), waivers.begin(), waivers.end());
+    guarded([&] {
+      opened_.levels.push_back(or_refuse(relic::make_level(std::move(relic), options_.level)));
+    });
   }
 
   void read_world(const fs::path& path) {
@@ -221,6 +239,7 @@ class Opener {
   std::map<fs::path, Result<tiles::Rules>> rules_;
   TiledReader tiled_;
   std::vector<tiles::RuledMap> maps_;
+  std::vector<std::string> relic_names_;
   std::set<std::string> told_;
   Opened opened_;
 };

@@ -59,6 +59,15 @@ Json findings_of(const std::vector<Finding>& findings, const Checked& checked) {
   return all;
 }
 
+Json facts_of(std::span<const Fact> facts) {
+  Json json = Json::object();
+  for (const Fact& fact : facts) {
+    const double* value = std::get_if<double>(&fact.value);
+    json[fact.name] = value != nullptr ? number(*value) : Json(std::get<std::string>(fact.value));
+  }
+  return json;
+}
+
 Json heading_of(const About& about) {
   return {{"file", about.file},
           {"name", about.name},
@@ -103,15 +112,17 @@ std::string check_json(std::span<const Checked> levels, std::span<const Error> e
   return document(std::move(all), errors);
 }
 
-std::string info_json(std::span<const Level* const> levels, std::span<const Error> errors) {
+std::string info_json(std::span<const Level* const> levels, std::span<const Error> errors,
+                      bool full) {
   Json all = Json::array();
   for (const Level* level : levels) {
     Json& json = all.emplace_back(heading_of(level->about()));
     json["doubts"] = level->about().doubts;
-    for (const Fact& fact : level->facts()) {
-      const double* value = std::get_if<double>(&fact.value);
-      json["facts"][fact.name] =
-          value != nullptr ? number(*value) : Json(std::get<std::string>(fact.value));
+    json["facts"] = facts_of(level->facts());
+    if (!full) continue;
+    for (const Listing& listing : level->listings()) {
+      Json& rows = json[listing.name] = Json::array();
+      for (const std::vector<Fact>& row : listing.rows) rows.push_back(facts_of(row));
     }
   }
   return document(std::move(all), errors);

@@ -42,9 +42,9 @@ struct Routed {
 [[nodiscard]] std::string check_json(std::span<const Checked> levels,
                                      std::span<const Error> errors);
 
-[[nodiscard]] std::string info_text(std::span<const Level* const> levels);
+[[nodiscard]] std::string info_text(std::span<const Level* const> levels, bool full);
 [[nodiscard]] std::string info_json(std::span<const Level* const> levels,
-                                    std::span<const Error> errors);
+                                    std::span<const Error> errors, bool full);
 
 [[nodiscard]] std::string routes_text(std::span<const Routed> routes, int dimensions);
 [[nodiscard]] std::string routes_json(std::span<const Routed> routes, int dimensions);

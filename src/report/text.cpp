@@ -58,6 +58,21 @@ void add_notes(Lines& lines, const About& about) {
   for (const std::string& guess : about.guesses) lines.add("  guessed: ", guess);
 }
 
+void add_listings(Lines& lines, const Level& level) {
+  for (const Listing& listing : level.listings()) {
+    lines.add("  ", listing.name, ":");
+    for (const std::vector<Fact>& row : listing.rows) {
+      std::vector<std::string> cells;
+      for (const Fact& fact : row) {
+        const std::string text =
+            std::visit([](const auto& value) { return cat(value); }, fact.value);
+        if (!text.empty()) cells.push_back(cat(fact.name, " ", text));
+      }
+      lines.add("    ", join(cells, "; "));
+    }
+  }
+}
+
 std::string title_of(const About& about) {
   return cat(about.file, ": ", about.name,
              about.maps.size() > 1 ? cat(" (", about.maps.size(), " maps)") : "");
@@ -140,7 +155,7 @@ std::string check_text(std::span<const Checked> levels, std::span<const Error> e
   return lines.text;
 }
 
-std::string info_text(std::span<const Level* const> levels) {
+std::string info_text(std::span<const Level* const> levels, bool full) {
   Lines lines;
   for (const Level* level : levels) {
     const About& about = level->about();
@@ -155,6 +170,7 @@ std::string info_text(std::span<const Level* const> levels) {
     }
     add_notes(lines, about);
     for (const std::string& doubt : about.doubts) lines.add("  in doubt: ", doubt);
+    if (full) add_listings(lines, *level);
   }
   return lines.text;
 }

@@ -29,6 +29,8 @@ struct LevelOptions {
   std::optional<double> height;
   /// The tallest ledge that the body climbs.
   std::optional<double> step;
+  /// The clearance that routes through a volume prefer. Without it they are simply short.
+  std::optional<double> lane;
 };
 
 /// What was learned about a level while it was made.
@@ -56,6 +58,12 @@ struct About {
 struct Fact {
   std::string name;
   std::variant<double, std::string> value;
+};
+
+/// A list that is too long for a level's summary: its nodes, say.
+struct Listing {
+  std::string name;
+  std::vector<std::vector<Fact>> rows;
 };
 
 /// A position in a level.
@@ -108,6 +116,7 @@ class Level {
 
   [[nodiscard]] virtual const About& about() const = 0;
   [[nodiscard]] virtual std::vector<Fact> facts() const = 0;
+  [[nodiscard]] virtual std::vector<Listing> listings() const { return {}; }
   /// Works out the web from the geometry. Every call gives the same web, with the same ids.
   [[nodiscard]] virtual Web derive() const = 0;
   [[nodiscard]] virtual Picture picture() const = 0;
