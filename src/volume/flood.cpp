@@ -6,6 +6,8 @@ namespace wend::volume {
 namespace {
 
 constexpr std::uint32_t none = ~0U;
+/// Each looks at every cell. Halving the largest room down to the resolution takes under half.
+constexpr int most_rounds = 300;
 
 // A vertex is a point, the zone, or the centre of a cell where the body fits. Points have the
 // lowest numbers, so a set of vertices holds a point exactly if it is known by one.
@@ -23,7 +25,8 @@ class Flood {
 
   Flooded run() && {
     plant();
-    while (cells_.size() < query_.cell_budget && refine()) {
+    for (int round = 0; round < most_rounds && cells_.size() < query_.cell_budget; ++round) {
+      if (!refine()) break;
     }
     Flooded result;
     for (std::uint32_t i = 0; i < given_; ++i) result.sure.push_back(sets_.find(i));

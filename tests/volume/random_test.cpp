@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "base/text.hpp"
+#include "support/allocations.hpp"
 #include "volume/mend.hpp"
 #include "volume/shapes.hpp"
 
@@ -252,6 +253,28 @@ TEST(RandomVolume, OrderAndOriginChangeNothing) {
       return lines;
     };
     EXPECT_EQ(answers(cave), answers(moved));
+  });
+}
+
+TEST(RandomVolume, WarmQueriesAllocateNothing) {
+  for_all_seeds(10, [](Dice& dice, int size) {
+    const Cave cave = random_cave(dice, size);
+    const Volume space = must(Volume::make(cave.layout));
+    const RailWeb web = must(RailWeb::build(space, cave.places, cave.barriers, cave.options));
+    const std::vector<std::string> joined = must(web.reachable("p0"));
+    if (joined.size() < 2) return;
+    const Vec3 from = web.node("p0")->at;
+    volume::RouteScratch scratch;
+    const auto queries = [&] {
+      for (const std::string& key : joined) {
+        const Vec3 to = web.node(key)->at;
+        EXPECT_TRUE(must(web.route(from, key, scratch)) == RouteStatus::found);
+        EXPECT_TRUE(space.nearest_inside(to * 3, margin).has_value());
+        EXPECT_TRUE(space.depth(space.sweep(from, to - from, margin).at) < 0);
+      }
+    };
+    queries();
+    EXPECT_EQ(allocations_in(queries), 0U);
   });
 }
 

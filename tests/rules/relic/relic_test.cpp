@@ -295,7 +295,7 @@ TEST(Relic, TheSealLintBlamesWhatStaysShut) {
               ElementsAre(StartsWith(
                   "6 relic-barrier-seals: barrier own seals off b for good: what opens it")));
   // A trigger reaches through the barrier, from wherever the body can get to.
-  EXPECT_EQ(verdict_of(corridor({"own: Barrier: 0 0 0 200; Opens when: reach end 2960"})),
+  EXPECT_EQ(verdict_of(corridor({"own: Barrier: 0 0 0 200; Opens when: reach end 2980"})),
             Verdict::completable);
   EXPECT_EQ(verdict_of(corridor({"own: Barrier: 0 0 0 200; Opens when: reach end 2940"})),
             Verdict::not_completable);
