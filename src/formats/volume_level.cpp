@@ -1,7 +1,5 @@
 #include "formats/volume_level.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "formats/rules_file.hpp"
 
@@ -59,15 +57,10 @@ void read_contents(const Value& table, Vec3 at, relic::Relic& relic) {
   }
 }
 
-// TOML does not order the members of a table, and the first place may be the start.
-std::vector<const Value*> in_file_order(const Value::Member& table) {
-  std::vector<const Value*> members;
+std::span<const Value> entries_of(const Value::Member& table) {
   if (table && table->kind != Value::Kind::table)
     table->refuse(cat(in_quotes(table->key), " must be a table with a key for each"));
-  for (const Value& member : table.items()) members.push_back(&member);
-  std::stable_sort(members.begin(), members.end(),
-                   [](const Value* a, const Value* b) { return a->line < b->line; });
-  return members;
+  return table.items();
 }
 
 double size_of(const Value::Member& member, double fallback) {
@@ -123,24 +116,23 @@ relic::Relic read_volume_level(const Value& root, std::string name) {
   relic.step = size_of(settings["step"], relic.step);
   relic.waivers = read_waivers(root);
 
-  const std::vector<const Value*> rooms = in_file_order(root["rooms"]);
-  for (const Value* room : rooms) {
-    relic::Part part = part_of(*room);
-    room->allow_only({"name", "sphere", "box", "capsule", "passages", "item", "starts_when"});
-    relic.rooms.push_back({std::move(part), shape_in(*room)});
-    read_contents(*room, centre_of(relic.rooms.back().shape), relic);
+  const std::span<const Value> rooms = entries_of(root["rooms"]);
+  for (const Value& room : rooms) {
+    relic::Part part = part_of(room);
+    room.allow_only({"name", "sphere", "box", "capsule", "passages", "item", "starts_when"});
+    relic.rooms.push_back({std::move(part), shape_in(room)});
+    read_contents(room, centre_of(relic.rooms.back().shape), relic);
   }
-  for (const Value* room : rooms) {
-    for (const Value* to : in_file_order((*room)["passages"]))
-      add_passage(relic, part_of(*room), to->key, Value::Member(*to).number(), to->where());
+  for (const Value& room : rooms) {
+    for (const Value& to : entries_of(room["passages"]))
+      add_passage(relic, part_of(room), to.key, Value::Member(to).number(), to.where());
   }
-  for (const Value* solid : in_file_order(root["solids"])) {
-    relic::Part part = part_of(*solid);
-    solid->allow_only({"name", "sphere", "box", "capsule"});
-    relic.solids.push_back({std::move(part), shape_in(*solid)});
+  for (const Value& solid : entries_of(root["solids"])) {
+    relic::Part part = part_of(solid);
+    solid.allow_only({"name", "sphere", "box", "capsule"});
+    relic.solids.push_back({std::move(part), shape_in(solid)});
   }
-  for (const Value* entry : in_file_order(root["places"])) {
-    const Value& place = *entry;
+  for (const Value& place : entries_of(root["places"])) {
     relic::Point point = {part_of(place)};
     place.allow_only({"name", "at", "roles", "hidden", "item", "starts_when"});
     point.at = position_of(*place["at"]);
@@ -149,8 +141,7 @@ relic::Relic read_volume_level(const Value& root, std::string name) {
     read_contents(place, point.at, relic);
     relic.points.push_back(std::move(point));
   }
-  for (const Value* entry : in_file_order(root["barriers"])) {
-    const Value& table = *entry;
+  for (const Value& table : entries_of(root["barriers"])) {
     relic::Part part = part_of(table);
     table.allow_only({"name", "sphere", "opens_when", "clear_with"});
     relic.barriers.push_back({std::move(part), std::get<volume::Sphere>(shape_in(table)),

@@ -76,8 +76,9 @@ class Seeder {
     std::vector<const Form*> rooms;
     rooms.reserve(space_.rooms.all.size());
     for (const Form& room : space_.rooms.all) rooms.push_back(&room);
-    std::stable_sort(rooms.begin(), rooms.end(),
-                     [](const Form* a, const Form* b) { return a->girth() > b->girth(); });
+    std::sort(rooms.begin(), rooms.end(), [](const Form* a, const Form* b) {
+      return std::pair(-a->girth(), a) < std::pair(-b->girth(), b);
+    });
     std::size_t kept = 0;
     while (kept < rooms.size() && (left -= spine_count(*rooms[kept], step)) >= 0) ++kept;
     rooms.resize(kept);
@@ -156,8 +157,8 @@ template <class Keyed>
 std::vector<std::uint32_t> in_key_order(std::span<const Keyed> items) {
   std::vector<std::uint32_t> order(items.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return items[a].key < items[b].key; });
+  std::sort(order.begin(), order.end(),
+            [&](std::uint32_t a, std::uint32_t b) { return items[a].key < items[b].key; });
   return order;
 }
 

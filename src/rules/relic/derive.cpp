@@ -47,6 +47,7 @@ class Deriver {
   void add_places() {
     const std::vector<Point>& points = site_.relic.points;
     std::vector<volume::Near> order;
+    order.reserve(points.size());
     for (std::uint32_t i = 0; i < points.size(); ++i)
       order.emplace_back(
           length(graph_.stops[site_.node_of(points[i])].at - graph_.stops[*site_.start].at), i);

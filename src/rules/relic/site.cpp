@@ -10,7 +10,9 @@ namespace {
 
 template <class Parts>
 void sort_by_key(Parts& parts) {
-  std::stable_sort(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.key < b.key; });
+  std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
+    return std::tie(a.key, a.source.line) < std::tie(b.key, b.source.line);
+  });
 }
 
 template <class Parts>
