@@ -28,7 +28,7 @@ struct Interior {
 
   /// The length of the route, which is checked by sampling.
   template <class Goal>
-  double trip(Vec3 from, Goal to, Barriers barriers = Barriers::as_they_stand) {
+  double trip(Vec3 from, const Goal& to, Barriers barriers = Barriers::as_they_stand) {
     status = must(web.route(from, to, scratch, barriers));
     EXPECT_EQ(scratch.points().empty(), status != RouteStatus::found);
     volume::WebDump dump = must(web.dump());

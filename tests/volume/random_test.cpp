@@ -187,6 +187,7 @@ TEST(RandomVolume, LegsAreLegalAndWhatVoxelsJoinHasARoute) {
     }
     const Voxels voxels(cave);
     std::vector<Vec3> starts;
+    starts.reserve(10);
     for (const volume::Place& place : cave.places) starts.push_back(web.node(place.key)->at);
     for (int i = 0; i < 300 && starts.size() < 10; ++i) {
       if (const Vec3 at = any_point(dice, 2 * spread); voxels.region(at) != 0) starts.push_back(at);

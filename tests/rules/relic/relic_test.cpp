@@ -95,6 +95,7 @@ TEST_F(RelicCorpus, MatchesTheExpectedTable) {
     for (const relic::Piece& solid : relic.solids) layout.solids.push_back(solid.shape);
     for (const bool open : {true, false}) {
       std::vector<volume::Barrier> barriers;
+      barriers.reserve(relic.barriers.size());
       for (const relic::Barrier& barrier : relic.barriers)
         barriers.push_back(
             {barrier.key, {barrier.sphere.centre + relic.origin, barrier.sphere.radius}, "", open});
