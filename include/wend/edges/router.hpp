@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <wend/base/route_status.hpp>
+#include <wend/edges/walls.hpp>
+
+namespace wend::edges {
+
+/// The memory of a search, and its answer. Reuse one for each thread, and routes stop allocating.
+class RouteScratch {
+ public:
+  /// The start, each turn, and the goal. Empty unless the last route was found.
+  [[nodiscard]] std::span<const Vec2> points() const { return points_; }
+  [[nodiscard]] double length() const { return length_; }
+
+ private:
+  friend class Router;
+  struct Visit {
+    std::uint32_t turn = 0;
+    std::uint32_t parent = 0;
+    double cost = 0;
+    double to_goal = 0;
+  };
+
+  std::vector<Vec2> points_;
+  double length_ = 0;
+  std::vector<Visit> visits_;
+  std::vector<std::pair<double, std::uint32_t>> queue_;
+};
+
+/// Shortest routes at any angle for one body, among the walls as they stood when it was made.
+/// `Walls::sweep` finds every leg clear. Corners are rounded by polygons, so a gap is certain to be
+/// found if it is `Router::margin` times as wide as the body.
+class Router {
+ public:
+  static constexpr double margin = 1.005;
+
+  static Result<Router> over(const Walls& walls, const Body& body);
+
+  /// `found`, `no_way`, `start_blocked` or `goal_blocked`. The way may leave the window.
+  Result<RouteStatus> route(Vec2 from, Vec2 to, RouteScratch& scratch) const;
+
+ private:
+  /// A corner of a polygon round a wall's end or an arc.
+  struct Turn {
+    Vec2 at;
+    Vec2 outward;
+    /// The squared sine of the most by which a tangent here leans from square to `outward`.
+    double lean = 0;
+
+    [[nodiscard]] bool is_tangent(Vec2 direction) const;
+  };
+
+  Router(Walls walls, const Body& body);
+  void add_ring(Vec2 centre, double radius);
+  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to) const;
+  bool search(Vec2 from, Vec2 to, double& bound, RouteScratch& scratch) const;
+
+  Walls walls_;
+  Body body_;
+  std::vector<Turn> turns_;
+};
+
+}  // namespace wend::edges
