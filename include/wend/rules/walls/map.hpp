@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <wend/edges/walls.hpp>
+#include <wend/level/level.hpp>
+
+namespace wend::walls {
+
+enum class Role : std::uint8_t { start, exit, item, key, door, control };
+enum class Operation : std::uint8_t { open, close, toggle };
+
+/// Something with a part in play. A body has reached it when the body's disc covers `at`.
+struct Object {
+  Role role = Role::item;
+  std::string name;
+  /// What it goes by without a name: "portal 3".
+  std::string number;
+  Location source;
+  Vec2 at;
+  /// The name of a key, or of the key that opens a door. Keys are never used up.
+  std::string key;
+  /// For a door, a material that nothing else has. It is `edges::air` while the door is open.
+  /// Anyone can open a door that has no key and no switch.
+  edges::MaterialId material;
+  bool open = false;
+  /// For a switch, the names of its doors.
+  std::vector<std::string> targets;
+  Operation operation = Operation::open;
+};
+
+/// Walls and what is among them, in the walls' own units.
+struct Map {
+  std::string name;
+  std::string file;
+  edges::Blueprint blueprint;
+  /// The corners of the rectangle that a body stays in, which lies within the blueprint's window.
+  Vec2 low;
+  Vec2 high;
+  std::vector<Object> objects;
+  /// Its eyes are at its full height.
+  edges::Body body{0.25, 1.5};
+  /// Added to the level's own.
+  std::vector<Fact> facts;
+  std::vector<std::string> guesses;
+  std::vector<Waiver> waivers;
+};
+
+/// A map that fills the blueprint's window, with no objects yet.
+[[nodiscard]] Map map_of(edges::Blueprint blueprint);
+
+Result<std::unique_ptr<Level>> make_level(Map map, const LevelOptions& options = {});
+
+}  // namespace wend::walls

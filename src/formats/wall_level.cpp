@@ -1,0 +1,277 @@
+#include "formats/wall_level.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "base/text.hpp"
+#include "edges/tiling.hpp"
+#include "formats/rules_file.hpp"
+
+namespace wend::formats {
+namespace {
+
+using edges::Cell;
+using edges::MaterialId;
+using Member = Value::Member;
+
+/// How far `at` may be from the wall that a door or a window is to be in.
+constexpr double snap = 0.5;
+
+Vec2 pair_in(const Value& value, std::string_view key) {
+  if (value.kind != Value::Kind::list || value.children.size() != 2)
+    value.refuse(cat(in_quotes(key), " needs two numbers here, as [1, 2]"));
+  return {Member(value.children[0]).number(), Member(value.children[1]).number()};
+}
+
+Vec2 pair_in(const Member& member) { return pair_in(*member, member->key); }
+
+Cell cell_in(const Value& value, std::string_view key) {
+  const Vec2 at = pair_in(value, key);
+  if (at.x != std::floor(at.x) || at.y != std::floor(at.y))
+    value.refuse(cat(in_quotes(key), " needs whole numbers"));
+  return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.y)};
+}
+
+Cell cell_in(const Member& member) { return cell_in(*member, member->key); }
+
+template <class Read>
+auto list_in(const Member& member, Read read) {
+  if (member->kind != Value::Kind::list || member->children.empty())
+    member->refuse(cat(in_quotes(member->key), " must be a list of pairs, as [[1, 2], [3, 4]]"));
+  std::vector<decltype(read(*member, ""))> list;
+  for (const Value& item : member->children) list.push_back(read(item, member->key));
+  return list;
+}
+
+std::vector<Vec2> points_in(const Member& member) {
+  return list_in(member,
+                 [](const Value& item, std::string_view key) { return pair_in(item, key); });
+}
+
+std::vector<Cell> cells_in(const Member& member) {
+  return list_in(member,
+                 [](const Value& item, std::string_view key) { return cell_in(item, key); });
+}
+
+/// Which of `keys` a table has, which must be exactly one.
+std::string_view one_of(const Value& table, std::initializer_list<std::string_view> keys) {
+  const auto has = [&](std::string_view key) { return static_cast<bool>(table[key]); };
+  if (std::count_if(keys.begin(), keys.end(), has) == 1)
+    return *std::find_if(keys.begin(), keys.end(), has);
+  table.refuse(cat("this needs exactly one of ",
+                   join(std::vector<std::string>(keys.begin(), keys.end()), ", ")));
+}
+
+edges::Window window_in(const Value& table) {
+  table.allow_only({"shape", "size", "origin"});
+  const bool hex = table["shape"] && table["shape"].choice({"square", "hex"}) == 1;
+  const Cell size = cell_in(table["size"]);
+  return {hex ? edges::Tiling::hex : edges::Tiling::square,
+          table["origin"] ? cell_in(table["origin"]) : Cell{}, size.x, size.y};
+}
+
+class Reader {
+ public:
+  explicit Reader(const Value& root)
+      : root_(root),
+        window_(window_in(*root["walls"])),
+        map_(walls::map_of(granted(edges::Blueprint::over(window_), *root["walls"]))) {}
+
+  walls::Map read() && {
+    root_.allow_only(
+        {"version", "walls", "body", "material", "wall", "door", "window", "object", "waiver"});
+    if (root_["body"]) read_body(*root_["body"]);
+    materials_["glass"] = *map_.blueprint.add(edges::Material{.opacity = 0, .sound_loss = 20});
+    materials_["air"] = *map_.blueprint.add(edges::air);
+    for (const Value& table : root_["material"].items()) read_material(table);
+    for (const Value& table : root_["wall"].items()) read_wall(table);
+    walls_ = map_.blueprint.spans().size();
+    for (const Value& table : root_["window"].items()) {
+      table.allow_only({"at", "width", "heights", "material"});
+      add_feature(table, material_in(table, materials_["glass"]));
+    }
+    for (const Value& table : root_["door"].items()) read_door(table);
+    for (const Value& table : root_["object"].items()) read_object(table);
+    map_.waivers = read_waivers(root_);
+    map_.facts = {{"walls", static_cast<double>(root_["wall"].items().size())},
+                  {"windows", static_cast<double>(root_["window"].items().size())}};
+    return std::move(map_);
+  }
+
+ private:
+  void read_body(const Value& table) {
+    table.allow_only({"radius", "height"});
+    map_.body = {table["radius"].number_or(map_.body.radius),
+                 table["height"].number_or(map_.body.height)};
+    if (map_.body.radius < 0 || map_.body.height < 0)
+      table.refuse("a body's sizes must not be negative");
+  }
+
+  void read_material(const Value& table) {
+    table.allow_only({"solid", "height", "opacity", "sound_loss", "permeability", "restitution"});
+    const edges::Material plain;
+    const edges::Material material{table["solid"].flag_or(plain.solid),
+                                   table["height"].number_or(plain.height),
+                                   table["opacity"].number_or(plain.opacity),
+                                   table["sound_loss"].number_or(plain.sound_loss),
+                                   table["permeability"].number_or(plain.permeability),
+                                   table["restitution"].number_or(plain.restitution)};
+    materials_[table.key] = granted(map_.blueprint.add(material), table);
+  }
+
+  [[nodiscard]] MaterialId material_in(const Value& table, MaterialId fallback) const {
+    if (!table["material"]) return fallback;
+    const auto found = materials_.find(table["material"].text());
+    if (found == materials_.end())
+      table["material"]->refuse(cat("no material is named ", in_quotes(table["material"].text())));
+    return found->second;
+  }
+
+  [[nodiscard]] edges::CellSet set_in(const Member& member) const {
+    edges::CellSet cells = *edges::CellSet::over(window_);
+    if (member->kind != Value::Kind::table) {
+      for (const Cell cell : cells_in(member)) granted(cells.set(cell), *member);
+      return cells;
+    }
+    member->allow_only({"cell", "steps"});
+    const Cell centre = cell_in((*member)["cell"]);
+    granted(cells.set(centre), *member);
+    cells.add_disk(centre, static_cast<std::int32_t>((*member)["steps"].whole(0, 1 << 24)));
+    return cells;
+  }
+
+  // Returns the middle of the edge.
+  Vec2 write_edge(const Value& table, MaterialId material) {
+    const std::vector<Cell> cells = cells_in(table["edge"]);
+    if (cells.size() != 2) table["edge"]->refuse("\"edge\" must be two cells");
+    granted(map_.blueprint.write(cells[0], cells[1], {material}, edges::Write::replace), table);
+    return edges::midpoint_of(window_.tiling, cells[0], cells[1]);
+  }
+
+  void read_wall(const Value& table) {
+    const std::string_view form = one_of(table, {"points", "centre", "edge", "room", "rock"});
+    if (form == "centre") {
+      table.allow_only({"centre", "radius", "degrees", "material"});
+    } else {
+      table.allow_only({form, "material"});
+    }
+    const MaterialId material = material_in(table, edges::plain_wall);
+    edges::Blueprint& blueprint = map_.blueprint;
+    if (form == "points") {
+      granted(blueprint.polyline(points_in(table[form]), material), table);
+    } else if (form == "centre") {
+      const Vec2 turn = table["degrees"] ? pair_in(table["degrees"]) : Vec2{0, 360};
+      granted(
+          blueprint.arc(pair_in(table[form]), table["radius"].number(), turn.x, turn.y, material),
+          table);
+    } else if (form == "edge") {
+      write_edge(table, material);
+    } else {
+      const edges::CellSet cells = set_in(table[form]);
+      granted(form == "room" ? blueprint.cut(cells, {material}) : blueprint.solid(cells, material),
+              table);
+    }
+  }
+
+  // Puts it in the nearest wall that has a surface, and returns its middle.
+  Vec2 add_feature(const Value& table, MaterialId material) {
+    const Vec2 at = pair_in(table["at"]);
+    edges::Feature feature{.material = material};
+    Vec2 middle;
+    double least = snap;
+    for (const edges::Span& span : map_.blueprint.spans().first(walls_)) {
+      const edges::Surface surface = map_.blueprint.surface(span.wall.surface);
+      double parameter = surface.parameter(at);
+      if (surface.kind() == edges::Surface::Kind::circle) {
+        const double girth = 2 * std::numbers::pi * surface.scalar();
+        parameter -= std::round((parameter - (span.from + span.to) / 2) / girth) * girth;
+      }
+      parameter = std::min(std::max(parameter, span.from), span.to);
+      if (length(surface.point(parameter) - at) >= least) continue;
+      middle = surface.point(parameter);
+      least = length(middle - at);
+      feature.surface = span.wall.surface;
+      feature.from = feature.to = parameter;
+    }
+    if (!feature.surface)
+      table["at"]->refuse(cat("no wall of points or arc passes within ", snap, " of here"));
+    feature.from -= table["width"].number() / 2;
+    feature.to += table["width"].number() / 2;
+    if (table["heights"]) {
+      feature.low = pair_in(table["heights"]).x;
+      feature.high = pair_in(table["heights"]).y;
+    }
+    granted(map_.blueprint.add(feature), table);
+    return {std::clamp(middle.x, map_.low.x, map_.high.x),
+            std::clamp(middle.y, map_.low.y, map_.high.y)};
+  }
+
+  void read_door(const Value& table) {
+    const std::string_view form = one_of(table, {"at", "points", "edge"});
+    std::vector<std::string_view> keys = {form, "name", "key", "open", "material"};
+    if (form == "at") keys.insert(keys.end(), {"width", "heights"});
+    table.allow_only(keys);
+    const edges::Material shut =
+        map_.blueprint.materials()[material_in(table, edges::plain_wall).index()];
+    walls::Object door{.role = walls::Role::door,
+                       .name = table["name"].text_or(""),
+                       .number = cat("door ", map_.objects.size()),
+                       .source = table.where(),
+                       .key = table["key"].text_or(""),
+                       .material = *map_.blueprint.add(shut),
+                       .open = table["open"].flag_or(false)};
+    if (form == "points") {
+      const std::vector<Vec2> ends = points_in(table[form]);
+      if (ends.size() != 2) table[form]->refuse("a door's \"points\" must be two");
+      granted(map_.blueprint.segment(ends[0], ends[1], door.material), table);
+      door.at = (ends[0] + ends[1]) / 2;
+    } else {
+      door.at = form == "at" ? add_feature(table, door.material) : write_edge(table, door.material);
+    }
+    map_.objects.push_back(std::move(door));
+  }
+
+  void read_object(const Value& table) {
+    using walls::Role;
+    constexpr std::array roles = {Role::start, Role::exit, Role::item, Role::key, Role::control};
+    const Role role = roles[table["class"].choice({"start", "exit", "item", "key", "switch"})];
+    const std::string_view form = one_of(table, {"at", "cell"});
+    std::vector<std::string_view> keys = {"class", form, "name"};
+    if (role == Role::key) keys.emplace_back("key");
+    if (role == Role::control) keys.insert(keys.end(), {"target", "action"});
+    table.allow_only(keys);
+    walls::Object object{
+        .role = role,
+        .name = table["name"].text_or(""),
+        .number = cat("object ", objects_++),
+        .source = table.where(),
+        .at = form == "at" ? pair_in(table[form]) : centre_of(window_.tiling, cell_in(table[form])),
+        .key = role == Role::key ? table["key"].text() : ""};
+    if (role == Role::control) object.targets = Member(*table["target"]).texts();
+    if (table["action"]) {
+      object.operation =
+          static_cast<walls::Operation>(table["action"].choice({"open", "close", "toggle"}));
+    }
+    map_.objects.push_back(std::move(object));
+  }
+
+  const Value& root_;
+  edges::Window window_;
+  walls::Map map_;
+  std::map<std::string, MaterialId, std::less<>> materials_;
+  /// How many of the blueprint's spans are walls, and not doors.
+  std::size_t walls_ = 0;
+  std::size_t objects_ = 0;
+};
+
+}  // namespace
+
+walls::Map read_wall_level(const Value& root, std::string name) {
+  walls::Map map = Reader(root).read();
+  map.name = std::move(name);
+  map.file = *root.file;
+  return map;
+}
+
+}  // namespace wend::formats

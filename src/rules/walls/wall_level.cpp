@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "edges/geometry.hpp"
+#include "rules/walls/world.hpp"
+#include <wend/edges/router.hpp>
+
+namespace wend::walls {
+namespace {
+
+Vec2 flat(const Spot& spot) { return {spot.at.x, spot.at.y}; }
+
+class WallLevel final : public Level {
+ public:
+  explicit WallLevel(World world) : world_(std::move(world)) {}
+
+  [[nodiscard]] const About& about() const override { return world_.about; }
+  [[nodiscard]] Web derive() const override { return walls::derive(world_); }
+  [[nodiscard]] Picture picture() const override { return draw(world_); }
+
+  [[nodiscard]] std::vector<Fact> facts() const override {
+    const edges::Window& window = world_.walls.window();
+    std::vector<Fact> facts = {{"shape", window.tiling == edges::Tiling::hex ? "hex" : "square"},
+                               {"origin", to_string(window.origin)},
+                               {"width", static_cast<double>(window.width)},
+                               {"height", static_cast<double>(window.height)},
+                               {"radius", world_.body.radius}};
+    facts.insert(facts.end(), world_.facts.begin(), world_.facts.end());
+    for (const Role role :
+         {Role::start, Role::exit, Role::item, Role::key, Role::door, Role::control}) {
+      const auto count = std::count_if(world_.objects.begin(), world_.objects.end(),
+                                       [&](const Object& object) { return object.role == role; });
+      facts.push_back(
+          {name_of(role) + (role == Role::control ? "es" : "s"), static_cast<double>(count)});
+    }
+    return facts;
+  }
+
+  Result<Spot> locate(std::string_view place) const override {
+    const Result<Vec3> at = world_.find(place);
+    if (!at) return at.error();
+    return Spot{*at};
+  }
+
+  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
+                                          const RouteOptions& options) const override {
+    const edges::Router opened = *edges::Router::over(world_.opened, world_.body);
+    std::optional<edges::Router> standing;
+    if (!options.open_all && has_shut_door())
+      standing = *edges::Router::over(world_.walls, world_.body);
+    std::vector<edges::RouteScratch> scratch(worker_count(options.jobs, trips.size()));
+    std::vector<Route> routes(trips.size());
+    parallel_for(trips.size(), options.jobs, [&](std::size_t index, unsigned worker) {
+      Route& route = routes[index];
+      route.status = find(standing ? *standing : opened, trips[index], scratch[worker]);
+      route.length = route.status == RouteStatus::found ? scratch[worker].length() : 0;
+      if (route.status == RouteStatus::found) {
+        for (const Vec2 point : scratch[worker].points())
+          route.points.push_back({point.x, point.y});
+      } else if (route.status == RouteStatus::no_way && standing &&
+                 find(opened, trips[index], scratch[worker]) == RouteStatus::found) {
+        route.status = RouteStatus::shut;
+      }
+    });
+    return routes;
+  }
+
+  Result<Sight> see(const Spot& from, const Spot& to) const override {
+    for (const Spot& spot : {from, to}) {
+      if (!edges::holds(world_.area, flat(spot))) return world_.outside(flat(spot));
+    }
+    const Result<edges::Sight> sight = world_.walls.see(from.at, to.at);
+    if (!sight) return sight.error();
+    // What is on a wall, such as a door, is not hidden by that wall.
+    if (length(flat(to) - flat(from)) * (1 - sight->fraction) < 1e-6) return Sight{true, to.at};
+    return Sight{false, from.at + (to.at - from.at) * sight->fraction};
+  }
+
+  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+    if (!edges::holds(world_.area, flat(from))) return world_.outside(flat(from));
+    std::vector<edges::Cell> cells;
+    if (const Result<void> seen = world_.walls.view(from.at, {range, from.at.z}, cells); !seen)
+      return seen.error();
+    std::vector<Seen> seen;
+    for (const edges::Cell cell : cells) {
+      const Vec2 centre = centre_of(world_.walls.window().tiling, cell);
+      if (edges::holds(world_.area, centre)) seen.push_back({{centre.x, centre.y}});
+    }
+    return seen;
+  }
+
+ private:
+  [[nodiscard]] bool has_shut_door() const {
+    return std::any_of(world_.objects.begin(), world_.objects.end(), [](const Object& object) {
+      return object.role == Role::door && !object.open;
+    });
+  }
+
+  RouteStatus find(const edges::Router& router, const Trip& trip,
+                   edges::RouteScratch& scratch) const {
+    const Vec2 from = flat(trip.from);
+    if (!edges::holds(world_.area, from)) return RouteStatus::start_blocked;
+    if (edges::holds(world_.area, flat(trip.to)))
+      return *router.route(from, flat(trip.to), scratch);
+    const RouteStatus start = *router.route(from, from, scratch);
+    return start == RouteStatus::found ? RouteStatus::goal_blocked : start;
+  }
+
+  World world_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Level>> make_level(Map map, const LevelOptions& options) {
+  Result<World> world = World::of(std::move(map), options);
+  if (!world) return world.error();
+  return std::unique_ptr<Level>(std::make_unique<WallLevel>(std::move(*world)));
+}
+
+}  // namespace wend::walls
