@@ -5,6 +5,29 @@
 namespace wend::tiles {
 namespace {
 
+// Every lattice but the square one is a grid of hexes whose odd rows are shifted, once it is turned
+// and its rows are renumbered. Staggered diamonds use four of the six sides.
+edges::Cell edge_cell(const Lattice& lattice, Square square) {
+  if (lattice.kind == Lattice::Kind::square) return square;
+  if (lattice.shifts_columns) square = {square.y, square.x};
+  return square + Square{0, lattice.shifts_even ? 1 : 0};
+}
+
+// Rows and columns count from near the sheet's corner, by even numbers to keep the shifts.
+edges::Cell edge_cell(const Sheet& sheet, Square square) {
+  const Square origin = sheet.area().origin;
+  return edge_cell(sheet.lattice(), square - Square{origin.x & ~1, origin.y & ~1});
+}
+
+edges::Window edge_window(const Sheet& sheet) {
+  const Area& area = sheet.area();
+  const bool square = sheet.lattice().kind == Lattice::Kind::square;
+  Square size{std::max(area.width, 1), std::max(area.height, 1)};
+  if (!square && sheet.lattice().shifts_columns) size = {size.y, size.x};
+  return {square ? edges::Tiling::square : edges::Tiling::hex, edge_cell(sheet, area.origin),
+          size.x, size.y};
+}
+
 void find_straight_steps(const Board& board, const Sheet& sheet, const std::vector<Ground>& ground,
                          Footing& footing) {
   const Area& area = sheet.area();
@@ -110,6 +133,19 @@ void Board::add_sheet(const Lattice& lattice, const Area& area) {
   const Cell end = sheets.emplace_back(lattice, area, static_cast<Cell>(ground.size())).end();
   ground.resize(end, Ground::outside);
   for (std::vector<Directions>* sides : {&cut, &no_entry, &no_exit}) sides->resize(end);
+  thin_walls.push_back(*edges::EdgeSet::over(edge_window(sheets.back())));
+}
+
+void Board::add_thin_wall(Cell cell, Compass side) {
+  const Sheet& sheet = sheet_of(cell);
+  const Cell next = sheet.step(cell, side);
+  if (!sheet.area().contains(sheet.square(cell)) && !sheet.area().contains(sheet.square(next)))
+    return;
+  WEND_REQUIRE(thin_walls[sheet_number(cell)].set(edge_cell(sheet, sheet.square(cell)),
+                                                  edge_cell(sheet, sheet.square(next)),
+                                                  {edges::plain_wall}));
+  cut[cell] |= only(side);
+  cut[next] |= only(opposite(side));
 }
 
 std::uint32_t Board::sheet_number(Cell cell) const {

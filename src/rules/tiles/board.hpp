@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rules/tiles/lattice.hpp"
+#include <wend/edges/cells.hpp>
 #include <wend/rules/tiles/map.hpp>
 
 namespace wend::tiles {
@@ -59,6 +60,8 @@ enum class Ground : std::uint8_t {
 /// The fixed geometry of a level.
 struct Board {
   void add_sheet(const Lattice& lattice, const Area& area);
+  /// Parts a cell from the next one across a side. Two cells of the margin need no parting.
+  void add_thin_wall(Cell cell, Compass side);
   [[nodiscard]] std::uint32_t sheet_number(Cell cell) const;
   [[nodiscard]] const Sheet& sheet_of(Cell cell) const { return sheets[sheet_number(cell)]; }
   [[nodiscard]] Vec3 position(Cell cell) const;
@@ -66,7 +69,9 @@ struct Board {
 
   std::vector<Sheet> sheets;
   std::vector<Ground> ground;
-  /// The sides of each cell that have a thin wall. Both cells of a wall record it.
+  /// By sheet.
+  std::vector<edges::EdgeSet> thin_walls;
+  /// The same by cell, for passes over whole rows: the sides of each that have a thin wall.
   std::vector<Directions> cut;
   /// The directions of travel in which each cell may not be entered, or left.
   std::vector<Directions> no_entry;

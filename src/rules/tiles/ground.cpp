@@ -120,8 +120,7 @@ class Painter {
     for (const auto& [square, direction] : steps_cut(map_, outline)) {
       const Square next = neighbour(map_.lattice, square, direction);
       if (is_inside(square) || is_inside(next)) continue;
-      board_.cut[world_.cell(number_, square)] |= only(direction);
-      board_.cut[world_.cell(number_, next)] |= only(opposite(direction));
+      board_.add_thin_wall(world_.cell(number_, square), direction);
     }
   }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "base/text.hpp"
 #include "rules/tiles/world.hpp"
@@ -46,9 +45,9 @@ class TileLevel final : public Level {
     count("blocked", std::count(board.ground.begin(), board.ground.end(), Ground::wall));
     count("floor", std::count_if(board.ground.begin(), board.ground.end(),
                                  [](Ground ground) { return ground >= Ground::doorway; }));
-    std::uint64_t sides = 0;
-    for (const Directions cut : board.cut) sides += std::popcount(cut);
-    count("thin_walls", sides / 2);
+    std::uint64_t thin_walls = 0;
+    for (const edges::EdgeSet& walls : board.thin_walls) thin_walls += walls.size();
+    count("thin_walls", thin_walls);
 
     const std::vector<std::uint64_t> sizes = region_sizes(world_);
     std::vector<std::string> largest;
