@@ -12,3 +12,7 @@ wend_configure(wend_bench)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(wend_bench PRIVATE wend::formats wend::check Boost::headers PkgConfig::libtcod)
+
+find_package(box2d REQUIRED CONFIG)
+target_sources(wend_bench PRIVATE edges_bench.cpp)
+target_link_libraries(wend_bench PRIVATE box2d::box2d)

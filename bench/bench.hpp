@@ -50,5 +50,6 @@ void bench_terrain(Scorecard& card);
 void bench_view(Scorecard& card);
 void bench_check(Scorecard& card);
 void bench_volumes(Scorecard& card);
+void bench_edges(Scorecard& card);
 
 }  // namespace wend::bench

@@ -9,9 +9,11 @@ FLOORS = {
     "geom": 2,
     "search": 2,
     "grid": 3,
+    "edges": 3,
     "volume": 3,
     "level": 3,
     "rules/tiles": 4,
+    "rules/walls": 4,
     "rules/relic": 4,
     "check": 4,
     "formats": 5,
@@ -19,7 +21,7 @@ FLOORS = {
     "cli": 6,
 }
 # Folders that may use one on their own floor.
-BESIDE: dict[str, set[str]] = {}
+BESIDE: dict[str, set[str]] = {"edges": {"grid"}}
 # The outside libraries that a folder's sources may include. Its public headers may include none.
 LIBRARIES = {
     "formats": {"pugixml.hpp", "nlohmann", "toml++", "zlib.h", "zstd.h"},

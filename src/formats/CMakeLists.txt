@@ -1,7 +1,7 @@
 wend_module(formats
-  SOURCES cell_data.cpp document.cpp json.cpp ldtk.cpp moving_ai.cpp open.cpp rules_file.cpp
-          text_level.cpp tiled.cpp tiled_objects.cpp tiled_world.cpp toml.cpp xml.cpp
-          amd.cpp relic_file.cpp volume_level.cpp
-  USES wend::relic wend::tiles
+  SOURCES amd.cpp cell_data.cpp document.cpp json.cpp ldtk.cpp moving_ai.cpp open.cpp
+          relic_file.cpp rules_file.cpp text_level.cpp tiled.cpp tiled_objects.cpp tiled_world.cpp
+          toml.cpp universal_vtt.cpp volume_level.cpp wall_level.cpp xml.cpp
+  USES wend::relic wend::tiles wend::walls
   PRIVATE pugixml::pugixml nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
           wend_zstd)

@@ -8,9 +8,11 @@
 #include "formats/text_level.hpp"
 #include "formats/tiled.hpp"
 #include "formats/volume_level.hpp"
+#include "formats/wall_level.hpp"
 #include <wend/formats/open.hpp>
 #include <wend/formats/relics.hpp>
 #include <wend/formats/tile_maps.hpp>
+#include <wend/formats/wall_maps.hpp>
 #include <wend/rules/tiles/levels.hpp>
 
 namespace wend::formats {
@@ -21,7 +23,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view own_suffix = ".wend.toml";
 
 // Worlds come first, so that their maps are read with their places.
-enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, relic, own };
+enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, universal_vtt, relic, own };
 
 std::optional<Format> format_of(const fs::path& path) {
   const std::string name = lower(path.filename().string());
@@ -32,6 +34,8 @@ std::optional<Format> format_of(const fs::path& path) {
   if (name.ends_with(".ldtk")) return Format::ldtk;
   if (name.ends_with(".map")) return Format::moving_ai;
   if (name.ends_with(".amd")) return Format::relic;
+  if (name.ends_with(".dd2vtt") || name.ends_with(".uvtt") || name.ends_with(".df2vtt"))
+    return Format::universal_vtt;
   return {};
 }
 
@@ -70,7 +74,7 @@ class Opener {
     });
     for (const Source& source : sources_) guarded([&] { read(source); });
 
-    std::vector<std::string> names = std::move(relic_names_);
+    std::vector<std::string> names = std::move(passed_over_);
     for (const tiles::RuledMap& ruled : maps_) names.push_back(ruled.map.name);
     for (Result<std::unique_ptr<Level>>& level :
          tiles::make_levels(std::move(maps_), options_.level)) {
@@ -117,10 +121,12 @@ class Opener {
     } else if (const std::optional<Format> format = format_of(path)) {
       sources_.push_back({path, *format, false});
     } else {
-      throw Refusal(!fs::exists(path, error) ? "no such file"
-                                             : "not a kind of file that wend reads: .tmx, .tmj, "
-                                               ".json, .world, .ldtk, .map, .amd or NAME.wend.toml",
-                    {path.generic_string()});
+      throw Refusal(
+          !fs::exists(path, error)
+              ? "no such file"
+              : "not a kind of file that wend reads: .tmx, .tmj, "
+                ".json, .world, .ldtk, .map, .dd2vtt, .uvtt, .df2vtt, .amd or NAME.wend.toml",
+          {path.generic_string()});
     }
   }
 
@@ -184,27 +190,41 @@ class Opener {
     } else if (source.format == Format::relic) {
       RelicFile file = read_relics(path);
       for (Error& error : file.errors) fail(std::move(error));
-      for (relic::Relic& relic : file.relics) add_relic(std::move(relic), rules.waivers);
+      for (relic::Relic& relic : file.relics) add(std::move(relic), rules);
+    } else if (source.format == Format::universal_vtt) {
+      add(or_refuse(read_universal_vtt(path)), rules);
     } else {
       const Document document = parse_toml(path, read_text(path));
       if (!document.root["version"]) document.root.refuse("a level begins with version = 1");
       check_version(document.root);
       const std::string name = path.filename().string();
       const std::string stem = name.substr(0, name.size() - own_suffix.size());
-      if (document.root["volume"])
-        return add_relic(read_volume_level(document.root, stem), rules.waivers);
+      if (document.root["volume"]) return add(read_volume_level(document.root, stem), rules);
+      if (document.root["walls"]) return add(read_wall_level(document.root, stem), rules);
       maps_.push_back(read_text_level(document.root, stem, std::move(rules)));
       maps_.back().whole_game = source.in_folder;
     }
   }
 
-  void add_relic(relic::Relic relic, std::span<const Waiver> waivers) {
-    relic_names_.push_back(relic.key);
-    if (!options_.level.map.empty() && !same_word(options_.level.map, relic.key)) return;
-    relic.waivers.insert(relic.waivers.end(), waivers.begin(), waivers.end());
+  /// For a level that stands alone.
+  bool is_wanted(const std::string& name) {
+    if (options_.level.map.empty() || same_word(options_.level.map, name)) return true;
+    passed_over_.push_back(name);
+    return false;
+  }
+
+  void add(relic::Relic relic, const tiles::Rules& rules) {
+    if (!is_wanted(relic.key)) return;
+    relic.waivers.insert(relic.waivers.end(), rules.waivers.begin(), rules.waivers.end());
     guarded([&] {
       opened_.levels.push_back(or_refuse(relic::make_level(std::move(relic), options_.level)));
     });
+  }
+
+  void add(walls::Map map, const tiles::Rules& rules) {
+    if (!is_wanted(map.name)) return;
+    map.waivers.insert(map.waivers.end(), rules.waivers.begin(), rules.waivers.end());
+    opened_.levels.push_back(or_refuse(walls::make_level(std::move(map), options_.level)));
   }
 
   void read_world(const fs::path& path) {
@@ -239,7 +259,8 @@ class Opener {
   std::map<fs::path, Result<tiles::Rules>> rules_;
   TiledReader tiled_;
   std::vector<tiles::RuledMap> maps_;
-  std::vector<std::string> relic_names_;
+
+  std::vector<std::string> passed_over_;
   std::set<std::string> told_;
   Opened opened_;
 };

@@ -3,4 +3,5 @@ wend_module(tiles
           lattice.cpp levels.cpp links.cpp locks.cpp map.cpp matching.cpp routes.cpp sight.cpp
           tile_level.cpp
           warps.cpp world.cpp zones.cpp
-  USES wend::level wend::grid)
+  USES wend::level wend::grid
+  PRIVATE wend::edges)
