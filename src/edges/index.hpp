@@ -33,21 +33,17 @@ class Index {
     });
   }
 
- private:
-  struct Axis {
-    double low = 0;
-    double per_unit = 1;
-    int count = 0;
-    std::uint32_t stride = 1;
+  [[nodiscard]] std::size_t block_count() const { return lists_.size(); }
+  /// `point` must be within the bounds.
+  [[nodiscard]] std::uint32_t block_at(Vec2 point) const {
+    return x_.block((point.x - x_.low) * x_.per_unit) +
+           y_.block((point.y - y_.low) * y_.per_unit) * y_.stride;
+  }
 
-    [[nodiscard]] int block(double at) const {
-      return static_cast<int>(std::min(std::max(at, 0.0), count - 1.0));
-    }
-  };
-
-  // Takes one line of blocks at a time across the axis on which the path moves most.
+  /// As `along`, but visits each block, and only once.
   template <class Visit>
   void blocks_along(Vec2 from, Vec2 to, double radius, const double& limit, Visit&& visit) const {
+    // Takes one line of blocks at a time across the axis on which the path moves most.
     Vec2 start{(from.x - x_.low) * x_.per_unit, (from.y - y_.low) * y_.per_unit};
     Vec2 step{(to.x - from.x) * x_.per_unit, (to.y - from.y) * y_.per_unit};
     const bool steep = std::abs(step.y) > std::abs(step.x);
@@ -73,6 +69,18 @@ class Index {
         visit(line * major.stride + row * minor.stride);
     }
   }
+
+ private:
+  struct Axis {
+    double low = 0;
+    double per_unit = 1;
+    int count = 0;
+    std::uint32_t stride = 1;
+
+    [[nodiscard]] int block(double at) const {
+      return static_cast<int>(std::min(std::max(at, 0.0), count - 1.0));
+    }
+  };
 
   Box2 bounds_;
   Axis x_;

@@ -1,6 +1,8 @@
 #include <map>
 
+#include "edges/turns.hpp"
 #include "edges/yard.hpp"
+#include "support/allocations.hpp"
 #include <wend/edges/router.hpp>
 #include <wend/edges/spread.hpp>
 
@@ -396,6 +398,53 @@ TEST(EdgeProperties, RoutesAreSweptClearAndBeatAFineLattice) {
     }
   });
   EXPECT_GT(found, 40);
+}
+
+TEST(EdgeProperties, NoTurnThatCanBeReachedIsTakenForHidden) {
+  int reached = 0;
+  for_all_seeds(40, [&](Dice& dice, int size) {
+    const Yard yard(dice, 5 + size / 3);
+    const Walls walls(yard.blueprint);
+    const Body body{dice.percent(30) ? 0 : dice.real(0.02, dice.percent(10) ? 9 : 0.5)};
+    const Turns turns(walls, body);
+    for (int i = 0; i < 30; ++i) {
+      const Ray axis(yard.point(dice, i % 5 == 0 ? 40 : 9), yard.point(dice));
+      if (!must(walls.fits(axis.from, body))) continue;
+      const double lean = dice.real(0.01, 0.2);
+      std::vector<bool> offered(turns.size());
+      turns.for_each_ahead(walls, axis, lean, [&](std::uint32_t n) { offered[n] = true; });
+      for (std::uint32_t n = 0; n < turns.size(); ++n) {
+        const Vec2 at = axis.local(turns[n].at);
+        if (std::abs(at.y) >= lean * at.x) continue;
+        if (must(walls.sweep(must(walls.place(axis.from)), turns[n].at - axis.from, body)).contact)
+          continue;
+        ASSERT_TRUE(offered[n]);
+        ++reached;
+      }
+    }
+  });
+  EXPECT_GT(reached, 1000);
+}
+
+TEST(EdgeQueries, AllocateNothingOnceWarm) {
+  Dice dice(1);
+  const Yard yard(dice, 30);
+  const Walls walls(yard.blueprint);
+  const Router router = must(Router::over(walls, {0.1}));
+  RouteScratch scratch;
+  Spread spread;
+  std::vector<Cell> cells;
+  const auto ask = [&] {
+    const Mover mover = must(walls.place({-11, 0}));
+    must(walls.slide(mover, {20, 1}, {0.1}));
+    must(walls.bounce(mover, {20, 1}, 3));
+    done(walls.view({}, {9}, cells));
+    done(spread.sound(walls, {}));
+    must(router.route(mover.at, {11, 0}, scratch));
+  };
+  ask();
+  EXPECT_GT(scratch.points().size(), 2U);
+  EXPECT_EQ(allocations_in(ask), 0U);
 }
 
 TEST(EdgeRoutes, HugATowerAndThreadAGapJustWideEnough) {

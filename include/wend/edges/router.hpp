@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <wend/base/route_status.hpp>
 #include <wend/edges/walls.hpp>
+#include <wend/search/frontier.hpp>
 
 namespace wend::edges {
 
@@ -19,18 +21,13 @@ class RouteScratch {
 
  private:
   friend class Router;
-  struct Visit {
-    std::uint32_t turn = 0;
-    std::uint32_t parent = 0;
-    double cost = 0;
-    double to_goal = 0;
-  };
-
   std::vector<Vec2> points_;
   double length_ = 0;
-  std::vector<Visit> visits_;
+  search::Visits visits_;
   std::vector<std::pair<double, std::uint32_t>> queue_;
 };
+
+class Turns;
 
 /// Shortest routes at any angle for one body, among the walls as they stood when it was made.
 /// `Walls::sweep` finds every leg clear. Corners are rounded by polygons, so a gap is certain to be
@@ -45,24 +42,13 @@ class Router {
   Result<RouteStatus> route(Vec2 from, Vec2 to, RouteScratch& scratch) const;
 
  private:
-  /// A corner of a polygon round a wall's end or an arc.
-  struct Turn {
-    Vec2 at;
-    Vec2 outward;
-    /// The squared sine of the most by which a tangent here leans from square to `outward`.
-    double lean = 0;
-
-    [[nodiscard]] bool is_tangent(Vec2 direction) const;
-  };
-
-  Router(Walls walls, const Body& body);
-  void add_ring(Vec2 centre, double radius);
+  Router(const Walls& walls, const Body& body);
   [[nodiscard]] bool is_clear(Vec2 from, Vec2 to) const;
-  bool search(Vec2 from, Vec2 to, double& bound, RouteScratch& scratch) const;
+  bool search(Vec2 from, Vec2 to, RouteScratch& scratch) const;
 
   Walls walls_;
   Body body_;
-  std::vector<Turn> turns_;
+  std::shared_ptr<const Turns> turns_;
 };
 
 }  // namespace wend::edges

@@ -1,0 +1,72 @@
+#include "edges/turns.hpp"
+
+#include <set>
+
+#include "geom/trig.hpp"
+#include <wend/edges/router.hpp>
+
+namespace wend::edges {
+
+Turns::Turns(const Walls& walls, const Body& body) : body_(body) {
+  const Geometry& geometry = walls.geometry();
+  std::set<std::array<double, 3>> circles;
+  for (const Piece& piece : geometry.pieces) {
+    if (!obstacle_in(walls, piece, body.height)) continue;
+    for (const Vec2 end : {piece.a, piece.b}) circles.insert({end.x, end.y, 0});
+    if (!piece.curved) continue;
+    const Surface& circle = geometry.surface_of(piece);
+    circles.insert({circle.vector().x, circle.vector().y, circle.scalar()});
+  }
+  for (const auto& [x, y, radius] : circles) add_ring(walls, {x, y}, radius);
+
+  const Index& index = geometry.index;
+  std::vector<search::Lists::Entry> entries;
+  for (std::uint32_t number = 0; number < turns_.size(); ++number) {
+    const Vec2 at = turns_[number].at;
+    entries.emplace_back(holds(index.bounds(), at) ? index.block_at(at) : index.block_count(),
+                         number);
+  }
+  blocks_ = search::Lists(index.block_count() + 1, entries);
+}
+
+void Turns::add_ring(const Walls& walls, Vec2 centre, double radius) {
+  const double inner = radius + body_.radius + 4096 * walls.geometry().grain;
+  // A point gives no width to take a share of, so its arcs are kept to within 0.001.
+  const double spare = body_.radius > 0 ? body_.radius * (Router::margin - 1) : 1e-3;
+  int count = 32;
+  while (count < 1 << 16 && inner / unit_at_degrees(180.0 / count).x - inner > spare) count *= 2;
+  const Vec2 half_step = unit_at_degrees(180.0 / count);
+  for (int i = 0; i < count; ++i) {
+    // Sides, and not corners, face along the axes, where walls most often run.
+    const Vec2 outward = unit_at_degrees(360.0 * (i + 0.5) / count);
+    const Vec2 at = centre + outward * (inner / half_step.x);
+    const Result<bool> fits = walls.fits(at, body_);
+    if (fits && *fits) turns_.push_back({at, outward, half_step.y / half_step.x * 1.02});
+  }
+}
+
+Turns::Slices Turns::shadow_of(const Walls& walls, const Piece& piece, const Ray& axis, double lean,
+                               double far) const {
+  const Vec2 a = axis.local(piece.a);
+  const Vec2 b = axis.local(piece.b);
+  // An arc strays from its chord by less than a quarter of the chord, and only the whole of it is
+  // sure to cast the chord's shadow.
+  const double bulge = piece.curved ? length(b - a) / 4 : 0;
+  const auto part = part_within({{bulge + 1e-3, -never}, {far - bulge, never}}, a, b);
+  if (!part || (piece.curved && (*part != std::array{0.0, 1.0} || 2 * bulge >= far)) ||
+      !obstacle_in(walls, piece, body_.height)) {
+    return 0;
+  }
+  const auto slice = [&](double fraction) {
+    const Vec2 point = a + (b - a) * fraction;
+    return (point.y / point.x / lean + 1) * slices / 2;
+  };
+  const auto [low, high] = std::minmax({slice((*part)[0]), slice((*part)[1])});
+  const double spread = body_.radius / far / lean * slices / 2 - 1e-3;
+  const auto below = [](double bound) {
+    return bound >= slices ? ~Slices{0} : (Slices{1} << static_cast<int>(std::max(bound, 0.0))) - 1;
+  };
+  return below(std::floor(high + spread)) & ~below(std::ceil(low - spread));
+}
+
+}  // namespace wend::edges
