@@ -113,7 +113,9 @@ FloorPlan::Survey FloorPlan::survey(const Square& square,
     if (covers) found.covered.push_back(barrier.door);
     if (covers || found.narrow || distance == 0 || square.half > coarse_) continue;
     for (const Vec2 side : sides) found.narrow = found.narrow || dot(side, away) < -0.6 * distance;
-    sides.push_back(away / distance);
+    // Walls that lie the same way count once, however many a file piles up.
+    const auto alike = [&](Vec2 side) { return dot(side, away) > 0.999 * distance; };
+    if (std::none_of(sides.begin(), sides.end(), alike)) sides.push_back(away / distance);
   }
   return found;
 }

@@ -70,11 +70,12 @@ class WallLevel final : public Level {
     for (const Spot& spot : {from, to}) {
       if (!edges::holds(world_.area, flat(spot))) return world_.outside(flat(spot));
     }
-    const Result<edges::Sight> sight = world_.walls.see(from.at, to.at);
+    // What is on a wall, such as a door, is not hidden by that wall, and sees past it.
+    const Vec3 hair = (to.at - from.at) * (1e-6 / std::max(length(flat(to) - flat(from)), 2e-6));
+    const Result<edges::Sight> sight = world_.walls.see(from.at + hair, to.at - hair);
     if (!sight) return sight.error();
-    // What is on a wall, such as a door, is not hidden by that wall.
-    if (length(flat(to) - flat(from)) * (1 - sight->fraction) < 1e-6) return Sight{true, to.at};
-    return Sight{false, from.at + (to.at - from.at) * sight->fraction};
+    if (sight->clear) return Sight{true, to.at};
+    return Sight{false, from.at + hair + (to.at - from.at - hair * 2) * sight->fraction};
   }
 
   Result<std::vector<Seen>> view(const Spot& from, double range) const override {

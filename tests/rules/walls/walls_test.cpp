@@ -1,5 +1,8 @@
+#include <bit>
+
 #include "base/text.hpp"
 #include "edges/yard.hpp"
+#include "rules/tiles/board.hpp"
 #include "support/levels.hpp"
 #include <wend/rules/walls/map.hpp>
 
@@ -39,6 +42,7 @@ TEST(WallLevels, TheExampleKeepIsSolvedRoutedAndSeen) {
   EXPECT_EQ(route(*level, "start", "99,0").status, RouteStatus::goal_blocked);
   EXPECT_TRUE(look(*level, "start", "iron").clear);
   EXPECT_TRUE(look(*level, "start", "gate").clear);
+  EXPECT_TRUE(look(*level, "gate", "start").clear);
   EXPECT_FALSE(look(*level, "11.26,7.5,0.5", "21,6,0.5").clear);
   EXPECT_EQ(position_text(look(*level, "10,16", "10,18").at, 2), "(10, 17)");
   EXPECT_THAT(must(level->view(must(level->locate("winch")), 1e9)), SizeIs(7));
@@ -149,6 +153,26 @@ TEST(WallLevels, BadFilesAreRefusedWithTheLineAndTheCause) {
   }
 }
 
+TEST(ThinWalls, EachSideOfATileIsOneEdgeOnEveryLattice) {
+  for_all_seeds(100, [](Dice& dice, int /*size*/) {
+    const auto kind = static_cast<tiles::Lattice::Kind>(dice.below(3));
+    const bool shifts = kind != tiles::Lattice::Kind::square;
+    const tiles::Lattice lattice{kind, {2, 2}, 1, shifts && dice.percent(50), dice.percent(50)};
+    const tiles::Area area{
+        {dice.between(-3, 3), dice.between(-3, 3)}, 1 + dice.below(4), 1 + dice.below(4)};
+    tiles::Board board;
+    board.add_sheet(lattice, area);
+    tiles::for_each_cell(area, [&](grid::Square square) {
+      tiles::for_each_direction(sides_of(lattice), [&](grid::Compass side) {
+        if (dice.percent(50)) board.add_thin_wall(board.sheets[0].cell(square), side);
+      });
+    });
+    std::size_t sides = 0;
+    for (const tiles::Directions cut : board.cut) sides += std::popcount(cut);
+    EXPECT_EQ(board.thin_walls[0].size() * 2, sides);
+  });
+}
+
 constexpr const char* two_rooms = R"({
   "resolution": {"map_origin": {"x": -1.5, "y": 0}, "map_size": {"x": 7, "y": 3}},
   "line_of_sight": [[{"x": 2, "y": -5}, {"x": 2, "y": 1}], [{"x": 2, "y": 2}, {"x": 2, "y": 9}]],
@@ -161,7 +185,7 @@ TEST(UniversalVtt, PortalsAreDoorsThatAnyoneCanOpen) {
     EXPECT_EQ(checked(*level).verdict, Verdict::completable);
     EXPECT_EQ(route(*level, "start", "goal").status, RouteStatus::shut);
     EXPECT_EQ(route(*level, "start", "goal", true).length, 3);
-    EXPECT_EQ(look(*level, "start", "goal").at.x, 2);
+    EXPECT_NEAR(look(*level, "start", "goal").at.x, 2, 1e-12);
     EXPECT_FALSE(look(*level, "3,0.5", "5,0.5").clear);
   }
   const auto ajar = must(opened("a.uvtt", replaced(two_rooms, "true", "false")));
