@@ -13,7 +13,7 @@ namespace wend::cli {
 namespace {
 
 constexpr const char* footer =
-    R"(A place P is a name, or X,Y in the level's own terms: cells for a tile map.
+    R"(A place P is a name, or X,Y or X,Y,Z in the level's own terms: cells for a tile map.
 
 Exit status:
   0  passed, a route was found, or in sight

@@ -142,6 +142,7 @@ class Assembler {
       if (!found) return found.error();
       if (!*found) bare.push_back(world_.sites[s].map.name);
     }
+    world_.board.index_thin_walls();
     if (!bare.empty()) {
       about_.doubts.push_back(cat(
           "no walls were found", bare.size() < world_.sites.size() ? " in " + join(bare, ", ") : "",

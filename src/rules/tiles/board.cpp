@@ -28,13 +28,22 @@ edges::Window edge_window(const Sheet& sheet) {
           size.x, size.y};
 }
 
+// Only where `x & mask` is `phase`. Plain values let the compiler do a row many cells at a time.
+void allow_steps(Directions* moves, const Ground* there, const Directions* no_entry, int width,
+                 Directions bit, int phase, int mask) {
+  for (int x = 0; x < width; ++x) {
+    const Directions open = there[x] >= Ground::doorway ? bit : 0;
+    moves[x] |= static_cast<Directions>(((x & mask) == phase ? open : 0) & ~no_entry[x]);
+  }
+}
+
 void find_straight_steps(const Board& board, const Sheet& sheet, const std::vector<Ground>& ground,
                          Footing& footing) {
   const Area& area = sheet.area();
   const int period = sheet.lattice().shifts_columns ? 2 : 1;
   for (int y = area.origin.y; y < area.origin.y + area.height; ++y) {
     const Cell row = sheet.cell({area.origin.x, y});
-    // Plain pointers let the compiler do a row many cells at a time.
+
     const Ground* const here = &ground[row];
     const Directions* const cut = &board.cut[row];
     const Directions* const no_exit = &board.no_exit[row];
@@ -46,12 +55,7 @@ void find_straight_steps(const Board& board, const Sheet& sheet, const std::vect
       for (int phase = 0; phase < period; ++phase) {
         const Cell next =
             row + sheet.deltas({area.origin.x + phase, y})[static_cast<int>(direction)];
-        const Ground* const there = &ground[next];
-        const Directions* const no_entry = &board.no_entry[next];
-        for (int x = phase; x < width; x += period) {
-          moves[x] |=
-              static_cast<Directions>((there[x] >= Ground::doorway ? bit : 0) & ~no_entry[x]);
-        }
+        allow_steps(moves, &ground[next], &board.no_entry[next], width, bit, phase, period - 1);
       }
     });
     for (int x = 0; x < width; ++x) {
@@ -70,6 +74,17 @@ void find_diagonal_steps(const Board& board, const Sheet& sheet, const std::vect
     const Cell cell = sheet.cell(square);
     if (footing.stands[cell] == 0) return;
     const std::array<Cell, 8>& deltas = sheet.deltas(square);
+    // Most floor has plain floor all round.
+    bool plain = footing.moves[cell] == static_cast<Directions>(~diagonals);
+    for (std::size_t d = 0; plain && d < deltas.size(); ++d) {
+      const Cell near = cell + deltas[d];
+      plain = ground[near] == Ground::floor &&
+              (board.cut[near] | board.no_entry[near] | board.no_exit[near]) == 0;
+    }
+    if (plain) {
+      footing.moves[cell] = 0xFF;
+      return;
+    }
     const auto way_round = [&](Compass first, Compass second) {
       const Cell flank = cell + deltas[static_cast<int>(first)];
       if (corners == grid::Corners::free && ground[flank] != Ground::floor) {
@@ -144,8 +159,22 @@ void Board::add_thin_wall(Cell cell, Compass side) {
   WEND_REQUIRE(thin_walls[sheet_number(cell)].set(edge_cell(sheet, sheet.square(cell)),
                                                   edge_cell(sheet, sheet.square(next)),
                                                   {edges::plain_wall}));
-  cut[cell] |= only(side);
-  cut[next] |= only(opposite(side));
+}
+
+void Board::index_thin_walls() {
+  for (std::size_t s = 0; s < sheets.size(); ++s) {
+    if (thin_walls[s].size() == 0) continue;
+    const Sheet& sheet = sheets[s];
+    for_each_cell(sheet.area(), [&](Square square) {
+      for_each_direction(sides_of(sheet.lattice()), [&](Compass side) {
+        const Square next = neighbour(sheet.lattice(), square, side);
+        if (!thin_walls[s].between(edge_cell(sheet, square), edge_cell(sheet, next)).material)
+          return;
+        cut[sheet.cell(square)] |= only(side);
+        cut[sheet.cell(next)] |= only(opposite(side));
+      });
+    });
+  }
 }
 
 std::uint32_t Board::sheet_number(Cell cell) const {

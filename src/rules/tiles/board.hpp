@@ -62,6 +62,8 @@ struct Board {
   void add_sheet(const Lattice& lattice, const Area& area);
   /// Parts a cell from the next one across a side. Two cells of the margin need no parting.
   void add_thin_wall(Cell cell, Compass side);
+  /// Fills in `cut`, once all the thin walls are there.
+  void index_thin_walls();
   [[nodiscard]] std::uint32_t sheet_number(Cell cell) const;
   [[nodiscard]] const Sheet& sheet_of(Cell cell) const { return sheets[sheet_number(cell)]; }
   [[nodiscard]] Vec3 position(Cell cell) const;
