@@ -10,19 +10,43 @@ namespace {
 
 constexpr std::uint64_t unreached = search::Visits::unreached;
 
-// The moves worth making, by evenness, by direction of arrival and by the moves that there are.
-// Among uneven costs, only what the last cell could reach by a straight step is left out.
-constexpr auto worthwhile = [] {
-  std::array<std::array<std::array<std::uint8_t, 256>, 8>, 2> table{};
+constexpr auto onward = [] {
+  std::array<std::array<std::uint8_t, 256>, 8> table{};
   for (int direction = 0; direction < 8; ++direction) {
-    const unsigned behind = std::rotl<std::uint8_t>(0b0011'1000, direction);
-    for (unsigned moves = 0; moves < 256; ++moves) {
-      table[0][direction][moves] = static_cast<std::uint8_t>(moves & ~behind);
-      table[1][direction][moves] = static_cast<std::uint8_t>(onward_moves(moves, direction));
-    }
+    for (unsigned moves = 0; moves < 256; ++moves)
+      table[direction][moves] = static_cast<std::uint8_t>(onward_moves(moves, direction));
   }
   return table;
 }();
+
+// The moves worth making from a cell come to in a direction. A move is left out if the cell before
+// has a cheaper way to where it leads, or for a diagonal move one as cheap that ends straight.
+// Since a straight move is never left out on a tie, some cheapest way to every cell remains.
+inline unsigned worthwhile(const Steps& steps, std::uint32_t index, int direction) {
+  const unsigned moves = steps.moves(index);
+  unsigned worth = onward[direction][moves];
+  if (steps.is_even(index)) return worth;
+  const std::uint64_t here = steps.cost(index);
+  const auto cost = [&](int turn) -> std::uint64_t {
+    return steps.cost(index + steps.delta((direction + turn) & 7));
+  };
+  const auto bit_if = [&](int turn, bool wanted) {
+    return (wanted ? 1U : 0U) << ((direction + turn) & 7);
+  };
+  for (const int side : {-1, 1}) {
+    const std::uint64_t beside = cost(2 * side);
+    if (direction % 2 == 1) {
+      worth |= bit_if(2 * side,
+                      straight_cost * (cost(3 * side) + beside) > diagonal_cost * (here + beside));
+    } else {
+      const std::uint64_t ahead = cost(side);
+      worth |= bit_if(2 * side, diagonal_cost * beside >= straight_cost * (here + beside)) |
+               bit_if(side, diagonal_cost * beside + straight_cost * ahead >
+                                straight_cost * here + diagonal_cost * ahead);
+    }
+  }
+  return worth & moves;
+}
 
 constexpr std::array<int, 8> across = {0, 1, 1, 1, 0, -1, -1, -1};
 constexpr std::array<int, 8> down = {-1, -1, 0, 1, 1, 1, 0, -1};
@@ -60,7 +84,7 @@ std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate&
     ++expanded;
     unsigned moves = steps.moves(index);
     if (prunes && index != start)
-      moves = worthwhile[steps.is_even(index) ? 1 : 0][words[index] & 7][moves];
+      moves = worthwhile(steps, index, static_cast<int>(words[index] & 7));
     for (; moves != 0; moves &= moves - 1) {
       const int direction = std::countr_zero(moves);
       const std::uint32_t delta = steps.delta(direction);
@@ -75,9 +99,7 @@ std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate&
         if ((word | 7) >= words[next]) break;
         words[next] = word | direction;
         if (next == goal) best = total;
-        if (along < run && worthwhile[steps.is_even(next) ? 1 : 0][direction][steps.moves(next)] ==
-                               1U << direction)
-          continue;
+        if (along < run && worthwhile(steps, next, direction) == 1U << direction) continue;
         queue.push(
             total + estimate(next, dx + along * across[direction], dy + along * down[direction]),
             {next, static_cast<std::uint32_t>(total)});
@@ -105,7 +127,7 @@ std::uint64_t step_search(const Steps& steps, const Landmarks* landmarks, Square
   const auto guided = [=, goal = steps.index(to)](std::uint32_t index, int dx, int dy) {
     return std::max(open_ground(index, dx, dy), landmarks->estimate(index, goal));
   };
-  // The better the estimate, the more cells share a bucket, and the finer they must be sorted.
+  // The better the estimate, the more is lost by straying from its order.
   const std::uint64_t cost = landmarks != nullptr
                                  ? search(steps, from, to, guided, straight_cost / 8, memory)
                                  : search(steps, from, to, open_ground, straight_cost / 2, memory);

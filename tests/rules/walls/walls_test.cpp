@@ -167,6 +167,7 @@ TEST(ThinWalls, EachSideOfATileIsOneEdgeOnEveryLattice) {
         if (dice.percent(50)) board.add_thin_wall(board.sheets[0].cell(square), side);
       });
     });
+    board.index_thin_walls();
     std::size_t sides = 0;
     for (const tiles::Directions cut : board.cut) sides += std::popcount(cut);
     EXPECT_EQ(board.thin_walls[0].size() * 2, sides);
