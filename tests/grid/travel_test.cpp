@@ -8,8 +8,6 @@
 #include <wend/search/graph.hpp>
 
 namespace wend::test {
-namespace {
-
 /// A square of a chess board with three layers.
 struct Storey {
   int file = 0;
@@ -37,7 +35,6 @@ struct Wrapped {
   friend Wrapped operator-(Wrapped a, Wrapped b) { return a + Wrapped{-b.x, -b.y}; }
 };
 
-}  // namespace
 }  // namespace wend::test
 
 template <>
