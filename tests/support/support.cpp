@@ -13,6 +13,11 @@ namespace wend::test {
 namespace fs = std::filesystem;
 
 void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& property) {
+  if (const char* chosen = std::getenv("WEND_CASE")) {
+    const std::vector<std::string_view> parts = split(chosen, ",");
+    Dice dice(std::stoull(std::string(parts.at(0))));
+    return property(dice, std::stoi(std::string(parts.at(1))));
+  }
   const auto trial = [&] {
     const auto seed =
         *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
