@@ -33,6 +33,9 @@ void Turns::add_ring(const Walls& walls, Vec2 centre, double radius) {
   const double inner = radius + body_.radius + 4096 * walls.geometry().grain;
   // A point gives no width to take a share of, so its arcs are kept to within 0.001.
   const double spare = body_.radius > 0 ? body_.radius * (Router::margin - 1) : 1e-3;
+  // Where an arc ends, a route passes from the polygon round its end to the one round its curve.
+  // The two cross, so that step grazes neither: allow it twice the lean of the coarsest polygon.
+  constexpr double lean = 0.2;
   int count = 32;
   while (count < 1 << 16 && inner / unit_at_degrees(180.0 / count).x - inner > spare) count *= 2;
   const Vec2 half_step = unit_at_degrees(180.0 / count);
@@ -41,7 +44,7 @@ void Turns::add_ring(const Walls& walls, Vec2 centre, double radius) {
     const Vec2 outward = unit_at_degrees(360.0 * (i + 0.5) / count);
     const Vec2 at = centre + outward * (inner / half_step.x);
     const Result<bool> fits = walls.fits(at, body_);
-    if (fits && *fits) turns_.push_back({at, outward, half_step.y / half_step.x * 1.02});
+    if (fits && *fits) turns_.push_back({at, outward, lean});
   }
 }
 

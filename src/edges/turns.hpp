@@ -12,7 +12,7 @@ namespace wend::edges {
 struct Turn {
   Vec2 at;
   Vec2 outward;
-  /// The steepest slope, from square to `outward`, of a line that only grazes the polygon here.
+  /// The steepest slope, from square to `outward`, at which a route may pass here.
   double lean = 0;
 
   [[nodiscard]] bool is_tangent(Vec2 direction) const {

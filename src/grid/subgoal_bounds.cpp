@@ -25,7 +25,8 @@ SubgoalBounds::SubgoalBounds(const std::vector<std::vector<Link>>& edges,
       if (distance == search::Visits::unreached) continue;
       if (lane >= 0)
         rows_[node][lane] = static_cast<std::int32_t>(std::min<std::uint64_t>(distance, farthest));
-      nearest[node] = lane <= 0 ? distance : std::min(nearest[node], distance);
+      // Above 0, so that even a part with few subgoals keeps all the landmarks to itself.
+      nearest[node] = lane <= 0 ? distance + 1 : std::min(nearest[node], distance + 1);
     }
     seed = static_cast<std::uint32_t>(std::max_element(nearest.begin(), nearest.end()) -
                                       nearest.begin());

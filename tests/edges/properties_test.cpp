@@ -2,6 +2,7 @@
 
 #include "edges/turns.hpp"
 #include "edges/yard.hpp"
+#include "geom/trig.hpp"
 #include "support/allocations.hpp"
 #include <wend/edges/router.hpp>
 #include <wend/edges/spread.hpp>
@@ -346,6 +347,20 @@ TEST(EdgeProperties, ViewSoundAndFlowEqualBruteForce) {
 
 // The reference is a search over a fine lattice whose points all have room to spare, so it finds
 // only real ways, and none shorter than the shortest.
+TEST(EdgeProperties, ARouteRoundsTheEndOfAnArcAndFollowsItsCurve) {
+  RouteScratch scratch;
+  for (int degrees = 0; degrees < 90; degrees += 3) {
+    Blueprint plan = must(Blueprint::over({Tiling::square, {-6, -6}, 12, 12}));
+    must(plan.arc({0, 0}, 2.5, degrees, degrees + 300, must(plan.add(Material{}))));
+    const Walls walls(plan);
+    const Vec2 behind = unit_at_degrees(degrees + 120) * 3;
+    ASSERT_EQ(must(must(Router::over(walls, {0.22})).route({0, 0}, behind, scratch)),
+              RouteStatus::found);
+    // Out to the end, round its cap, and a third of the way round the outside.
+    EXPECT_LT(scratch.length(), 9.2) << degrees;
+  }
+}
+
 TEST(EdgeProperties, RoutesAreSweptClearAndBeatAFineLattice) {
   int found = 0;
   RouteScratch scratch;

@@ -123,6 +123,22 @@ Terrain drawn(const std::vector<std::string>& rows) {
   return terrain;
 }
 
+TEST(Router, LabelsAreExactInEveryPartOfAMapOfSmallRooms) {
+  for_all_seeds(400, [](Dice& dice, int /*size*/) {
+    Terrain terrain = must(Terrain::filled(7, 19));
+    for (int n = 0; n < 70; ++n) terrain.set(any_cell(dice, terrain), Terrain::solid);
+    Router router(terrain);
+    ASSERT_EQ(router.prepare(), Tier::labels);
+    RouteScratch scratch;
+    const Square from = any_cell(dice, terrain);
+    const std::vector<double> best = costs_from(terrain, {}, from);
+    for (int i = 0; i < std::ssize(best); ++i) {
+      const bool found = router.route(from, {i % 7, i / 7}, scratch) == RouteStatus::found;
+      ASSERT_NEAR(found ? scratch.cost() : no_route, best[i], 1e-5);
+    }
+  });
+}
+
 TEST(Router, NearestStopsShortOfAWall) {
   RouteScratch scratch;
   const Router row(drawn({"...#"}));
