@@ -11,17 +11,22 @@ FLOORS = {
     "grid": 3,
     "edges": 3,
     "volume": 3,
+    "sectors": 3,
+    "scene": 3,
     "level": 3,
     "rules/tiles": 4,
     "rules/walls": 4,
     "rules/relic": 4,
+    "rules/doom": 4,
+    "rules/scene": 4,
     "check": 4,
+    "walk": 4,
     "formats": 5,
     "report": 5,
     "cli": 6,
 }
 # Folders that may use one on their own floor.
-BESIDE: dict[str, set[str]] = {"edges": {"grid"}}
+BESIDE: dict[str, set[str]] = {"edges": {"grid"}, "walk": {"check"}}
 # The outside libraries that a folder's sources may include. Its public headers may include none.
 LIBRARIES = {
     "formats": {"pugixml.hpp", "nlohmann", "toml++", "zlib.h", "zstd.h"},

@@ -4,8 +4,13 @@
 #include "base/text.hpp"
 #include <wend/base/limits.hpp>
 #include <wend/level/level.hpp>
+#include <wend/level/sim.hpp>
 
 namespace wend {
+
+Result<std::unique_ptr<Sim>> Level::play(const Web& /*web*/) const {
+  return Error{"this kind of level cannot be played", {about().file}};
+}
 
 std::optional<Vec3> parse_position(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ",");

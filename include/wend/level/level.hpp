@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,8 @@
 #include <wend/level/web.hpp>
 
 namespace wend {
+
+class Sim;
 
 /// What a caller may decide about a level as it is opened, overriding its files.
 struct LevelOptions {
@@ -120,6 +123,8 @@ class Level {
   /// Works out the web from the geometry. Every call gives the same web, with the same ids.
   [[nodiscard]] virtual Web derive() const = 0;
   [[nodiscard]] virtual Picture picture() const = 0;
+  /// Begins play. `web` must be `derive()`, and both it and the level must outlive the result.
+  [[nodiscard]] virtual Result<std::unique_ptr<Sim>> play(const Web& web) const;
 
   /// Reads a place's name, or `X,Y` or `X,Y,Z`.
   virtual Result<Spot> locate(std::string_view place) const = 0;

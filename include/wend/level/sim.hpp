@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <wend/geom/vec.hpp>
+#include <wend/level/level.hpp>
+#include <wend/level/plan.hpp>
+#include <wend/level/state.hpp>
+#include <wend/level/web.hpp>
+
+namespace wend {
+
+/// All that a player can do in one frame. Directions are along the level's own axes.
+struct Intent {
+  /// Where to go; a length of 1 is full speed. Its upward part counts only without gravity.
+  Vec3 wish;
+  /// Where to look. Without it the body keeps its heading.
+  std::optional<Vec3> face = {};
+  bool use = false;
+  bool fire = false;
+};
+
+enum class Outcome : std::uint8_t {
+  playing,
+  finished,  ///< The body has left by an exit, or reached the goal.
+  dead,
+};
+
+/// What a player could tell after a frame.
+struct Observation {
+  /// A standing body is placed by its feet.
+  Spot spot;
+  /// The move of the last frame.
+  Vec3 velocity;
+  Vec3 facing;
+  /// False while falling. A body without gravity never falls.
+  bool grounded = true;
+  /// Collision cut the last move short.
+  bool refused = false;
+  /// A warp or a send-back put the body here in the last frame.
+  bool displaced = false;
+  Outcome outcome = Outcome::playing;
+};
+
+/// Where play stands, in the terms of the level's web.
+struct Standing {
+  /// Empty where the body is on no node: in the air, say.
+  NodeId node;
+  State state;
+};
+
+/// How the body gets to a waypoint.
+enum class Gait : std::uint8_t {
+  planar,   ///< In the plane of x and y.
+  gravity,  ///< Over ground, with y up.
+  flying,
+};
+
+struct Waypoint {
+  Spot spot;
+  Gait gait = Gait::planar;
+  /// How near counts as there.
+  double within = 0;
+  /// Press use on arriving.
+  bool use = false;
+  /// If not 0, the body stands here until `Sim::ready` holds for this: a door, an elevator.
+  std::uint32_t awaits = 0;
+};
+
+/// What the walker wants done next.
+struct Errand {
+  /// What is left of the plan, from the node that the body is on. May be empty.
+  std::span<const Step> steps;
+  /// The place to touch after the last step, if any.
+  const Place* place = nullptr;
+  /// Where steps were refused entry on this leg.
+  std::span<const Vec3> bans = {};
+};
+
+/// A way through the level's geometry that does the first part of an errand.
+struct Way {
+  /// Points to steer through.
+  std::vector<Waypoint> points;
+  /// Or else inputs that did it on a clone, for a body with momentum. The walker plays them as they
+  /// are, whatever its stick.
+  std::vector<Intent> rehearsed;
+  /// How many of the errand's steps it takes.
+  std::size_t steps = 0;
+  /// Whether it goes on to touch the errand's place.
+  bool arrives = false;
+  /// If not empty, why there is no way. The step at fault is then the one at index `steps`.
+  std::string failure;
+};
+
+/// A level being played. Only `step` moves the body, and only through the level's own collision.
+class Sim {
+ public:
+  virtual ~Sim() = default;
+  Sim& operator=(const Sim&) = delete;
+
+  /// Plays one frame.
+  virtual Observation step(const Intent& intent) = 0;
+  [[nodiscard]] virtual Observation observe() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Sim> clone() const = 0;
+
+  [[nodiscard]] virtual Standing standing() const = 0;
+  /// Whether the body has touched the thing of a place at any time since play began.
+  [[nodiscard]] virtual bool touched(ThingId thing) const = 0;
+  [[nodiscard]] virtual Way way(const Errand& errand) const = 0;
+  [[nodiscard]] virtual bool ready(std::uint32_t /*awaited*/) const { return true; }
+
+ protected:
+  Sim() = default;
+  Sim(const Sim&) = default;
+};
+
+}  // namespace wend

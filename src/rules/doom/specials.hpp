@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rules/doom/stage.hpp"
+#include <wend/base/function_ref.hpp>
+
+// What line specials do. The web and the simulation both read it from here.
+namespace wend::doom {
+
+enum class Trigger : std::uint8_t {
+  none,  ///< The player cannot set it off: a scroller, a teleport for monsters.
+  walk,
+  press,
+  door,  ///< Pressed, and moves the line's back sector.
+  shot,
+};
+
+enum class Effect : std::uint8_t {
+  nothing,
+  door,
+  lift,
+  floor,
+  ceiling,
+  stairs,
+  donut,
+  elevator,
+  crusher,
+  stop_lift,
+  stop_crusher,
+  teleport,       ///< To a landing in the tagged sector, from the front only.
+  line_teleport,  ///< To the other line with the tag.
+  exit,
+  unknown,  ///< The engine may give it a meaning that wend does not know.
+};
+
+struct Special {
+  Trigger trigger = Trigger::none;
+  Effect effect = Effect::nothing;
+  bool repeats = false;
+  /// It works for a player who holds a key of each of these sets.
+  std::vector<Keys> locks = {};
+};
+
+/// Under vanilla rules, a number that only Boom knows does nothing.
+[[nodiscard]] Special special_of(std::int32_t number, Compat compat);
+
+struct Heights {
+  Fixed floor = 0;
+  Fixed ceiling = 0;
+
+  friend constexpr auto operator<=>(const Heights&, const Heights&) = default;
+};
+
+enum class Plane : std::uint8_t { floor, ceiling };
+
+enum class Cycle : std::uint8_t {
+  once,      ///< To `target`, and stays.
+  and_back,  ///< To `target`, waits, and goes to `rest`.
+  forever,   ///< Between `target` and `rest`, waiting at each.
+};
+
+/// One plane's movement.
+struct Motion {
+  SectorId sector;
+  Plane plane = Plane::floor;
+  Cycle cycle = Cycle::once;
+  /// +1 or -1: the way that it sets out. A target on the other side is reached at once.
+  int direction = 1;
+  Fixed target = 0;
+  Fixed rest = 0;
+  /// A tic.
+  Fixed speed = one;
+  /// In tics.
+  int wait = 0;
+  bool crushes = false;
+  /// What the sector's special becomes.
+  std::optional<std::int32_t> special = {};
+};
+
+/// The map at the moment of a trigger.
+struct Moment {
+  FunctionRef<Heights(SectorId)> heights;
+  /// A sector that is already moving ignores the trigger.
+  FunctionRef<bool(SectorId)> busy;
+};
+
+/// Appends what setting off `line` would start, in the order in which the engine starts them.
+void motions_of(const Stage& stage, LineId line, const Moment& moment, std::vector<Motion>& out);
+
+/// What the death of every monster of one type sets off on this map.
+struct Boss {
+  std::int32_t type = 0;
+  /// "the barons of hell are killed".
+  std::string assumes;
+  bool ends_level = false;
+  /// Otherwise it acts as a line with this special and tag would.
+  std::int32_t special = 0;
+  std::int32_t tag = 0;
+};
+
+/// Only of types that the map has at the chosen skill. Brains are not among them.
+[[nodiscard]] std::vector<Boss> bosses_of(const Stage& stage);
+void motions_of(const Stage& stage, const Boss& boss, const Moment& moment,
+                std::vector<Motion>& out);
+
+/// Health lost every 32 tics on the floor of a sector with this special.
+[[nodiscard]] int damage_of(std::int32_t sector_special, Compat compat);
+[[nodiscard]] bool is_secret(std::int32_t sector_special, Compat compat);
+
+}  // namespace wend::doom
