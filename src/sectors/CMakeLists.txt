@@ -1,0 +1,3 @@
+wend_module(sectors
+  SOURCES queries.cpp
+  USES wend::geom)
