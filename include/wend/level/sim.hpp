@@ -24,6 +24,8 @@ struct Intent {
   std::optional<Vec3> face = {};
   bool use = false;
   bool fire = false;
+  /// Which thing to use, where several are in reach. It must be in reach like any other.
+  ThingId with = {};
 };
 
 enum class Outcome : std::uint8_t {
@@ -62,15 +64,30 @@ enum class Gait : std::uint8_t {
   flying,
 };
 
+/// What the walk's settings scale with. Lengths are in the level's own units.
+struct Stature {
+  double radius = 0.5;
+  /// How far a frame at full speed takes the body.
+  double speed = 0.1;
+  /// The side of the cells that ways are planned on, or else about the body's width.
+  double cell = 1;
+  /// How the body moves until a waypoint says otherwise.
+  Gait gait = Gait::planar;
+};
+
 struct Waypoint {
   Spot spot;
   Gait gait = Gait::planar;
-  /// How near counts as there.
+  /// How near counts as there, and how far a coarse stick may stray from the line that leads here.
   double within = 0;
   /// Press use on arriving.
   bool use = false;
   /// If not 0, the body stands here until `Sim::ready` holds for this: a door, an elevator.
   std::uint32_t awaits = 0;
+  /// The frames that the wait is known to take, on top of those that the walker allows any wait.
+  std::uint32_t delay = 0;
+  /// What to use, as `Intent::with`.
+  ThingId with = {};
 };
 
 /// What the walker wants done next.
@@ -114,6 +131,11 @@ class Sim {
   [[nodiscard]] virtual bool touched(ThingId thing) const = 0;
   [[nodiscard]] virtual Way way(const Errand& errand) const = 0;
   [[nodiscard]] virtual bool ready(std::uint32_t /*awaited*/) const { return true; }
+  [[nodiscard]] virtual Stature stature() const { return {}; }
+  /// Where nodes overlap, the body is on others besides the one that `standing` names.
+  [[nodiscard]] virtual bool is_on(NodeId node) const { return standing().node == node; }
+  /// Picks one of several starts by its `Move::begin` leg. It does nothing after the first frame.
+  virtual void choose_start(LegId /*leg*/) {}
 
  protected:
   Sim() = default;

@@ -15,6 +15,7 @@ class State {
   explicit State(const Web& web);
 
   std::uint8_t operator[](VarId var) const { return values_[var.index()]; }
+  void set(VarId var, std::uint8_t value) { values_[var.index()] = value; }
   [[nodiscard]] bool allows(std::span<const Test> guard) const;
   /// Does the action if its guard holds, and says whether it did.
   bool perform(const Web& web, ActionId action);
