@@ -1,0 +1,3 @@
+wend_module(doom
+  SOURCES motions.cpp specials.cpp stage.cpp
+  USES wend::level)

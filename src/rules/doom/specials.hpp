@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,12 @@ struct Special {
   bool repeats = false;
   /// It works for a player who holds a key of each of these sets.
   std::vector<Keys> locks = {};
+  /// A teleport that keeps the player's speed, and facing relative to the line.
+  bool silent = false;
+  /// A line teleport that leads out of the other side.
+  bool reversed = false;
+  /// A conveyor, a wind or ice: it acts on bodies in the tagged sectors all the time.
+  bool pushes = false;
 };
 
 /// Under vanilla rules, a number that only Boom knows does nothing.
@@ -63,6 +70,14 @@ enum class Cycle : std::uint8_t {
   forever,   ///< Between `target` and `rest`, waiting at each.
 };
 
+/// What a plane does on meeting a body that it leaves no room for.
+enum class Contact : std::uint8_t {
+  keeps_on,  ///< It presses on if it crushes, and else waits for room.
+  slows,     ///< The same, but at 1/8 of a unit a tic for the rest of the stroke.
+  waits,     ///< It waits for room even if it crushes.
+  reverses,
+};
+
 /// One plane's movement.
 struct Motion {
   SectorId sector;
@@ -79,6 +94,13 @@ struct Motion {
   bool crushes = false;
   /// What the sector's special becomes.
   std::optional<std::int32_t> special = {};
+  /// What its `Surface::picture` becomes.
+  std::optional<std::uint32_t> picture = {};
+  /// Those two change when it arrives, and not when it sets out.
+  bool changes_late = false;
+  Contact contact = Contact::keeps_on;
+  /// The effect that started it.
+  Effect effect = Effect::floor;
 };
 
 /// The map at the moment of a trigger.
@@ -86,6 +108,8 @@ struct Moment {
   FunctionRef<Heights(SectorId)> heights;
   /// A sector that is already moving ignores the trigger.
   FunctionRef<bool(SectorId)> busy;
+  /// By sector. If empty, they are as play begins.
+  std::span<const Surface> surfaces = {};
 };
 
 /// Appends what setting off `line` would start, in the order in which the engine starts them.
@@ -106,6 +130,9 @@ struct Boss {
 [[nodiscard]] std::vector<Boss> bosses_of(const Stage& stage);
 void motions_of(const Stage& stage, const Boss& boss, const Moment& moment,
                 std::vector<Motion>& out);
+
+/// Whether the map has a line that the player could set off under Boom's rules alone.
+[[nodiscard]] bool wants_boom(const Stage& stage);
 
 /// Health lost every 32 tics on the floor of a sector with this special.
 [[nodiscard]] int damage_of(std::int32_t sector_special, Compat compat);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -14,6 +16,24 @@ using sectors::SectorId;
 /// 16.16 fixed point.
 using Fixed = std::int32_t;
 inline constexpr Fixed one = 1 << 16;
+
+/// Rounded to the nearest, and held within what a `Fixed` can be.
+[[nodiscard]] Fixed to_fixed(double units);
+/// Rounds toward minus infinity, and wraps as the engine's product does.
+[[nodiscard]] constexpr Fixed times(Fixed a, Fixed b) {
+  return static_cast<Fixed>((std::int64_t{a} * b) >> 16);
+}
+/// The engine's sums wrap, as those of far-flung points do.
+[[nodiscard]] constexpr Fixed plus(Fixed a, Fixed b) {
+  return static_cast<Fixed>(std::int64_t{a} + b);
+}
+[[nodiscard]] constexpr Fixed minus(Fixed a, Fixed b) {
+  return static_cast<Fixed>(std::int64_t{a} - b);
+}
+
+/// Bits of `Line::flags` that only Doom has.
+inline constexpr std::uint32_t two_sided = 4;
+inline constexpr std::uint32_t passes_use = 512;
 
 /// A bit for each key: blue, yellow and red cards, then the skulls in the same order.
 using Keys = std::uint8_t;
@@ -46,6 +66,19 @@ struct Prop {
   [[nodiscard]] bool solid() const { return role >= Role::obstacle && role <= Role::doll; }
 };
 
+/// What one sector's floor can take over from another's.
+struct Surface {
+  /// Equal for floors with the same picture.
+  std::uint32_t picture = 0;
+  std::int32_t special = 0;
+};
+
+/// The numbers in a name such as "E2M4". For "MAP07", and any other name, the episode is 0.
+struct Slot {
+  int episode = 0;
+  int map = 1;
+};
+
 /// A map as play begins, with the lookups that the rules need. It never changes.
 class Stage {
  public:
@@ -67,10 +100,30 @@ class Stage {
   /// By the map's tree, with the engine's rounding.
   [[nodiscard]] SectorId sector_at(Fixed x, Fixed y) const;
 
+  /// The sector beyond a line of `sector`. Empty unless the line is marked as two-sided.
+  [[nodiscard]] SectorId beyond(LineId line, SectorId sector) const;
+  /// By sector, as play begins.
+  [[nodiscard]] std::span<const Surface> surfaces() const { return surfaces_; }
+  [[nodiscard]] Slot slot() const { return slot_; }
+
  private:
+  /// A node of the tree. A child is another cut, or below 0 the complement of a sector.
+  struct Cut {
+    Fixed x, y, dx, dy;
+    std::array<std::int32_t, 2> children;
+  };
+
+  void place_things();
+
   Map map_;
   Settings settings_;
+  Slot slot_;
   std::vector<Prop> props_;
+  std::vector<Cut> cuts_;
+  std::vector<std::array<SectorId, 2>> faces_;
+  std::vector<std::vector<LineId>> lines_;
+  std::vector<Surface> surfaces_;
+  std::map<std::int32_t, std::vector<SectorId>> tagged_;
 };
 
 }  // namespace wend::doom
