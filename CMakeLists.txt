@@ -25,6 +25,7 @@ add_subdirectory(src/rules/walls)
 add_subdirectory(src/rules/relic)
 add_subdirectory(src/rules/doom)
 add_subdirectory(src/check)
+add_subdirectory(src/walk)
 
 if(WEND_BUILD_TOOLS OR WEND_BUILD_TESTS OR WEND_BUILD_BENCH)
   include(cmake/Dependencies.cmake)

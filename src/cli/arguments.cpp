@@ -16,8 +16,8 @@ constexpr const char* footer =
     R"(A place P is a name, or X,Y or X,Y,Z in the level's own terms: cells for a tile map.
 
 Exit status:
-  0  passed, a route was found, or in sight
-  1  not completable, a finding of severity error, no route, or hidden
+  0  passed, walked, a route was found, or in sight
+  1  not completable, a finding of severity error, not walked, no route, or hidden
   2  bad usage, or a file that could not be used
   3  no error found, but some verdict is unknown)";
 
@@ -37,6 +37,8 @@ class Parser {
             [this](const std::string& level) { request_.fail_on_warning = level == "warning"; },
             "The least severity that fails the check")
         ->check(CLI::IsMember({"error", "warning"}));
+
+    add_walk(add_command("walk", "Drive a body to every place and then the exit", run_walk, true));
 
     CLI::App& route =
         add_command("route", "Find the shortest route between two places", run_route, false);
@@ -143,6 +145,23 @@ class Parser {
       }
     };
     app.add_option_function<std::string>(name, take, summary)->type_name("LENGTH");
+  }
+
+  void add_walk(CLI::App& app) {
+    add_play(app);
+    app.add_option_function<std::string>(
+           "--stick",
+           [this](const std::string& stick) {
+             request_.walk.stick = stick == "eight-way" ? Stick::eight_way : Stick::analogue;
+           },
+           "The input that the body is steered with")
+        ->check(CLI::IsMember({"analogue", "eight-way"}));
+    app.add_flag("--straight", request_.walk.straight, "Head for the exit, and visit nothing else");
+    app.add_flag("--softlocks", request_.softlocks, "Also replay the way into each softlock");
+    app.add_option("--trace", request_.traces, "What to show of each playthrough, with commas")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"decisions", "positions", "ways"}));
   }
 
   void add_play(CLI::App& app) {

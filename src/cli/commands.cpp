@@ -19,6 +19,34 @@ report::Checked check_level(const Level& level, const Request& request) {
   return checked;
 }
 
+Result<report::Walked> walk_level(const Level& level, const Request& request) {
+  report::Walked walked{&level, level.derive()};
+  const Web& web = walked.web;
+  WalkOptions options = request.walk;
+  options.budget = request.check.budget;
+  std::optional<Report> checked;
+  if (options.straight || request.softlocks) {
+    checked = check(level, web, request.check);
+    if (checked->verdict == Verdict::completable) options.plan = &checked->plan;
+  }
+  Result<Walk> result = walk(level, web, options);
+  if (!result) return result.error();
+  walked.walk = std::move(*result);
+  if (!request.softlocks) return walked;
+  std::unique_ptr<Sim> sim;
+  for (Finding& finding : checked->findings) {
+    if (finding.witness.steps.empty()) continue;
+    if (!sim) {
+      Result<std::unique_ptr<Sim>> begun = level.play(web);
+      if (!begun) return begun.error();
+      sim = std::move(*begun);
+    }
+    Walk replayed = replay(*sim, web, finding.witness, options);
+    walked.replays.push_back({std::move(finding), std::move(replayed)});
+  }
+  return walked;
+}
+
 formats::Opened open_all(const Request& request, Streams streams) {
   formats::Opened opened = formats::open(request.paths, request.open);
   for (const Error& error : opened.errors) refuse(error, streams);
@@ -85,6 +113,31 @@ Status run_check(const Request& request, Streams streams) {
     if (report.verdict == Verdict::unknown) status = Status::unknown;
   }
   return status;
+}
+
+Status run_walk(const Request& request, Streams streams) {
+  formats::Opened opened = open_all(request, streams);
+  std::vector<std::optional<Result<report::Walked>>> results(opened.levels.size());
+  parallel_for(results.size(), request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+    results[i] = walk_level(*opened.levels[i], request);
+  });
+  std::vector<report::Walked> levels;
+  for (std::optional<Result<report::Walked>>& result : results) {
+    if (*result) {
+      levels.push_back(std::move(**result));
+    } else {
+      refuse(opened.errors.emplace_back(result->error()), streams);
+    }
+  }
+  const auto shows = [&](std::string_view trace) {
+    return std::find(request.traces.begin(), request.traces.end(), trace) != request.traces.end();
+  };
+  const report::Traces traces{shows("decisions"), shows("positions"), shows("ways")};
+  streams.out << (request.json ? report::walk_json(levels, opened.errors, traces)
+                               : report::walk_text(levels, traces));
+  if (!opened.errors.empty()) return Status::bad_input;
+  const auto walked = [](const report::Walked& level) { return level.walked(); };
+  return std::all_of(levels.begin(), levels.end(), walked) ? Status::passed : Status::failed;
 }
 
 Status run_route(const Request& request, Streams streams) {

@@ -8,6 +8,7 @@
 
 #include <wend/check/check.hpp>
 #include <wend/formats/open.hpp>
+#include <wend/walk/walk.hpp>
 
 namespace wend::cli {
 
@@ -29,6 +30,9 @@ struct Request {
   bool open_all = false;
   bool full = false;
   std::string output;
+  WalkOptions walk;
+  std::vector<std::string> traces;
+  bool softlocks = false;
 };
 
 struct Streams {
@@ -37,6 +41,7 @@ struct Streams {
 };
 
 Status run_check(const Request& request, Streams streams);
+Status run_walk(const Request& request, Streams streams);
 Status run_route(const Request& request, Streams streams);
 Status run_see(const Request& request, Streams streams);
 Status run_info(const Request& request, Streams streams);

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include <nlohmann/json.hpp>
@@ -76,6 +77,57 @@ Json heading_of(const About& about) {
           {"guesses", about.guesses}};
 }
 
+Json traces_of(const Playthrough& play, int dimensions, Traces traces) {
+  Json json = {
+      {"frames", play.intents.size()},
+      {"outcome", std::array{"playing", "finished", "dead"}[static_cast<int>(play.outcome)]}};
+  if (traces.decisions) {
+    Json& all = json["decisions"] = Json::array();
+    for (const Decision& decision : play.decisions)
+      all.push_back({{"frame", decision.frame}, {"text", decision.text}});
+  }
+  if (traces.positions) {
+    Json& all = json["positions"] = Json::array();
+    for (const Spot& spot : play.spots) all.push_back(position(spot.at, dimensions));
+  }
+  if (traces.ways) {
+    Json& all = json["ways"] = Json::array();
+    for (const PlannedWay& way : play.ways) {
+      Json points = Json::array();
+      for (const Waypoint& point : way.points)
+        points.push_back(position(point.spot.at, dimensions));
+      all.push_back({{"frame", way.frame}, {"points", std::move(points)}});
+    }
+  }
+  return json;
+}
+
+void add_walk(Json& json, const Walk& walk, const Walked& level, Traces traces) {
+  const About& about = level.level->about();
+  json["walked"] = walk.walked();
+  json["frames"] = walk.frames;
+  json["recoveries"] = walk.recoveries;
+  Json misses = Json::array();
+  for (const Miss& miss : walk.not_walked) {
+    Json& each = misses.emplace_back(Json{{"subject", about.name}, {"reason", miss.reason}});
+    if (miss.thing) add_thing(each, level.web[miss.thing], about);
+    if (miss.stuck_at) each["stuck_at"] = position(miss.stuck_at->at, about.dimensions);
+    if (!miss.needs.empty()) each["needs"] = miss.needs;
+  }
+  json["not_walked"] = std::move(misses);
+  const auto subjects = [&](const std::vector<ThingId>& things) {
+    Json all = Json::array();
+    for (const ThingId thing : things) all.push_back(level.web[thing].subject);
+    return all;
+  };
+  json["visited"] = subjects(walk.visited);
+  json["left_out"] = subjects(walk.left_out);
+  json["assumes"] = walk.assumes;
+  Json& plays = json["playthroughs"] = Json::array();
+  for (const Playthrough& play : walk.playthroughs)
+    plays.push_back(traces_of(play, about.dimensions, traces));
+}
+
 std::string dumped(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
 }
@@ -108,6 +160,22 @@ std::string check_json(std::span<const Checked> levels, std::span<const Error> e
                       {"items", report.items},
                       {"items_reached", report.items_reached},
                       {"sealed_pockets", report.sealed_pockets}};
+  }
+  return document(std::move(all), errors);
+}
+
+std::string walk_json(std::span<const Walked> levels, std::span<const Error> errors,
+                      Traces traces) {
+  Json all = Json::array();
+  for (const Walked& level : levels) {
+    Json& json = all.emplace_back(heading_of(level.level->about()));
+    add_walk(json, level.walk, level, traces);
+    json["walked"] = level.walked();
+    for (const Replayed& replayed : level.replays) {
+      Json& each = json["softlocks"].emplace_back(Json{{"rule", replayed.finding.rule}});
+      add_thing(each, replayed.finding.about, level.level->about());
+      add_walk(each, replayed.walk, level, traces);
+    }
   }
   return document(std::move(all), errors);
 }

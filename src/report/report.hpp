@@ -9,6 +9,7 @@
 
 #include <wend/check/check.hpp>
 #include <wend/level/level.hpp>
+#include <wend/walk/walk.hpp>
 
 // Results as text, JSON and SVG. Whatever came from a level is escaped for where it goes.
 namespace wend::report {
@@ -18,6 +19,33 @@ struct Checked {
   const Level* level = nullptr;
   Web web;
   Report report;
+};
+
+/// The way into a softlock or a death trap, played.
+struct Replayed {
+  Finding finding;
+  Walk walk;
+};
+
+/// A level and what came of walking it.
+struct Walked {
+  [[nodiscard]] bool walked() const {
+    bool all = walk.walked();
+    for (const Replayed& replayed : replays) all = all && replayed.walk.walked();
+    return all;
+  }
+
+  const Level* level = nullptr;
+  Web web;
+  Walk walk;
+  std::vector<Replayed> replays;
+};
+
+/// Which of a walk's traces to show.
+struct Traces {
+  bool decisions = false;
+  bool positions = false;
+  bool ways = false;
 };
 
 struct Routed {
@@ -41,6 +69,10 @@ struct Routed {
                                      std::span<const Error> errors);
 [[nodiscard]] std::string check_json(std::span<const Checked> levels,
                                      std::span<const Error> errors);
+
+[[nodiscard]] std::string walk_text(std::span<const Walked> levels, Traces traces);
+[[nodiscard]] std::string walk_json(std::span<const Walked> levels, std::span<const Error> errors,
+                                    Traces traces);
 
 [[nodiscard]] std::string info_text(std::span<const Level* const> levels, bool full);
 [[nodiscard]] std::string info_json(std::span<const Level* const> levels,

@@ -6,27 +6,11 @@
 
 #include <fmt/core.h>
 
+#include "report/lines.hpp"
 #include "report/report.hpp"
 
 namespace wend::report {
 namespace {
-
-class Lines {
- public:
-  template <class... Parts>
-  void add(const Parts&... parts) {
-    text += printable(cat(parts...));
-    text += '\n';
-  }
-
-  std::string text;
-};
-
-std::string where_is(const Thing& thing, const About& about) {
-  const std::string at = position_text(thing.at, about.dimensions);
-  const std::string in = about.maps.size() > 1 && !thing.map.empty() ? " in " + thing.map : "";
-  return thing.label.ends_with(at) ? in : cat(" at ", at, in);
-}
 
 void add_plan(Lines& lines, const Plan& plan, const Checked& checked) {
   for (std::size_t i = 0; i < plan.events.size(); ++i) {
@@ -71,11 +55,6 @@ void add_listings(Lines& lines, const Level& level) {
       lines.add("    ", join(cells, "; "));
     }
   }
-}
-
-std::string title_of(const About& about) {
-  return cat(about.file, ": ", about.name,
-             about.maps.size() > 1 ? cat(" (", about.maps.size(), " maps)") : "");
 }
 
 void add_level(Lines& lines, const Checked& checked) {

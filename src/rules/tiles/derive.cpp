@@ -2,27 +2,32 @@
 #include <set>
 #include <unordered_map>
 
-#include "rules/tiles/locks.hpp"
-#include "rules/tiles/world.hpp"
-#include "rules/tiles/zones.hpp"
+#include "rules/tiles/chart.hpp"
 
 namespace wend::tiles {
 namespace {
 
 using Actors = std::vector<std::uint32_t>;
 
-// Zone `z` is node `z`. For a zone under a warp, that is the moment of stepping in; one who arrives
-// there by another warp is not sent on, and stands on a second node.
+Web with_things(const World& world) {
+  Web web;
+  for (const Actor& actor : world.actors) web.add(actor.thing);
+  return web;
+}
+
 class Deriver {
  public:
-  explicit Deriver(const World& world)
+  Deriver(const World& world, Chart& chart)
       : world_(world),
-        triggers_(triggers_of(world)),
-        zones_(world.board, *world.footing, triggers_),
-        locks_(world, with_things(web_, world)),
+        chart_(chart),
+        triggers_(chart.triggers),
+        zones_(chart.zones),
+        web_(chart.web),
+        locks_(chart.locks),
+        standing_(chart.standing),
         pickups_(world.actors.size()) {}
 
-  Web derive() && {
+  void derive() {
     add_nodes();
     for (std::uint32_t a = 0; a < world_.actors.size(); ++a) add_uses(a);
     for (std::uint32_t a = 0; a < world_.actors.size(); ++a) {
@@ -31,15 +36,9 @@ class Deriver {
     }
     add_crossings();
     if (!world_.starts.empty()) add_starts();
-    return std::move(web_);
   }
 
  private:
-  static Web& with_things(Web& web, const World& world) {
-    for (const Actor& actor : world.actors) web.add(actor.thing);
-    return web;
-  }
-
   [[nodiscard]] const Actors& actors_in(std::uint32_t zone) const {
     const auto found = triggers_.find(zones_.all[zone].first);
     return found == triggers_.end() ? nobody_ : found->second;
@@ -85,18 +84,18 @@ class Deriver {
   }
 
   /// Puts the body down in a zone without walking there: it takes the keys, and meets no door.
-  void add_arrival(Leg leg, Cell cell) {
+  LegId add_arrival(Leg leg, Cell cell) {
     leg.to = standing_[zones_.of[cell]];
     for (const std::uint32_t a : actors_in(zones_.of[cell])) {
       if (pickups_[a]) leg.forces.push_back(pickups_[a]);
     }
-    web_.add(std::move(leg));
+    return web_.add(std::move(leg));
   }
 
   /// A node for an actor that is used, with legs from wherever it is used from.
   NodeId add_gate(std::uint32_t a, bool sure) {
     const Actor& actor = world_.actors[a];
-    const NodeId gate = web_.add(Node{actor.thing.at, 0});
+    const NodeId gate = chart_.gates[a] = web_.add(Node{actor.thing.at, 0});
     if (!actor.from_next) return gate;
     for (const std::uint32_t zone : zones_at(actor, true)) {
       web_.add(Leg{.from = standing_[zone], .to = gate, .thing = ThingId(a), .sure = sure});
@@ -113,7 +112,9 @@ class Deriver {
     const NodeId gate = add_gate(a, works(warp));
     for (const std::uint32_t zone : zones_at(warp, false)) {
       if (standing_[zone] == NodeId(zone)) continue;
-      web_.add(Leg{.from = NodeId(zone), .to = gate, .thing = ThingId(a), .sure = works(warp)});
+      // Of several warps on one cell wend plays the first. A game might pick another.
+      const bool sure = works(warp) && first_with(Role::warp, actors_in(zone)) == ThingId(a);
+      web_.add(Leg{.from = NodeId(zone), .to = gate, .thing = ThingId(a), .sure = sure});
     }
     for (const Cell cell : warp.arrivals) {
       add_arrival({.from = gate, .thing = ThingId(a), .how = Move::warp}, cell);
@@ -202,16 +203,18 @@ class Deriver {
     web_.set_start(source);
     for (const Start& start : world_.starts) {
       const ThingId thing = world_.starts.size() > 1 ? ThingId(start.actor) : ThingId();
-      add_arrival({.from = source, .thing = thing, .how = Move::begin}, start.cell);
+      chart_.beginnings.push_back(
+          add_arrival({.from = source, .thing = thing, .how = Move::begin}, start.cell));
     }
   }
 
   const World& world_;
-  Triggers triggers_;
-  Zones zones_;
-  Web web_;
-  Locks locks_;
-  std::vector<NodeId> standing_;
+  Chart& chart_;
+  const Triggers& triggers_;
+  const Zones& zones_;
+  Web& web_;
+  const Locks& locks_;
+  std::vector<NodeId>& standing_;
   std::vector<ActionId> pickups_;
 
   Actors nobody_;
@@ -219,6 +222,14 @@ class Deriver {
 
 }  // namespace
 
-Web derive(const World& world) { return Deriver(world).derive(); }
+Chart::Chart(const World& world)
+    : triggers(triggers_of(world)),
+      zones(world.board, *world.footing, triggers),
+      web(with_things(world)),
+      locks(world, web) {
+  Deriver(world, *this).derive();
+}
+
+Web derive(const World& world) { return Chart(world).web; }
 
 }  // namespace wend::tiles

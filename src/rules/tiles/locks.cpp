@@ -39,6 +39,7 @@ void Locks::add_rings(Web& web) {
         take.effect = {{ring.kept}};
       } else if (ring.count) {
         const VarId taken = web.add(Variable{cat(world_.actors[a].thing.label, " taken")});
+        used_.emplace_back(a, taken);
         take.guard = {Test::is(taken, 0)};
         take.effect = {{taken}, {ring.count, 1, Change::add}};
       }
@@ -80,9 +81,23 @@ void Locks::add_switch(std::uint32_t actor, Web& web) {
   // Opening what can never shut again is the same once or twice.
   if (control.once && can_be_undone) {
     const VarId used = web.add(Variable{cat(control.thing.label, " used")});
+    used_.emplace_back(actor, used);
     use.guard.push_back(Test::is(used, 0));
     use.effect.push_back({used});
   }
+}
+
+void Locks::describe(const Holdings& holdings, State& state) const {
+  for (const auto& [name, keys] : holdings.keys) {
+    const auto ring = rings_.find(name);
+    if (ring == rings_.end()) continue;
+    if (ring->second.kept) state.set(ring->second.kept, keys.kept ? 1 : 0);
+    if (ring->second.count) state.set(ring->second.count, static_cast<std::uint8_t>(keys.to_spend));
+  }
+  for (std::size_t a = 0; a < doors_.size(); ++a) {
+    if (doors_[a].open) state.set(doors_[a].open, holdings.open[a] ? 1 : 0);
+  }
+  for (const auto& [actor, used] : used_) state.set(used, holdings.used[actor] ? 1 : 0);
 }
 
 std::vector<Passage> Locks::passages(std::span<const std::uint32_t> doors) const {

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "rules/tiles/holdings.hpp"
 #include "rules/tiles/world.hpp"
+#include <wend/level/state.hpp>
 
 namespace wend::tiles {
 
@@ -28,6 +30,8 @@ class Locks {
   /// The action of a key or a switch, still without a node. It has no effect if nothing depends on
   /// the actor.
   [[nodiscard]] const Action& use_of(std::uint32_t actor) const { return uses_[actor]; }
+  /// Puts what a player has and has done in the terms of the web.
+  void describe(const Holdings& holdings, State& state) const;
 
  private:
   /// The keys of one name.
@@ -51,6 +55,8 @@ class Locks {
   std::map<std::string, Ring> rings_;
   std::vector<Door> doors_;
   std::vector<Action> uses_;
+  /// The actors that work only once, and the variables that say that they have.
+  std::vector<std::pair<std::uint32_t, VarId>> used_;
 };
 
 }  // namespace wend::tiles

@@ -4,6 +4,7 @@
 #include "rules/tiles/world.hpp"
 #include "rules/tiles/zones.hpp"
 #include "search/components.hpp"
+#include <wend/level/sim.hpp>
 
 namespace wend::tiles {
 namespace {
@@ -28,6 +29,9 @@ class TileLevel final : public Level {
   [[nodiscard]] const About& about() const override { return world_.about; }
   [[nodiscard]] Web derive() const override { return tiles::derive(world_); }
   [[nodiscard]] Picture picture() const override { return draw(world_); }
+  [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
+    return tiles::play(world_);
+  }
 
   [[nodiscard]] std::vector<Fact> facts() const override {
     const Board& board = world_.board;

@@ -83,6 +83,7 @@ struct World {
 Result<bool> paint(World& world, std::uint32_t site);
 
 [[nodiscard]] Web derive(const World& world);
+Result<std::unique_ptr<Sim>> play(const World& world);
 [[nodiscard]] Picture draw(const World& world);
 [[nodiscard]] std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
                                              const RouteOptions& options);

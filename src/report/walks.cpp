@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "report/lines.hpp"
+#include "report/report.hpp"
+
+namespace wend::report {
+namespace {
+
+void add_traces(Lines& lines, const Walk& walk, const About& about, Traces traces) {
+  if (!traces.decisions && !traces.positions && !traces.ways) return;
+  const auto text_of = [&](const Spot& spot) {
+    return position_text(spot.at, about.dimensions) +
+           (spot.frame == 0 ? "" : cat(" on sheet ", spot.frame));
+  };
+  for (std::size_t number = 0; number < walk.playthroughs.size(); ++number) {
+    const Playthrough& play = walk.playthroughs[number];
+    lines.add("  playthrough ", number + 1, ":");
+    auto decision = play.decisions.begin();
+    auto way = play.ways.begin();
+    for (std::size_t frame = 0; frame < play.spots.size(); ++frame) {
+      const auto add = [&](std::string_view text) {
+        lines.add(fmt::format("{:9}  ", frame), text);
+      };
+      if (traces.positions) add("at " + text_of(play.spots[frame]));
+      for (; decision != play.decisions.end() && decision->frame == frame; ++decision) {
+        if (traces.decisions) add(decision->text);
+      }
+      for (; traces.ways && way != play.ways.end() && way->frame == frame; ++way) {
+        std::string text = way->points.empty() ? "a way without points" : "way:";
+        for (const Waypoint& point : way->points)
+          text += cat(" ", text_of(point.spot), point.use ? " use" : "",
+                      point.awaits != 0 ? " wait" : "");
+        add(text);
+      }
+    }
+  }
+}
+
+std::string summary_of(const Walk& walk) {
+  return cat(counted(walk.frames, "frame"), ", ", walk.recoveries,
+             walk.recoveries == 1 ? " recovery" : " recoveries");
+}
+
+std::string text_of(const Miss& miss, const Walked& level) {
+  const About& about = level.level->about();
+  std::string text = title_of(about) + ": ";
+  if (miss.thing)
+    text += cat(level.web[miss.thing].label, where_is(level.web[miss.thing], about), ": ");
+  text += miss.reason;
+  if (!miss.needs.empty()) text += cat("; it needs that ", miss.needs);
+  if (miss.stuck_at)
+    text += cat("; stopped at ", position_text(miss.stuck_at->at, about.dimensions));
+  return text;
+}
+
+}  // namespace
+
+std::string walk_text(std::span<const Walked> levels, Traces traces) {
+  if (levels.empty()) return "";
+  Lines lines;
+  std::vector<std::string> missed;
+  for (const Walked& level : levels) {
+    const About& about = level.level->about();
+    const Walk& walk = level.walk;
+    lines.add(title_of(about), level.walked() ? ": walked" : ": not walked");
+    lines.add("  ", counted(walk.visited.size(), "place"), " in ",
+              counted(walk.playthroughs.size(), "playthrough"), ", ", summary_of(walk));
+    if (!walk.left_out.empty())
+      lines.add("  left out: ", counted(walk.left_out.size(), "item"),
+                " that no sure way leads to");
+    for (const std::string& assumed : walk.assumes) lines.add("  assumes: ", assumed);
+    add_traces(lines, walk, about, traces);
+    for (const Miss& miss : walk.not_walked) missed.push_back(text_of(miss, level));
+    for (const Replayed& replayed : level.replays) {
+      const Thing& thing = replayed.finding.about;
+      lines.add("  ", replayed.finding.rule, " by ", thing.label, where_is(thing, about),
+                replayed.walk.walked() ? ": replayed in " : ": not replayed after ",
+                summary_of(replayed.walk));
+      add_traces(lines, replayed.walk, about, traces);
+      for (const Miss& miss : replayed.walk.not_walked)
+        missed.push_back(cat(text_of(miss, level), " [", replayed.finding.rule, "]"));
+    }
+  }
+  lines.add("");
+  lines.add("not walked (", missed.size(), ")");
+  for (const std::string& miss : missed) lines.add("  ", miss);
+  return lines.text;
+}
+
+}  // namespace wend::report
