@@ -276,6 +276,34 @@ void motions_of(const Stage& stage, LineId line, const Moment& moment, std::vect
   }
 }
 
+Fixed open_height(const Stage& stage, SectorId sector, FunctionRef<Heights(SectorId)> heights) {
+  const Entry door = entry_of(1, stage.settings().compat);
+  const auto never = [](SectorId) { return false; };
+  std::vector<Motion> motions;
+  Starter(stage, {heights, never}, door.deed, {}, motions).start({&sector, 1});
+  return motions.front().target;
+}
+
+const Prop* landing_of(const Stage& stage, LineId line) {
+  const std::int32_t tag = stage.plan().lines[line.index()].tag;
+  const Prop* first = nullptr;
+  for (const Prop& prop : stage.props()) {
+    if (prop.role != Role::landing || stage.plan().sectors[prop.sector.index()].tag != tag)
+      continue;
+    if (first == nullptr || prop.sector < first->sector) first = &prop;
+  }
+  return first;
+}
+
+LineId twin_of(const Stage& stage, LineId line) {
+  const std::vector<sectors::Line>& lines = stage.plan().lines;
+  const std::int32_t tag = lines[line.index()].tag;
+  for (std::size_t other = 0; other < lines.size() && tag != 0; ++other) {
+    if (other != line.index() && lines[other].tag == tag && lines[other].back) return LineId(other);
+  }
+  return {};
+}
+
 void motions_of(const Stage& stage, const Boss& boss, const Moment& moment,
                 std::vector<Motion>& out) {
   const Entry entry = entry_of(boss.special, stage.settings().compat);

@@ -115,6 +115,14 @@ struct Moment {
 /// Appends what setting off `line` would start, in the order in which the engine starts them.
 void motions_of(const Stage& stage, LineId line, const Moment& moment, std::vector<Motion>& out);
 
+/// How far a door in this sector would open.
+[[nodiscard]] Fixed open_height(const Stage& stage, SectorId sector,
+                                FunctionRef<Heights(SectorId)> heights);
+/// Where a teleport leads. Null if nowhere.
+[[nodiscard]] const Prop* landing_of(const Stage& stage, LineId line);
+/// Where a line teleport leads. Empty if nowhere.
+[[nodiscard]] LineId twin_of(const Stage& stage, LineId line);
+
 /// What the death of every monster of one type sets off on this map.
 struct Boss {
   std::int32_t type = 0;
