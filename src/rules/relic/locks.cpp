@@ -55,13 +55,14 @@ class Wiring {
         {.zone = volume::Sphere{barrier.sphere.centre, barrier.sphere.radius + reach},
          .verb = "clear",
          .thing = thing,
-         .assumes = cat("the player can clear ", barrier.key, " with ", join(means, " or "))});
+         .assumes = cat("the player can clear ", barrier.key, " with ", join(means, " or ")),
+         .chosen = true});
   }
 
   void wire_contents(std::size_t i) {
     const Contents& contents = relic_.contents[i];
     const ThingId thing = site_.contents_thing(i);
-    Way take = {.verb = "take", .thing = thing};
+    Way take = {.verb = "take", .thing = thing, .chosen = true};
     if (contents.starts) {
       take.after = add_flag(contents.key + " has appeared");
       site_.flags.back().ways = ways_of(*contents.starts, thing);
@@ -85,8 +86,9 @@ class Wiring {
     std::vector<Way> ways;
     std::string dead = cat(in_quotes(trigger.name), " is not reach, signal or a time");
     if (trigger.kind == Trigger::Kind::timer) {
-      ways.push_back(
-          {.verb = cat("wait until ", trigger.amount, " seconds are up for"), .thing = owner});
+      ways.push_back({.verb = cat("wait until ", trigger.amount, " seconds are up for"),
+                      .thing = owner,
+                      .seconds = trigger.amount});
     } else if (trigger.kind == Trigger::Kind::signal) {
       ways = ways_of_signal(trigger.name, owner);
     } else if (trigger.kind == Trigger::Kind::reach) {
@@ -120,7 +122,8 @@ class Wiring {
     if (!ways.empty()) return ways;
     return {{.verb = cat("wait for the signal ", name, " to"),
              .thing = owner,
-             .assumes = cat("the story sends the signal ", name)}};
+             .assumes = cat("the story sends the signal ", name),
+             .chosen = true}};
   }
 
   Site& site_;

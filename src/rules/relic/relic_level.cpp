@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "rules/relic/site.hpp"
+#include <wend/level/sim.hpp>
 
 namespace wend::relic {
 namespace {
@@ -22,6 +23,9 @@ class RelicLevel final : public Level {
   [[nodiscard]] const About& about() const override { return site_.about; }
   [[nodiscard]] Web derive() const override { return relic::derive(site_); }
   [[nodiscard]] Picture picture() const override { return draw(site_); }
+  [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& web) const override {
+    return relic::play(site_, web);
+  }
 
   [[nodiscard]] std::vector<Fact> facts() const override {
     const volume::WebStats stats = *site_.rails.stats();

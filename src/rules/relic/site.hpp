@@ -22,6 +22,10 @@ struct Way {
   std::string assumes = {};
   /// The zone was not reached, but neither was it proved out of reach.
   bool in_doubt = false;
+  /// The traveller does it, if they wish. The rest happens by itself.
+  bool chosen = false;
+  /// How long play must have lasted.
+  double seconds = 0;
 };
 
 /// Something that happens once and for good: a barrier opens, contents appear, the relic is taken.
@@ -79,6 +83,7 @@ struct Site {
 void work_locks(Site& site);
 void lint(Site& site);
 [[nodiscard]] Web derive(const Site& site);
+Result<std::unique_ptr<Sim>> play(const Site& site, const Web& web);
 [[nodiscard]] Picture draw(const Site& site);
 
 }  // namespace wend::relic

@@ -182,6 +182,8 @@ class Deriver {
       if (actor.is(Role::warp) && standing_[to] != NodeId(to)) sure = sure && works(actor);
     }
     const ThingId warp = first_with(Role::warp, fresh);
+    if (warp && standing_[to] != NodeId(to))
+      sure = sure && works(world_.actors[first_with(Role::warp, actors_in(to)).index()]);
     Leg model{standing_[from], warp ? NodeId(to) : standing_[to]};
     for (const ThingId thing : {first_with(Role::door, doors), ledge, warp,
                                 first_with(Role::door, before), first_with(Role::warp, before)}) {

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "rules/walls/floor_plan.hpp"
+#include "rules/walls/locks.hpp"
 
 namespace wend::walls {
 namespace {
@@ -10,13 +11,11 @@ namespace {
 // Zone `z` of the floor plan is node `z`.
 class Deriver {
  public:
-  explicit Deriver(const World& world)
-      : world_(world), plan_(world), switched_(world.objects.size()) {}
+  explicit Deriver(const World& world) : world_(world), plan_(world), locks_(world, web_) {}
 
   Web derive() && {
     for (const Thing& thing : world_.things) web_.add(thing);
     add_nodes();
-    add_variables();
     for (const FloorPlan::Crossing& crossing : plan_.crossings()) {
       add_leg({.from = NodeId(crossing.from), .to = NodeId(crossing.to), .sure = crossing.sure},
               crossing.doors);
@@ -39,25 +38,11 @@ class Deriver {
       web_.add(Node{{plan_.zones()[z].at.x, plan_.zones()[z].at.y}, sizes[z]});
   }
 
-  void add_variables() {
-    for (const std::vector<std::uint32_t>& doors : world_.targets) {
-      for (const std::uint32_t door : doors) {
-        if (switched_[door]) continue;
-        switched_[door] = web_.add(Variable{world_.things[door].label, 2,
-                                            static_cast<std::uint8_t>(world_.objects[door].open)});
-      }
-    }
-    for (const Object& object : world_.objects) {
-      if (object.key.empty() || keys_.contains(lower(object.key))) continue;
-      keys_[lower(object.key)] = web_.add(Variable{cat("key ", object.key)});
-    }
-  }
-
   void add_leg(Leg leg, const Doors& doors) {
     for (const std::uint32_t number : doors) {
       const Object& door = world_.objects[number];
-      const VarId open = switched_[number];
-      const VarId key = door.key.empty() ? VarId() : keys_.at(lower(door.key));
+      const VarId open = locks_.switched[number];
+      const VarId key = door.key.empty() ? VarId() : locks_.keys.at(lower(door.key));
       const bool guards = open || (key && !door.open);
       if (guards) leg.guard.push_back(Test::is(open ? open : key, 1));
       if (guards || !leg.thing) leg.thing = ThingId(number);
@@ -71,9 +56,9 @@ class Deriver {
     const Object& object = world_.objects[number];
     Action use{.thing = ThingId(number), .verb = object.role == Role::key ? "take" : "use"};
     if (object.role == Role::key && !object.key.empty())
-      use.effect = {{keys_.at(lower(object.key))}};
+      use.effect = {{locks_.keys.at(lower(object.key))}};
     for (const std::uint32_t door : world_.targets[number]) {
-      use.effect.push_back({switched_[door],
+      use.effect.push_back({locks_.switched[door],
                             static_cast<std::uint8_t>(object.operation != Operation::close),
                             object.operation == Operation::toggle ? Change::add : Change::set});
     }
@@ -121,13 +106,25 @@ class Deriver {
   const World& world_;
   FloorPlan plan_;
   Web web_;
-  /// By object: whether a door that switches work is open.
-  std::vector<VarId> switched_;
-  std::map<std::string, VarId> keys_;
+  Locks locks_;
   std::set<std::pair<NodeId, std::uint32_t>> unlocks_;
 };
 
 }  // namespace
+
+Locks::Locks(const World& world, Web& web) : switched(world.objects.size()) {
+  for (const std::vector<std::uint32_t>& doors : world.targets) {
+    for (const std::uint32_t door : doors) {
+      if (switched[door]) continue;
+      switched[door] = web.add(Variable{world.things[door].label, 2,
+                                        static_cast<std::uint8_t>(world.objects[door].open)});
+    }
+  }
+  for (const Object& object : world.objects) {
+    if (object.key.empty() || keys.contains(lower(object.key))) continue;
+    keys[lower(object.key)] = web.add(Variable{cat("key ", object.key)});
+  }
+}
 
 Web derive(const World& world) { return Deriver(world).derive(); }
 

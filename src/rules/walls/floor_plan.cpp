@@ -89,6 +89,11 @@ void FloorPlan::find_barriers() {
   entries.reserve(barriers_.size());
   for (const Barrier& barrier : barriers_) entries.emplace_back(barrier.piece, barrier.door);
   barriers_of_ = search::Lists(geometry_.pieces.size(), entries);
+  entries.clear();
+  for (const Barrier& barrier : barriers_) {
+    if (barrier.door != none) entries.emplace_back(barrier.door, barrier.piece);
+  }
+  pieces_of_ = search::Lists(world_.objects.size(), entries);
 }
 
 FloorPlan::Survey FloorPlan::survey(const Square& square,
@@ -250,6 +255,39 @@ void FloorPlan::join_leaves() {
       if (sure != entered) crossings_.insert({zone_of_[from], zone_of_[to], false, entered});
     }
   });
+}
+
+FloorPlan::Mesh FloorPlan::mesh() const {
+  Mesh mesh{std::vector<Patch>(leaves_.size())};
+  for (const Square& square : squares_) {
+    if (square.leaf == none) continue;
+    const Leaf& leaf = leaves_[square.leaf];
+    mesh.patches[square.leaf] = {square.centre, square.half, zone_of_[square.leaf], leaf.fits,
+                                 leaf.open};
+  }
+  std::vector<search::Lists::Entry> pairs;
+  for_each_pair(0, [&](const Square& a, const Square& b) {
+    if (!leaves_[a.leaf].fits || !leaves_[b.leaf].fits) return;
+    pairs.emplace_back(a.leaf, b.leaf);
+    pairs.emplace_back(b.leaf, a.leaf);
+  });
+  mesh.neighbours = search::Lists(leaves_.size(), pairs);
+  return mesh;
+}
+
+std::vector<std::uint32_t> FloorPlan::patches_near(Vec2 point, double range) const {
+  std::vector<std::uint32_t> found;
+  for_each_leaf(0, point, range, [&](const Square& square) { found.push_back(square.leaf); });
+  return found;
+}
+
+Vec2 FloorPlan::nearest_on(std::uint32_t door, Vec2 point) const {
+  std::optional<Vec2> best;
+  for (const std::uint32_t piece : pieces_of_[door]) {
+    const Vec2 near = geometry_.nearest(geometry_.pieces[piece], point);
+    if (!best || length(near - point) < length(*best - point)) best = near;
+  }
+  return best.value_or(world_.objects[door].at);
 }
 
 std::optional<std::uint32_t> FloorPlan::zone_at(Vec2 point) const {

@@ -54,6 +54,22 @@ class FloorPlan {
     }
   };
 
+  /// A square that was kept, as one who looks for a way needs it.
+  struct Patch {
+    Vec2 centre;
+    double half = 0;
+    std::uint32_t zone = 0;
+    bool fits = false;
+    /// No barrier is near any point of it.
+    bool open = false;
+  };
+
+  struct Mesh {
+    std::vector<Patch> patches;
+    /// Among those where the body fits.
+    search::Lists neighbours;
+  };
+
   explicit FloorPlan(const World& world);
 
   [[nodiscard]] const std::vector<Zone>& zones() const { return zones_; }
@@ -63,6 +79,17 @@ class FloorPlan {
   [[nodiscard]] std::set<Approach> covering(Vec2 point) const;
   /// The zones that a body can get to from standing at the start.
   [[nodiscard]] std::set<Approach> leaving(Vec2 start) const;
+
+  [[nodiscard]] Mesh mesh() const;
+  [[nodiscard]] std::vector<std::uint32_t> patches_near(Vec2 point, double range) const;
+  /// The doors that the body meets going straight from one point to the other, unless a wall stops
+  /// it.
+  [[nodiscard]] std::optional<Doors> passage(Vec2 from, Vec2 to, double radius) const;
+  [[nodiscard]] double wide_radius() const { return wide_radius_; }
+  /// Every zone that a door leads out of has a point this near to the door.
+  [[nodiscard]] double arms_length() const { return wide_radius_ + 6 * coarse_; }
+  /// The point of a door that is nearest to another, or the door's own if it bars nothing.
+  [[nodiscard]] Vec2 nearest_on(std::uint32_t door, Vec2 point) const;
 
  private:
   static constexpr std::uint32_t none = ~0U;
@@ -102,9 +129,6 @@ class FloorPlan {
   void for_each_pair(std::uint32_t first, std::uint32_t second, bool stacked, Visit&& visit) const;
   template <class Visit>
   void for_each_leaf(std::uint32_t square, Vec2 point, double range, Visit&& visit) const;
-  /// The doors that the body meets going straight from one point to the other, unless a wall stops
-  /// it.
-  [[nodiscard]] std::optional<Doors> passage(Vec2 from, Vec2 to, double radius) const;
   [[nodiscard]] std::optional<Doors> passage(const Square& a, const Square& b) const;
   void join_leaves();
 
@@ -117,6 +141,8 @@ class FloorPlan {
   double coarse_ = 0;
   std::vector<Barrier> barriers_;
   search::Lists barriers_of_;
+  /// The pieces of each door.
+  search::Lists pieces_of_;
   std::vector<Square> squares_;
   std::vector<Leaf> leaves_;
   std::vector<Doors> door_sets_;

@@ -5,6 +5,7 @@
 #include "edges/geometry.hpp"
 #include "rules/walls/world.hpp"
 #include <wend/edges/router.hpp>
+#include <wend/level/sim.hpp>
 
 namespace wend::walls {
 namespace {
@@ -18,6 +19,9 @@ class WallLevel final : public Level {
   [[nodiscard]] const About& about() const override { return world_.about; }
   [[nodiscard]] Web derive() const override { return walls::derive(world_); }
   [[nodiscard]] Picture picture() const override { return draw(world_); }
+  [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& web) const override {
+    return walls::play(world_, web);
+  }
 
   [[nodiscard]] std::vector<Fact> facts() const override {
     const edges::Window& window = world_.walls.window();

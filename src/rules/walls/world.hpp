@@ -39,6 +39,7 @@ struct World {
 
 [[nodiscard]] std::string name_of(Role role);
 [[nodiscard]] Web derive(const World& world);
+Result<std::unique_ptr<Sim>> play(const World& world, const Web& web);
 [[nodiscard]] Picture draw(const World& world);
 
 }  // namespace wend::walls

@@ -1,0 +1,216 @@
+#include <algorithm>
+
+#include "rules/relic/site.hpp"
+#include <wend/level/sim.hpp>
+
+namespace wend::relic {
+namespace {
+
+constexpr double frames_a_second = 30;
+/// Rails keep the margin to the last bit, and the points along them only to within rounding.
+constexpr double leeway = 16 * volume::hair;
+
+/// A ball that flies. Triggers fire by themselves; taking, clearing and hearing from the story are
+/// done with `use`.
+class RelicSim final : public Sim {
+ public:
+  RelicSim(const Site& site, const Web& web, std::uint32_t start)
+      : site_(site),
+        graph_(site.graph()),
+        web_(web),
+        gates_(graph_.gates.all(true)),
+        at_(graph_.stops[start].at),
+        raised_(site.flags.size()),
+        touched_(web.things().size()) {
+    look_around();
+  }
+
+  Observation step(const Intent& intent) override {
+    if (seen_.outcome != Outcome::playing) return observe();
+    seen_ = {.facing = intent.face.value_or(seen_.facing)};
+    ++frames_;
+    if (length(intent.wish) > 0)
+      move(intent.wish * (stature().speed / std::max(1.0, length(intent.wish))));
+    if (intent.use) use(intent.with);
+    look_around();
+    return observe();
+  }
+
+  [[nodiscard]] Observation observe() const override {
+    Observation seen = seen_;
+    seen.spot = {at_ + graph_.space->origin};
+    return seen;
+  }
+
+  [[nodiscard]] std::unique_ptr<Sim> clone() const override {
+    return std::make_unique<RelicSim>(*this);
+  }
+
+  [[nodiscard]] Standing standing() const override {
+    Standing now{node(), State(web_)};
+    for (std::size_t flag = 0; flag < raised_.size(); ++flag)
+      now.state.set(VarId(flag), raised_[flag] ? 1 : 0);
+    return now;
+  }
+
+  [[nodiscard]] bool is_on(NodeId on) const override {
+    return on == node() || (on.index() < graph_.stops.size() && is_at(on.index(), leeway));
+  }
+
+  [[nodiscard]] bool touched(ThingId thing) const override { return touched_[thing.index()]; }
+
+  [[nodiscard]] bool ready(std::uint32_t awaited) const override { return raised_[awaited - 1]; }
+
+  [[nodiscard]] Stature stature() const override {
+    const double size = std::max(graph_.options.margin, graph_.options.step / 32);
+    return {graph_.options.margin, size, 2 * size, Gait::flying};
+  }
+
+  [[nodiscard]] wend::Way way(const Errand& errand) const override {
+    if (errand.steps.empty()) {
+      const NodeId here = node();
+      if (!here) return {.failure = "no node is in sight"};
+      return {.points = {point_at(here)}, .arrives = true};
+    }
+    const Step step = errand.steps.front();
+    const NodeId from = step.leg ? web_[step.leg].from : web_[step.action].at;
+    wend::Way way{.points = {point_at(from)}, .steps = 1};
+    Waypoint& first = way.points.front();
+    if (step.action) {
+      const Action& action = web_[step.action];
+      const std::uint32_t flag = action.effect.front().var.index();
+      for (const Way& means : site_.flags[flag].ways) {
+        if (raised_[flag] || means.thing != action.thing || means.verb != action.verb) continue;
+        first.use = means.chosen;
+        first.with = means.thing;
+        first.awaits = means.seconds > 0 ? flag + 1 : 0;
+        first.delay = static_cast<std::uint32_t>(std::min(means.seconds * frames_a_second, 4e9));
+      }
+    } else if (const Leg& leg = web_[step.leg]; leg.to.index() < graph_.stops.size()) {
+      const volume::Form tube{web_[from].at, web_[leg.to].at, graph_.options.margin};
+      if (std::any_of(errand.bans.begin(), errand.bans.end(),
+                      [&](Vec3 ban) { return tube.distance(ban) < 0; })) {
+        return {.failure = "the rail leads through a place that is banned"};
+      }
+      way.points.push_back(point_at(leg.to));
+    } else if (leg.sure) {
+      first.use = true;
+      first.with = site_.goal_thing;
+    } else {
+      return {.failure = "no rail leads there"};
+    }
+    return way;
+  }
+
+ private:
+  [[nodiscard]] Waypoint point_at(NodeId id) const {
+    return {{web_[id].at}, Gait::flying, leeway / 4};
+  }
+
+  [[nodiscard]] double radius() const { return graph_.options.margin - leeway; }
+
+  [[nodiscard]] bool is_at(std::uint32_t stop, double within) const {
+    return graph_.stops[stop].fits && length(graph_.stops[stop].at - at_) <= within;
+  }
+
+  /// The nearest that the body can fly straight to.
+  [[nodiscard]] NodeId node() const {
+    for (const Place& place : web_.places()) {
+      if (seen_.outcome == Outcome::finished && place.kind == PlaceKind::goal)
+        return place.nodes.front();
+    }
+    if (frames_ == 0) return web_.start();
+    constexpr std::size_t looked_at = 16;
+    std::vector<volume::Near> near;
+    graph_.nearest(at_, looked_at, volume::infinity, near);
+    for (const auto& [distance, stop] : near) {
+      const Vec3 there = graph_.stops[stop].at;
+      if (distance <= leeway || (!is_barred(there) && graph_.space->sees(at_, there, radius())))
+        return NodeId(stop);
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool is_barred(Vec3 to) const {
+    const std::vector<std::uint32_t> across = graph_.barriers_across(at_, to);
+    return std::any_of(across.begin(), across.end(), [&](std::uint32_t barrier) {
+      return gates_.shut[barrier] && gates_.balls->all[barrier].distance(at_, to) < -leeway;
+    });
+  }
+
+  void move(Vec3 by) {
+    const volume::Sweep swept = graph_.space->sweep(at_, by, radius());
+    const bool barred = is_barred(swept.at);
+    seen_.refused = swept.touched || barred;
+    if (barred) return;
+    seen_.velocity = swept.at - at_;
+    at_ = swept.at;
+  }
+
+  [[nodiscard]] bool holds(const Way& way) const {
+    return (!way.after || raised_[*way.after]) &&
+           static_cast<double>(frames_) >= way.seconds * frames_a_second &&
+           (!way.node || is_at(*way.node, graph_.options.margin)) &&
+           (!way.zone || length(way.zone->centre - at_) <= way.zone->radius + leeway);
+  }
+
+  /// Raises each flag that has a way which holds and is picked, and says whether there was any.
+  template <class Picks>
+  bool raise(Picks&& picks) {
+    bool any = false;
+    for (std::size_t flag = 0; flag < raised_.size(); ++flag) {
+      for (const Way& way : site_.flags[flag].ways) {
+        if (raised_[flag] || !picks(way) || !holds(way)) continue;
+        any = raised_[flag] = true;
+        if (flag < gates_.shut.size()) gates_.shut[flag] = false;
+      }
+    }
+    return any;
+  }
+
+  void use(ThingId with) {
+    raise([&](const Way& way) { return way.chosen && (!with || with == way.thing); });
+    // The goal may lie on the way to what opens the way to something else, so it is used too.
+    if (site_.goal && (!with || with == site_.goal_thing) &&
+        is_at(*site_.goal, graph_.options.margin)) {
+      touched_[site_.goal_thing.index()] = true;
+      seen_.outcome = Outcome::finished;
+    }
+  }
+
+  void look_around() {
+    while (raise([](const Way& way) { return !way.chosen; })) {
+    }
+    for (std::size_t i = 0; i < stops_.size(); ++i) {
+      if (is_at(stops_[i], graph_.options.margin)) touched_[Site::point_thing(i).index()] = true;
+    }
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> stops_of_points() const {
+    std::vector<std::uint32_t> stops;
+    stops.reserve(site_.relic.points.size());
+    for (const Point& point : site_.relic.points) stops.push_back(site_.node_of(point));
+    return stops;
+  }
+
+  const Site& site_;
+  const volume::Graph& graph_;
+  const Web& web_;
+  std::vector<std::uint32_t> stops_ = stops_of_points();
+  volume::Gates gates_;
+  /// From the relic's origin.
+  Vec3 at_;
+  std::uint64_t frames_ = 0;
+  std::vector<bool> raised_;
+  std::vector<bool> touched_;
+  Observation seen_ = {.facing = {0, 0, -1}};
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Sim>> play(const Site& site, const Web& web) {
+  if (!site.start) return Error{"no start was found", {site.about.file}};
+  return std::unique_ptr<Sim>(std::make_unique<RelicSim>(site, web, *site.start));
+}
+
+}  // namespace wend::relic

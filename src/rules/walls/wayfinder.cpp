@@ -1,0 +1,124 @@
+#include "rules/walls/wayfinder.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <queue>
+
+namespace wend::walls {
+namespace {
+
+double distance_to(Vec2 from, Vec2 to, Vec2 point) {
+  const Vec2 run = to - from;
+  const double share = run == Vec2{} ? 0 : dot(point - from, run) / dot(run, run);
+  return length(from + run * std::clamp(share, 0.0, 1.0) - point);
+}
+
+}  // namespace
+
+Wayfinder::Wayfinder(const World& world)
+    : radius_(world.body.radius), plan_(world), mesh_(plan_.mesh()) {}
+
+bool Wayfinder::is_clear(const Search& search, Vec2 from, Vec2 to, double radius) const {
+  const std::optional<Doors> doors = plan_.passage(from, to, radius);
+  return doors && std::all_of(doors->begin(), doors->end(),
+                              [&](std::uint32_t door) { return search.doors[door]; });
+}
+
+std::vector<Waypoint> Wayfinder::find(const Search& search,
+                                      FunctionRef<bool(const FloorPlan::Patch&)> sought) const {
+  const std::vector<FloorPlan::Patch>& patches = mesh_.patches;
+  std::vector<double> costs(patches.size(), std::numeric_limits<double>::infinity());
+  std::vector<std::uint32_t> parents(patches.size());
+  std::vector<bool> closed(patches.size());
+  using Entry = std::pair<double, std::uint32_t>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  const auto is_allowed = [&](const FloorPlan::Patch& patch) {
+    return patch.fits && search.zones[patch.zone] &&
+           std::none_of(search.bans.begin(), search.bans.end(), [&](Vec3 ban) {
+             return length(Vec2{ban.x, ban.y} - patch.centre) < radius_;
+           });
+  };
+  const auto offer = [&](std::uint32_t patch, std::uint32_t parent, double cost) {
+    costs[patch] = cost;
+    parents[patch] = parent;
+    open.emplace(cost + (search.toward ? length(*search.toward - patches[patch].centre) : 0),
+                 patch);
+  };
+  // A start may leave no more room than the body itself takes.
+  for (const double radius : {plan_.wide_radius(), radius_}) {
+    if (!open.empty()) break;
+    for (const std::uint32_t first : plan_.patches_near(search.from, radius_)) {
+      const FloorPlan::Patch& patch = patches[first];
+      const double distance = length(patch.centre - search.from);
+      if (is_allowed(patch) &&
+          (distance <= precision() || is_clear(search, search.from, patch.centre, radius))) {
+        offer(first, first, distance);
+      }
+    }
+  }
+  for (; !open.empty();) {
+    std::uint32_t here = open.top().second;
+    open.pop();
+    if (closed[here]) continue;
+    closed[here] = true;
+    const FloorPlan::Patch& patch = patches[here];
+    if (sought(patch)) {
+      std::vector<Vec2> points = {patch.centre};
+      while (parents[here] != here) points.push_back(patches[here = parents[here]].centre);
+      points.push_back(search.from);
+      std::reverse(points.begin(), points.end());
+      return tighten(search, points);
+    }
+    for (const std::uint32_t next : mesh_.neighbours[here]) {
+      const FloorPlan::Patch& other = patches[next];
+      const double cost = costs[here] + length(other.centre - patch.centre);
+      if (closed[next] || cost >= costs[next] || !is_allowed(other)) continue;
+      if ((patch.open && other.open) ||
+          is_clear(search, patch.centre, other.centre, plan_.wide_radius())) {
+        offer(next, here, cost);
+      }
+    }
+  }
+  return {};
+}
+
+std::vector<Waypoint> Wayfinder::tighten(const Search& search,
+                                         const std::vector<Vec2>& points) const {
+  const auto is_short_cut = [&](Vec2 from, Vec2 to) {
+    return is_clear(search, from, to, plan_.wide_radius()) &&
+           std::none_of(search.bans.begin(), search.bans.end(),
+                        [&](Vec3 ban) { return distance_to(from, to, {ban.x, ban.y}) < radius_; });
+  };
+  // Long lines are cut into pieces, so that a coarse stick can stray wherever there is room.
+  constexpr double most_pieces = 64;
+  const double slack = radius_ / 2;
+  std::vector<Waypoint> way;
+  bool had_room = false;
+  for (std::size_t at = 0; at + 1 < points.size();) {
+    std::size_t next = at + 1;
+    for (std::size_t stride = 1; stride > 0;) {
+      const bool clear =
+          next + stride < points.size() && is_short_cut(points[at], points[next + stride]);
+      if (clear) next += stride;
+      stride = clear ? stride * 2 : stride / 2;
+    }
+    const Vec2 run = points[next] - points[at];
+    const int pieces =
+        radius_ > 0 ? 1 + static_cast<int>(std::min(length(run) / (6 * radius_), most_pieces)) : 1;
+    for (int piece = 1; piece <= pieces; ++piece) {
+      const Vec2 from = points[at] + run * ((piece - 1.0) / pieces);
+      const Vec2 to = piece == pieces ? points[next] : points[at] + run * (1.0 * piece / pieces);
+      // A sweep lets a body leave a wall that it overlaps, so it is made both ways.
+      const double fat = plan_.wide_radius() + slack;
+      const bool room =
+          radius_ > 0 && is_clear(search, from, to, fat) && is_clear(search, to, from, fat);
+      if (room && had_room) way.back().within = slack;
+      had_room = room;
+      way.push_back({{{to.x, to.y}}, Gait::planar, precision()});
+    }
+    at = next;
+  }
+  return way;
+}
+
+}  // namespace wend::walls
