@@ -1,4 +1,4 @@
 wend_module(walk
-  SOURCES pilot.cpp planner.cpp walk.cpp
+  SOURCES executive.cpp pilot.cpp planner.cpp walk.cpp
   USES wend::check
   PRIVATE wend::search)

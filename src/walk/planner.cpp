@@ -52,6 +52,36 @@ bool any(const std::vector<bool>& set) {
   return std::find(set.begin(), set.end(), true) != set.end();
 }
 
+// An eager way makes every lasting change that it can. This does without each round trip in turn,
+// the last first, and keeps to that if the rest still works.
+void drop_detours(const Puzzle& puzzle, const solver::Quest& quest, solver::Way& way) {
+  std::vector<std::uint32_t>& edges = way.edges;
+  std::uint64_t work = 0;
+  const auto works_without = [&](std::size_t first, std::size_t last) {
+    std::vector<std::uint8_t> values = quest.from.values;
+    for (std::size_t i = 0; i < edges.size(); ++i, ++work) {
+      if (i >= first && i <= last) continue;
+      const solver::Edge& edge = puzzle.edges[edges[i]];
+      if (!puzzle.take(edge, values) || (quest.allowed && !quest.allowed(edge.to, values)))
+        return false;
+    }
+    if (!quest.arrived(way.end.region, values)) return false;
+    way.end.values = std::move(values);
+    return true;
+  };
+  for (std::size_t first = edges.size(); first-- > 0 && work < 10 * look;) {
+    for (std::size_t last = edges.size(); last-- > first;) {
+      if (puzzle.edges[edges[last]].to != puzzle.edges[edges[first]].from ||
+          !works_without(first, last)) {
+        continue;
+      }
+      edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(first),
+                  edges.begin() + static_cast<std::ptrdiff_t>(last + 1));
+      break;
+    }
+  }
+}
+
 solver::Predicate in(const std::vector<bool>& regions) {
   return [&regions](std::uint32_t region, Values /*values*/) { return regions[region]; };
 }
@@ -173,29 +203,12 @@ bool Planner::can_win(std::uint32_t region, Values values) {
          explorer_->sets().holds(explorer_->winning(whole_region_[region]), values);
 }
 
-std::optional<solver::Way> Planner::search(const solver::Quest& quest, std::uint64_t budget,
-                                           bool trim) const {
+std::optional<solver::Way> Planner::search(const solver::Quest& quest, std::uint64_t budget) const {
   std::optional<solver::Way> way =
       find_way(puzzle_, quest, Strategy::shortest, std::min(budget_, glance));
   if (way) return way;
   way = find_way(puzzle_, quest, Strategy::eager, std::min(budget_, budget));
-  // An eager way makes every lasting change that it can. Try doing without each in turn.
-  for (std::size_t spare = 0; trim && way && spare < puzzle_.slots.size(); ++spare) {
-    std::vector<std::uint8_t> end = way->end.values;
-    if (!puzzle_.slots[spare].lasting || end[spare] == quest.from.values[spare]) continue;
-    end[spare] = quest.from.values[spare];
-    const auto allowed = [&](std::uint32_t region, Values values) {
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        if (puzzle_.slots[i].lasting && values[i] != end[i] && values[i] != quest.from.values[i])
-          return false;
-      }
-      return !quest.allowed || quest.allowed(region, values);
-    };
-    if (auto leaner = find_way(puzzle_, {quest.from, quest.arrived, allowed}, Strategy::eager,
-                               std::min(budget_, glance))) {
-      way = std::move(leaner);
-    }
-  }
+  if (way) drop_detours(puzzle_, quest, *way);
   return way;
 }
 
@@ -254,7 +267,7 @@ std::optional<solver::Way> Planner::way_to_item(const Position& from, Regions so
     const auto allowed = [&](std::uint32_t region, Values values) {
       return wing_[region] >= wing && safe(region, values);
     };
-    if (auto way = search({from, in(near), allowed}, look, wing != wing_[from.region])) return way;
+    if (auto way = search({from, in(near), allowed}, look)) return way;
   }
   if (tried > most_wings) {
     if (auto way = search({from, in(sought), safe}, look)) return way;
@@ -363,7 +376,7 @@ std::optional<Course> Planner::to_standing(const Standing& from, const Standing&
     return true;
   };
   const std::optional<solver::Way> way =
-      search({position_of(from), arrived, allowed}, 10 * look, false);
+      search({position_of(from), arrived, allowed}, 10 * look);
   if (!way) return {};
   NodeId at = from.node;
   Course course{steps_of(*way, at)};

@@ -31,6 +31,40 @@ std::string level_file(Folder& folder, const std::string& name, const std::strin
   return folder.write(name + ".wend.toml", cat("version = 1\n[tiles]\nmap = '", map, "'\n", rest));
 }
 
+TEST(CommandLine, TheExampleLevelsAreWalkedWithEitherStick) {
+  for (const char* stick : {"analogue", "eight-way"}) {
+    const Outcome walked = wend({"walk", project("examples/levels"), "--stick", stick});
+    EXPECT_EQ(walked.status, 0);
+    EXPECT_THAT(walked.out, testing::EndsWith("\nnot walked (0)\n"));
+  }
+}
+
+TEST(CommandLine, AWalkEndsWithTheListOfWhatWasNotWalked) {
+  Folder folder;
+  level_file(folder, "good", "E*S>.#*");
+  level_file(folder, "shut", "S*#E");
+  level_file(folder, "void", ".E");
+  const Outcome all = wend({"walk", folder.path()});
+  EXPECT_EQ(all.status, 1);
+  EXPECT_THAT(all.out, testing::ContainsRegex("\nnot walked \\(2\\)\n.*shut: exit at \\(3, 0\\): .*\n.*void: no start.*\n$"));
+  EXPECT_EQ(wend({"walk", folder.path(), "--map", "shut", "--goal", "1,0"}).status, 0);
+  EXPECT_EQ(wend({"walk", folder.path() / "absent.tmx"}).status, 2);
+  EXPECT_EQ(wend({"walk", folder.path(), "--trace", "thoughts"}).status, 2);
+
+  const json good = json::parse(wend({"walk", "--trace", "decisions,positions,ways", folder.path(), "--map", "good",
+                                      "--softlocks", "--format", "json"}).out)["levels"][0];
+  EXPECT_EQ(good["walked"], true);
+  EXPECT_EQ(good["frames"], 2);
+  EXPECT_EQ(good["recoveries"], 0);
+  EXPECT_EQ(good["not_walked"], json::array());
+  EXPECT_THAT(good["left_out"], SizeIs(1));
+  const json& play = good["playthroughs"][0];
+  EXPECT_EQ(play["positions"], json::parse("[[2, 0], [1, 0], [0, 0]]"));
+  EXPECT_EQ(play["ways"][1], json::parse(R"({"frame": 1, "points": [[0, 0]]})"));
+  EXPECT_THAT(play["decisions"][0]["text"].get<std::string>(), HasSubstr("head for item"));
+  EXPECT_EQ(good["softlocks"][0]["playthroughs"][0]["positions"].back(), json::parse("[3, 0]"));
+}
+
 TEST(CommandLine, ExitStatusTellsTheWorstOutcome) {
   Folder folder;
   const std::string good = level_file(folder, "good", "SE");

@@ -113,7 +113,7 @@ Result<Walk> walk(const Level& level, const Web& web, const WalkOptions& options
 [[nodiscard]] Walk walk(const Sim& sim, const Web& web, const WalkOptions& options = {});
 
 /// Plays one plan, such as a `Finding::witness`. It is walked if the body ends on the plan's last
-/// node, in the plan's last state as far as that matters.
+/// node, or beyond the warp that lies there, in the plan's last state as far as that matters.
 [[nodiscard]] Walk replay(const Sim& sim, const Web& web, const Plan& plan,
                           const WalkOptions& options = {});
 

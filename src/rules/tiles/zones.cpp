@@ -1,5 +1,7 @@
 #include "rules/tiles/zones.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "search/components.hpp"
 
@@ -21,6 +23,23 @@ Triggers triggers_of(const World& world) {
     const bool key = actor.is(Role::key) && wanted.contains(lower(actor.key)) && !actor.from_next;
     if (!key && !actor.ever_shut() && !actor.is(Role::exit) && !actor.is(Role::warp)) continue;
     for (const Cell cell : world.stances_at(actor, false)) triggers[cell].push_back(a);
+  }
+  // The body gets no further than the first cell of an exit or a warp, so it matters which of their
+  // cells an item can be touched from.
+  const auto stops = [&](std::uint32_t a) {
+    return world.actors[a].is(Role::exit) || world.actors[a].is(Role::warp);
+  };
+  for (std::uint32_t a = 0; a < world.actors.size(); ++a) {
+    const Actor& actor = world.actors[a];
+    if ((!actor.is(Role::item) && !actor.is(Role::key)) || actor.ever_shut() || stops(a)) continue;
+    for (const Cell cell : world.stances_at(actor, actor.from_next)) {
+      const auto found = triggers.find(cell);
+      if (found == triggers.end()) continue;
+      std::vector<std::uint32_t>& actors = found->second;
+      const auto place = std::lower_bound(actors.begin(), actors.end(), a);
+      if (std::any_of(actors.begin(), actors.end(), stops) && (place == actors.end() || *place != a))
+        actors.insert(place, a);
+    }
   }
   return triggers;
 }

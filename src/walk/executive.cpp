@@ -1,0 +1,306 @@
+#include "walk/executive.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace wend::walking {
+namespace {
+
+std::string assumption_of(const Web& web, Step step) {
+  if (step.action) return web[step.action].assumes;
+  if (!step.leg) return {};
+  for (const ActionId action : web[step.leg].forces) {
+    if (!web[action].assumes.empty()) return web[action].assumes;
+  }
+  return {};
+}
+
+/// The errand's step at `index` or, past the last, the touching of its place.
+Ban part_of(const Web& web, const Errand& errand, std::size_t index, NodeId first) {
+  if (index < errand.steps.size()) return {errand.steps[index]};
+  for (const Step step : errand.steps) first = step.leg ? web[step.leg].to : first;
+  return {{}, errand.place, first};
+}
+
+std::string text_of(const Web& web, const Ban& ban) {
+  if (ban.step.action) {
+    const Action& action = web[ban.step.action];
+    return cat(action.verb, " ", action.thing ? web[action.thing].label : "something");
+  }
+  if (!ban.step.leg)
+    return ban.place != nullptr ? "touch " + web[ban.place->thing].label : "go on";
+  const Leg& leg = web[ban.step.leg];
+  return cat(leg.thing ? "pass " + web[leg.thing].label : "go", " from node ", leg.from.index(),
+             " to node ", leg.to.index());
+}
+
+}  // namespace
+
+Executive::Executive(const Sim& sim, const Web& web, Planner& planner, const WalkOptions& options,
+                     Walk& walk)
+    : origin_(sim),
+      web_(web),
+      planner_(planner),
+      options_(options),
+      walk_(walk),
+      beginning_(sim.standing()),
+      pilot_(std::make_unique<Pilot>(sim.clone(), options, options.most_frames)) {
+  if (!beginning_.node) beginning_.node = web.start();
+}
+
+bool Executive::is_at(const Standing& standing) const {
+  return sim().is_on(standing.node) && planner_.alike(sim().standing().state, standing.state);
+}
+
+bool Executive::has_reached(const Place& place) const {
+  if (place.kind == PlaceKind::item) return sim().touched(place.thing);
+  return pilot_->seen().outcome == Outcome::finished &&
+         (sim().touched(place.thing) || std::any_of(place.nodes.begin(), place.nodes.end(),
+                                                    [&](NodeId node) { return sim().is_on(node); }));
+}
+
+bool Executive::pursue(FunctionRef<bool()> done,
+                       FunctionRef<std::optional<Course>(const Standing&)> plot,
+                       FunctionRef<Aim&(const Place*)> aim_of) {
+  for (pilot_->settle(); !done(); pilot_->settle()) {
+    if (frames() >= options_.most_frames) return false;
+    const bool begun = pilot_->frames() > 0 || chosen_;
+    Standing from = begun ? sim().standing() : beginning_;
+    std::optional<Course> course;
+    if (pilot_->can_play() && from.node) course = plot(from);
+    if (!course && pilot_->can_play() && (!from.node || !banned_here_.empty()) && nudge()) continue;
+    const bool afresh = !course && begun;
+    if (afresh) course = plot(from = beginning_);
+    if (!course) return false;
+    Aim& aim = aim_of(course->place);
+    if (aim.tries >= options_.tries_for_place) return false;
+    if (afresh) start_again();
+    // Things happen that no plan foresaw, and that is no fault until it leads in a circle.
+    const bool again = !aim.outsets.emplace(from.node, from.state).second;
+    if (!follow(*course, aim) || again) ++aim.tries;
+  }
+  return true;
+}
+
+void Executive::lift_bans() {
+  note("lift every ban");
+  planner_.set_bans({});
+  strikes_.clear();
+}
+
+void Executive::approach(Aim& aim) {
+  if (!approach_ || pilot_->frames() != approach_->first) return;
+  note("go as far as there is a way");
+  const Course course{std::move(approach_->second)};
+  Aim spare;
+  follow(course, spare);
+  if (aim.trouble) aim.trouble->stuck_at = pilot_->seen().spot;
+}
+
+void Executive::end_playthrough() {
+  walk_.frames += pilot_->frames();
+  walk_.playthroughs.push_back(std::move(*pilot_).finish());
+}
+
+bool Executive::nudge() {
+  constexpr std::array names = {"ahead", "back", "left", "right"};
+  if (nudges_ == names.size()) return false;
+  pilot_->note(cat("no way from here: try a short move ", names[nudges_]));
+  ++walk_.recoveries;
+  pilot_->nudge(nudges_++);
+  place_bans_.clear();
+  std::vector<Ban> bans = planner_.bans();
+  for (const Ban& ban : std::exchange(banned_here_, {})) std::erase(bans, ban);
+  if (bans.size() != planner_.bans().size()) planner_.set_bans(std::move(bans));
+  return true;
+}
+
+void Executive::start_again() {
+  pilot_->note("start again");
+  end_playthrough();
+  pilot_ = std::make_unique<Pilot>(origin_.clone(), options_, options_.most_frames - walk_.frames);
+  chosen_ = false;
+  approach_.reset();
+  made_headway();
+}
+
+void Executive::made_headway() {
+  place_bans_.clear();
+  banned_here_.clear();
+  nudges_ = 0;
+}
+
+std::span<const Step> Executive::begin(std::span<const Step> steps) {
+  if (steps.empty() || !steps[0].leg || web_[steps[0].leg].how != Move::begin ||
+      pilot_->frames() > 0) {
+    return steps;
+  }
+  pilot_->choose_start(steps[0].leg);
+  chosen_ = !sim().is_on(web_[steps[0].leg].from);
+  return steps.subspan(chosen_ ? 1 : 0);
+}
+
+bool Executive::follow(const Course& course, Aim& aim) {
+  const Place* const place = course.place;
+  if (place != nullptr)
+    note(cat("head for ", web_[place->thing].label, " in ", counted(course.steps.size(), "step")));
+  std::span<const Step> steps = begin(course.steps);
+  // Any exit is as good as the one that was planned for.
+  const auto is_there = [&] {
+    return place != nullptr &&
+           (has_reached(*place) ||
+            (place->kind == PlaceKind::exit && pilot_->seen().outcome == Outcome::finished));
+  };
+  std::vector<Standing> trail = {sim().standing()};
+  for (std::uint32_t stepless = 0; place != nullptr ? !is_there() : !steps.empty();) {
+    trail.erase(trail.begin(), trail.end() - 1);
+    if (!steps.empty())
+      trail[0].node = steps[0].leg ? web_[steps[0].leg].from : web_[steps[0].action].at;
+    const Errand errand{steps, place, place_bans_};
+    const Way way = way_for(errand);
+    if (!way.failure.empty()) {
+      refuse(errand, way, trail[0], aim);
+      return false;
+    }
+    const std::span<const Step> taken = steps.first(way.steps);
+    for (const Step step : taken) {
+      trail.push_back(trail.back());
+      advance(web_, step, trail.back());
+    }
+
+    const std::uint64_t before = pilot_->frames();
+    Progress progress = pilot_->follow(way);
+    const bool should_be_there = way.arrives && place != nullptr;
+    if (progress == Progress::arrived && should_be_there && !is_there())
+      pilot_->close_in(web_[place->thing].at);
+    pilot_->settle();
+    stepless = taken.empty() ? stepless + 1 : 0;
+    if (stepless > options_.wait_frames) progress = Progress::stuck;
+
+    const State state = sim().standing().state;
+    const bool foreseen = planner_.alike(state, trail.back().state);
+    const bool in_vain = !foreseen && planner_.alike(state, trail.front().state);
+    const bool last = place == nullptr && taken.size() == steps.size();
+    const bool there = last ? is_at(trail.back()) : is_there();
+    if (!there && (should_be_there || in_vain || !ends_as_planned(progress, taken, trail.back().node))) {
+      recover(errand, trail, progress, aim);
+      return false;
+    }
+    note_assumptions(taken);
+    if (pilot_->frames() > before) made_headway();
+    steps = steps.subspan(way.steps);
+    if (!foreseen && !there) {
+      note("the state is not what the plan expects: plan again");
+      break;
+    }
+  }
+  return true;
+}
+
+Way Executive::way_for(const Errand& errand) const {
+  if (!pilot_->can_play()) return {.failure = "play is over"};
+  Way way = sim().way(errand);
+  way.steps = std::min(way.steps, errand.steps.size());
+  if (way.failure.empty() && way.steps == 0 && !way.arrives && way.points.empty() &&
+      way.rehearsed.empty()) {
+    way.failure = "the way is empty";
+  }
+  return way;
+}
+
+bool Executive::ends_as_planned(Progress progress, std::span<const Step> taken, NodeId end) const {
+  const auto warps = [&](Step step) { return step.leg && web_[step.leg].how == Move::warp; };
+  return sim().is_on(end) && pilot_->seen().outcome == Outcome::playing &&
+         (progress == Progress::arrived ||
+          (progress == Progress::displaced && std::any_of(taken.begin(), taken.end(), warps)));
+}
+
+void Executive::note_assumptions(std::span<const Step> steps) {
+  for (const Step step : steps) {
+    std::string assumed = assumption_of(web_, step);
+    if (!assumed.empty() && std::count(walk_.assumes.begin(), walk_.assumes.end(), assumed) == 0)
+      walk_.assumes.push_back(std::move(assumed));
+  }
+}
+
+void Executive::complain(const Errand& errand, const Ban& part, std::string_view why, Aim& aim) {
+  Miss trouble{errand.place != nullptr ? errand.place->thing : ThingId(),
+               cat("could not ", text_of(web_, part), ": ", why), pilot_->seen().spot};
+  pilot_->note(trouble.reason);
+  aim.trouble = std::move(trouble);
+}
+
+void Executive::ban(const Ban& part, const Aim& aim) {
+  std::vector<Ban> bans = planner_.bans();
+  bans.push_back(part);
+  // What cannot be done to a boss from here cannot be done from anywhere.
+  for (std::size_t i = 0; part.step.action && i < web_.actions().size(); ++i) {
+    const Action& failed = web_[part.step.action];
+    const Action& other = web_.actions()[i];
+    if (!failed.assumes.empty() && other.assumes == failed.assumes && other.thing == failed.thing)
+      bans.push_back({{.action = ActionId(i)}});
+  }
+  planner_.set_bans(std::move(bans));
+  place_bans_.clear();
+  last_ban_ = aim.trouble;
+  pilot_->note(cat("ban: ", text_of(web_, part)));
+}
+
+void Executive::refuse(const Errand& errand, const Way& way, const Standing& from, Aim& aim) {
+  const Ban part = part_of(web_, errand, way.steps, from.node);
+  complain(errand, part, way.failure, aim);
+  aim.trouble->needs = assumption_of(web_, part.step);
+  ++walk_.recoveries;
+  if (way.steps == 0 && aim.trouble->needs.empty()) banned_here_.push_back(part);
+  const auto sound = errand.steps.first(way.steps);
+  approach_ = {pilot_->frames(), {sound.begin(), sound.end()}};
+  ban(part, aim);
+}
+
+void Executive::recover(const Errand& errand, std::span<const Standing> trail, Progress progress, Aim& aim) {
+  const Outcome outcome = pilot_->seen().outcome;
+  // The step to blame is the first that has not been taken.
+  std::size_t index = trail.size() - 1;
+  while (index > 0 && !is_at(trail[index])) --index;
+  if (index > 0 && index + 1 == trail.size() && index < errand.steps.size()) --index;
+  const Ban part = part_of(web_, errand, index, trail.front().node);
+  constexpr std::array reasons = {
+      "the way ended without doing it",  "the body was sent elsewhere",
+      "the body dropped off its way",    "the body is stuck",
+      "what it waited for did not come", "the walk ran out of frames"};
+  complain(errand, part,
+           outcome == Outcome::dead       ? "the body died"
+           : outcome == Outcome::finished ? "play ended on the way"
+                                          : reasons[static_cast<int>(progress)],
+           aim);
+  banned_here_.clear();
+  if (progress == Progress::displaced && outcome == Outcome::playing) {
+    made_headway();
+    return;
+  }
+  if (progress == Progress::over && outcome == Outcome::playing) return;
+  ++walk_.recoveries;
+  if (const std::optional<Vec3> place = pilot_->refusal(); place && progress == Progress::stuck) {
+    place_bans_.push_back(*place);
+    pilot_->note(cat("ban: ", position_text(*place, 3), " for the rest of this leg"));
+  }
+  strikes_.push_back(part);
+  if (outcome != Outcome::playing || progress == Progress::kept_waiting ||
+      std::count(strikes_.begin(), strikes_.end(), part) >= options_.tries_for_step) {
+    ban(part, aim);
+  }
+}
+
+void Executive::miss(ThingId thing, const Aim& aim) {
+  Miss missed = aim.trouble.value_or(Miss{{}, "no sure way leads there"});
+  if (frames() >= options_.most_frames) {
+    missed.reason = "the walk ran out of frames";
+    missed.stuck_at = pilot_->seen().spot;
+  }
+  missed.thing = thing;
+  walk_.not_walked.push_back(std::move(missed));
+}
+
+}  // namespace wend::walking

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "walk/pilot.hpp"
+#include "walk/planner.hpp"
+#include <wend/base/function_ref.hpp>
+
+namespace wend::walking {
+
+/// What has come of trying for a place.
+struct Aim {
+  std::uint32_t tries = 0;
+  std::optional<Miss> trouble;
+  /// From which a course has been set.
+  std::set<std::pair<NodeId, State>> outsets;
+};
+
+/// Follows courses, and deals with whatever goes wrong. It writes what happens into a `Walk`.
+class Executive {
+ public:
+  Executive(const Sim& sim, const Web& web, Planner& planner, const WalkOptions& options,
+            Walk& walk);
+
+  [[nodiscard]] const Sim& sim() const { return pilot_->sim(); }
+  [[nodiscard]] const Standing& beginning() const { return beginning_; }
+  [[nodiscard]] const std::optional<Miss>& last_ban() const { return last_ban_; }
+  [[nodiscard]] bool is_at(const Standing& standing) const;
+  [[nodiscard]] bool has_reached(const Place& place) const;
+
+  /// Has courses plotted and follows them until `done`, or until there is none left to try. Where
+  /// there is one only from the beginning, it starts again.
+  bool pursue(FunctionRef<bool()> done, FunctionRef<std::optional<Course>(const Standing&)> plot,
+              FunctionRef<Aim&(const Place*)> aim_of);
+  void lift_bans();
+  /// Goes up to the step that was refused last, if the body has not moved since.
+  void approach(Aim& aim);
+  void miss(ThingId thing, const Aim& aim);
+  void note(std::string text) { pilot_->note(std::move(text)); }
+  void end_playthrough();
+
+ private:
+  [[nodiscard]] std::uint64_t frames() const { return walk_.frames + pilot_->frames(); }
+  /// Moves a little, and forgets what was banned for having no way from this very spot.
+  bool nudge();
+  void start_again();
+  void made_headway();
+  /// Picks the start that the steps begin with, if there is a choice, and returns the others.
+  std::span<const Step> begin(std::span<const Step> steps);
+  /// False if something went wrong, and not if the course merely has to be set anew.
+  bool follow(const Course& course, Aim& aim);
+  [[nodiscard]] Way way_for(const Errand& errand) const;
+  [[nodiscard]] bool ends_as_planned(Progress progress, std::span<const Step> taken,
+                                     NodeId end) const;
+  void note_assumptions(std::span<const Step> steps);
+  void complain(const Errand& errand, const Ban& part, std::string_view why, Aim& aim);
+  void ban(const Ban& part, const Aim& aim);
+  /// The Sim knows no way.
+  void refuse(const Errand& errand, const Way& way, const Standing& from, Aim& aim);
+  /// The body did not end where the way should have taken it. `trail` is what the plan expects
+  /// before each of the way's steps, and after the last.
+  void recover(const Errand& errand, std::span<const Standing> trail, Progress progress, Aim& aim);
+
+  const Sim& origin_;
+  const Web& web_;
+  Planner& planner_;
+  const WalkOptions& options_;
+  Walk& walk_;
+  Standing beginning_;
+  /// A step is listed each time that it goes wrong.
+  std::vector<Ban> strikes_;
+  std::optional<Miss> last_ban_;
+
+  std::unique_ptr<Pilot> pilot_;
+  /// Whether one of several starts has been picked.
+  bool chosen_ = false;
+  std::vector<Vec3> place_bans_;
+  /// For want of a way from where the body is now.
+  std::vector<Ban> banned_here_;
+  unsigned nudges_ = 0;
+  /// The frame at which a step was last refused, and the steps that lead up to it from there.
+  std::optional<std::pair<std::uint64_t, std::vector<Step>>> approach_;
+};
+
+}  // namespace wend::walking
