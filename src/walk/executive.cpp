@@ -29,8 +29,7 @@ std::string text_of(const Web& web, const Ban& ban) {
     const Action& action = web[ban.step.action];
     return cat(action.verb, " ", action.thing ? web[action.thing].label : "something");
   }
-  if (!ban.step.leg)
-    return ban.place != nullptr ? "touch " + web[ban.place->thing].label : "go on";
+  if (!ban.step.leg) return ban.place != nullptr ? "touch " + web[ban.place->thing].label : "go on";
   const Leg& leg = web[ban.step.leg];
   return cat(leg.thing ? "pass " + web[leg.thing].label : "go", " from node ", leg.from.index(),
              " to node ", leg.to.index());
@@ -57,8 +56,9 @@ bool Executive::is_at(const Standing& standing) const {
 bool Executive::has_reached(const Place& place) const {
   if (place.kind == PlaceKind::item) return sim().touched(place.thing);
   return pilot_->seen().outcome == Outcome::finished &&
-         (sim().touched(place.thing) || std::any_of(place.nodes.begin(), place.nodes.end(),
-                                                    [&](NodeId node) { return sim().is_on(node); }));
+         (sim().touched(place.thing) ||
+          std::any_of(place.nodes.begin(), place.nodes.end(),
+                      [&](NodeId node) { return sim().is_on(node); }));
 }
 
 bool Executive::pursue(FunctionRef<bool()> done,
@@ -184,7 +184,8 @@ bool Executive::follow(const Course& course, Aim& aim) {
     const bool in_vain = !foreseen && planner_.alike(state, trail.front().state);
     const bool last = place == nullptr && taken.size() == steps.size();
     const bool there = last ? is_at(trail.back()) : is_there();
-    if (!there && (should_be_there || in_vain || !ends_as_planned(progress, taken, trail.back().node))) {
+    if (!there &&
+        (should_be_there || in_vain || !ends_as_planned(progress, taken, trail.back().node))) {
       recover(errand, trail, progress, aim);
       return false;
     }
@@ -259,17 +260,17 @@ void Executive::refuse(const Errand& errand, const Way& way, const Standing& fro
   ban(part, aim);
 }
 
-void Executive::recover(const Errand& errand, std::span<const Standing> trail, Progress progress, Aim& aim) {
+void Executive::recover(const Errand& errand, std::span<const Standing> trail, Progress progress,
+                        Aim& aim) {
   const Outcome outcome = pilot_->seen().outcome;
   // The step to blame is the first that has not been taken.
   std::size_t index = trail.size() - 1;
   while (index > 0 && !is_at(trail[index])) --index;
   if (index > 0 && index + 1 == trail.size() && index < errand.steps.size()) --index;
   const Ban part = part_of(web_, errand, index, trail.front().node);
-  constexpr std::array reasons = {
-      "the way ended without doing it",  "the body was sent elsewhere",
-      "the body dropped off its way",    "the body is stuck",
-      "what it waited for did not come", "the walk ran out of frames"};
+  constexpr std::array reasons = {"the way ended without doing it",  "the body was sent elsewhere",
+                                  "the body dropped off its way",    "the body is stuck",
+                                  "what it waited for did not come", "the walk ran out of frames"};
   complain(errand, part,
            outcome == Outcome::dead       ? "the body died"
            : outcome == Outcome::finished ? "play ended on the way"

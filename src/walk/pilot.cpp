@@ -211,7 +211,8 @@ Intent Pilot::steer_coarsely(const Line& line) {
   for (int forward = -1; forward <= 1; ++forward) {
     for (int side = -1; side <= 1; ++side) {
       for (int rise = -rises; rise <= rises; ++rise) {
-        const Vec3 way = unit(unit(camera_ * forward + right * side) + cross(right, camera_) * rise);
+        const Vec3 way =
+            unit(unit(camera_ * forward + right * side) + cross(right, camera_) * rise);
         if (dot(way, aim) <= best_match || off_line(at + way * step) > allowed) continue;
         // A short step must be the last one.
         if (step < stature_.speed && length(rest - way * step) > line.within) continue;

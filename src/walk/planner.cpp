@@ -375,8 +375,7 @@ std::optional<Course> Planner::to_standing(const Standing& from, const Standing&
     }
     return true;
   };
-  const std::optional<solver::Way> way =
-      search({position_of(from), arrived, allowed}, 10 * look);
+  const std::optional<solver::Way> way = search({position_of(from), arrived, allowed}, 10 * look);
   if (!way) return {};
   NodeId at = from.node;
   Course course{steps_of(*way, at)};

@@ -66,7 +66,8 @@ class Planner {
   /// Drops the regions that are plainly out of reach.
   void keep_hopeful(const solver::Position& from, Regions& regions);
   [[nodiscard]] bool can_win(std::uint32_t region, solver::Values values);
-  [[nodiscard]] std::optional<solver::Way> search(const solver::Quest& quest, std::uint64_t budget) const;
+  [[nodiscard]] std::optional<solver::Way> search(const solver::Quest& quest,
+                                                  std::uint64_t budget) const;
   [[nodiscard]] std::optional<solver::Way> search_hard(const solver::Position& from,
                                                        const Regions& sought);
   [[nodiscard]] std::optional<solver::Way> way_to_item(const solver::Position& from,

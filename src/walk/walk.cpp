@@ -70,7 +70,9 @@ class Walker {
     Aim aim;
     std::optional<Course> given = rest_of(plan);
     const std::optional<Standing> beyond = through_warp(web_, end);
-    const auto done = [&] { return executive_.is_at(end) || (beyond && executive_.is_at(*beyond)); };
+    const auto done = [&] {
+      return executive_.is_at(end) || (beyond && executive_.is_at(*beyond));
+    };
     const auto course = [&](const Standing& from) {
       return given ? std::exchange(given, {}) : planner_.to_standing(from, end);
     };
@@ -119,10 +121,12 @@ class Walker {
       const Vec3 near = web_[walk_.visited.empty() ? wanted_[0]->thing : walk_.visited.back()].at;
       return planner_.to_item(from, wanted_, near);
     };
-    if (executive_.pursue(done, course, [&](const Place* item) -> Aim& { return aims_[item]; })) return;
+    if (executive_.pursue(done, course, [&](const Place* item) -> Aim& { return aims_[item]; }))
+      return;
     for (const Place* item : wanted_) {
       // One that was never tried was cut off by whatever was banned last.
-      executive_.miss(item->thing, aims_[item].trouble ? aims_[item] : Aim{.trouble = executive_.last_ban()});
+      executive_.miss(item->thing,
+                      aims_[item].trouble ? aims_[item] : Aim{.trouble = executive_.last_ban()});
     }
     wanted_.clear();
   }
@@ -141,7 +145,8 @@ class Walker {
     if (given && given->place == nullptr) given.reset();
     const auto done = [&] { return end_reached() != nullptr; };
     const auto course = [&](const Standing& from) {
-      const bool fits = given && planner_.bans().empty() && from.node == executive_.beginning().node &&
+      const bool fits = given && planner_.bans().empty() &&
+                        from.node == executive_.beginning().node &&
                         from.state == executive_.beginning().state;
       return fits ? given : planner_.to_end(from, ends_);
     };
@@ -168,7 +173,8 @@ class Walker {
     Standing at{web_.start(), State(web_)};
     std::optional<Course> course;
     for (std::size_t i = 0; i <= plan.steps.size(); ++i) {
-      if (!course && at.node == executive_.beginning().node && at.state == executive_.beginning().state)
+      if (!course && at.node == executive_.beginning().node &&
+          at.state == executive_.beginning().state)
         course = Course{{plan.steps.begin() + static_cast<std::ptrdiff_t>(i), plan.steps.end()}};
       if (i < plan.steps.size() && !walking::advance(web_, plan.steps[i], at)) return {};
     }

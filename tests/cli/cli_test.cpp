@@ -46,13 +46,16 @@ TEST(CommandLine, AWalkEndsWithTheListOfWhatWasNotWalked) {
   level_file(folder, "void", ".E");
   const Outcome all = wend({"walk", folder.path()});
   EXPECT_EQ(all.status, 1);
-  EXPECT_THAT(all.out, testing::ContainsRegex("\nnot walked \\(2\\)\n.*shut: exit at \\(3, 0\\): .*\n.*void: no start.*\n$"));
+  EXPECT_THAT(all.out,
+              testing::ContainsRegex(
+                  "\nnot walked \\(2\\)\n.*shut: exit at \\(3, 0\\): .*\n.*void: no start.*\n$"));
   EXPECT_EQ(wend({"walk", folder.path(), "--map", "shut", "--goal", "1,0"}).status, 0);
   EXPECT_EQ(wend({"walk", folder.path() / "absent.tmx"}).status, 2);
   EXPECT_EQ(wend({"walk", folder.path(), "--trace", "thoughts"}).status, 2);
 
-  const json good = json::parse(wend({"walk", "--trace", "decisions,positions,ways", folder.path(), "--map", "good",
-                                      "--softlocks", "--format", "json"}).out)["levels"][0];
+  const json good = json::parse(wend({"walk", "--trace", "decisions,positions,ways", folder.path(),
+                                      "--map", "good", "--softlocks", "--format", "json"})
+                                    .out)["levels"][0];
   EXPECT_EQ(good["walked"], true);
   EXPECT_EQ(good["frames"], 2);
   EXPECT_EQ(good["recoveries"], 0);

@@ -21,7 +21,8 @@ using IsLegal = std::function<bool(Vec3 from, Vec3 to)>;
 std::string told(const Walk& walk) {
   std::string text;
   for (const Playthrough& play : walk.playthroughs) {
-    for (const Decision& decision : play.decisions) text += cat(decision.frame, " ", decision.text, "\n");
+    for (const Decision& decision : play.decisions)
+      text += cat(decision.frame, " ", decision.text, "\n");
   }
   for (const Miss& miss : walk.not_walked) text += miss.reason + "\n";
   return text.substr(0, 2000);
@@ -33,7 +34,8 @@ bool is_one_of_eight(const Intent& intent) {
   const double ahead = std::abs(dot(intent.wish, face)) / length(intent.wish) / length(face);
   // In flight, rising or sinking goes with any of them.
   const std::array cosines = {0.0, 0.5, std::sqrt(0.5), 1.0};
-  return std::any_of(cosines.begin(), cosines.end(), [&](double c) { return std::abs(ahead - c) < 1e-6; });
+  return std::any_of(cosines.begin(), cosines.end(),
+                     [&](double c) { return std::abs(ahead - c) < 1e-6; });
 }
 
 // The inputs alone must bring a new Sim to the same places.
@@ -61,7 +63,8 @@ std::size_t expect_every_step(const Sim& origin, const Web& web, std::size_t mos
   for (std::size_t i = 0; i < web.legs().size(); ++i) {
     if (web.legs()[i].sure) steps[web.legs()[i].from].push_back({LegId(i)});
   }
-  for (std::size_t i = 0; i < web.actions().size(); ++i) steps[web.actions()[i].at].push_back({{}, ActionId(i)});
+  for (std::size_t i = 0; i < web.actions().size(); ++i)
+    steps[web.actions()[i].at].push_back({{}, ActionId(i)});
   std::map<NodeId, std::set<State>> seen;
   std::deque<std::pair<NodeId, std::unique_ptr<Sim>>> open;
   open.emplace_back(origin.standing().node, origin.clone());
@@ -95,9 +98,14 @@ std::size_t expect_every_step(const Sim& origin, const Web& web, std::size_t mos
       const State state = pilot.sim().standing().state;
       bool agrees = pilot.sim().is_on(expected.node);
       for (std::size_t v = 0; v < web.variables().size(); ++v)
-        agrees = agrees && (exact ? state[VarId(v)] == expected.state[VarId(v)] : state[VarId(v)] >= expected.state[VarId(v)]);
-      EXPECT_TRUE(agrees) << (step.leg ? cat("leg ", step.leg.index()) : web[web[step.action].thing].label) << " to node " << expected.node.index() << " and not " << pilot.sim().standing().node.index() << ", from "
-                          << position_text(sim->observe().spot.at, 3) << " to " << position_text(pilot.seen().spot.at, 3);
+        agrees = agrees && (exact ? state[VarId(v)] == expected.state[VarId(v)]
+                                  : state[VarId(v)] >= expected.state[VarId(v)]);
+      EXPECT_TRUE(agrees) << (step.leg ? cat("leg ", step.leg.index())
+                                       : web[web[step.action].thing].label)
+                          << " to node " << expected.node.index() << " and not "
+                          << pilot.sim().standing().node.index() << ", from "
+                          << position_text(sim->observe().spot.at, 3) << " to "
+                          << position_text(pilot.seen().spot.at, 3);
       if (!agrees) return taken;
       ++taken;
       open.emplace_back(expected.node, pilot.sim().clone());
@@ -113,12 +121,14 @@ struct Tally {
   std::size_t steps = 0;
 };
 
-void expect_verdict_holds(const Level& level, const IsLegal& is_legal, std::size_t states, Tally& tally) {
+void expect_verdict_holds(const Level& level, const IsLegal& is_legal, std::size_t states,
+                          Tally& tally) {
   const Web web = level.derive();
   const Report report = check(level, web);
   if (report.fates.empty()) return;
   const std::unique_ptr<Sim> sim = must(level.play(web));
-  if (states > 0) tally.steps += expect_every_step(*sim, web, states, level.about().kind != "volume");
+  if (states > 0)
+    tally.steps += expect_every_step(*sim, web, states, level.about().kind != "volume");
   if (report.verdict != Verdict::completable) {
     EXPECT_FALSE(walk(*sim, web).walked());
     return;
@@ -128,11 +138,13 @@ void expect_verdict_holds(const Level& level, const IsLegal& is_legal, std::size
     const Walk tour = walk(*sim, web, {stick});
     expect_sound(*sim, tour, stick, is_legal);
     if (tour.playthroughs.size() > 1) ++tally.restarted;
-    if (std::all_of(web.legs().begin(), web.legs().end(), [](const Leg& leg) { return leg.sure; })) {
+    if (std::all_of(web.legs().begin(), web.legs().end(),
+                    [](const Leg& leg) { return leg.sure; })) {
       EXPECT_EQ(tour.left_out.size(), report.items - report.items_reached);
     }
   }
-  expect_sound(*sim, walk(*sim, web, {.straight = true, .plan = &report.plan}), Stick::analogue, is_legal);
+  expect_sound(*sim, walk(*sim, web, {.straight = true, .plan = &report.plan}), Stick::analogue,
+               is_legal);
   for (const Finding& finding : report.findings) {
     if (finding.rule != "softlock") continue;
     ++tally.replayed;
@@ -142,11 +154,17 @@ void expect_verdict_holds(const Level& level, const IsLegal& is_legal, std::size
 
 tiles::RuledMap random_tiles(Dice& dice, int size) {
   using Kind = tiles::Lattice::Kind;
-  const Kind kind = dice.percent(50) ? Kind::square : dice.percent(50) ? Kind::hex : Kind::staggered;
-  tiles::RuledMap ruled{{.name = "random",
-                         .lattice = {kind, {2, 2}, kind == Kind::hex ? 1.0 : 0.0,
-                                     kind != Kind::square && dice.percent(50), dice.percent(50)},
-                         .area = {{}, dice.between(4, 5 + size / 12), dice.between(2, 3 + size / 20)}}};
+  const Kind kind = dice.percent(50)   ? Kind::square
+                    : dice.percent(50) ? Kind::hex
+                                       : Kind::staggered;
+  tiles::RuledMap ruled{
+      {.name = "random",
+       .lattice = {kind,
+                   {2, 2},
+                   kind == Kind::hex ? 1.0 : 0.0,
+                   kind != Kind::square && dice.percent(50),
+                   dice.percent(50)},
+       .area = {{}, dice.between(4, 5 + size / 12), dice.between(2, 3 + size / 20)}}};
   tiles::Map& map = ruled.map;
   ruled.rules.moves = dice.percent(40) ? grid::Moves::eight : grid::Moves::four;
   ruled.rules.corners = static_cast<grid::Corners>(dice.below(3));
@@ -156,29 +174,41 @@ tiles::RuledMap random_tiles(Dice& dice, int size) {
   for (int cell = 0; cell < map.area.width * map.area.height; ++cell)
     map.layers[0].gids.push_back(dice.percent(rock) ? 1 : 0);
   std::vector<std::string> doors;
-  for (const auto& [role, type, least, most] :
-       {std::tuple(tiles::Role::start, "start", 1, 2), {tiles::Role::exit, "exit", 1, 1},
-        {tiles::Role::door, "door", 0, 6}, {tiles::Role::key, "key", 0, 3},
-        {tiles::Role::control, "switch", 0, 3}, {tiles::Role::oneway, "oneway", 0, 4},
-        {tiles::Role::item, "item", 0, 3}, {tiles::Role::warp, "warp", 0, 2}}) {
+  for (const auto& [role, type, least, most] : {std::tuple(tiles::Role::start, "start", 1, 2),
+                                                {tiles::Role::exit, "exit", 1, 1},
+                                                {tiles::Role::door, "door", 0, 6},
+                                                {tiles::Role::key, "key", 0, 3},
+                                                {tiles::Role::control, "switch", 0, 3},
+                                                {tiles::Role::oneway, "oneway", 0, 4},
+                                                {tiles::Role::item, "item", 0, 3},
+                                                {tiles::Role::warp, "warp", 0, 2}}) {
     using tiles::Role;
     if (role == Role::start) ruled.rules.meanings.push_back({role, {.type = {type}}});
     if (role != Role::start && role != Role::door && role != Role::oneway && dice.percent(20))
-      ruled.rules.meanings.push_back({.role = role, .selector = {.type = {type}}, .from_next = role != Role::control});
+      ruled.rules.meanings.push_back(
+          {.role = role, .selector = {.type = {type}}, .from_next = role != Role::control});
     for (int count = dice.between(least, most); count > 0; --count) {
       const grid::Square cell{dice.below(map.area.width), dice.below(map.area.height)};
       map.layers[0].gids[cell.y * map.area.width + cell.x] = 0;
       const std::string id = cat(map.objects.size() + 1);
-      tiles::Object object{.id = id, .type = type, .number = id,
-                           .outline = {{tiles::centre_of(map.lattice, cell)}}, .layer = 1};
+      tiles::Object object{.id = id,
+                           .type = type,
+                           .number = id,
+                           .outline = {{tiles::centre_of(map.lattice, cell)}},
+                           .layer = 1};
       const auto set = [&](const char* name, const std::string& value) {
         object.properties.all.push_back({name, {value}});
       };
-      const auto pick = [&](const auto& all) { return all[dice.below(static_cast<int>(all.size()))]; };
-      if (role == Role::key || (role == Role::door && dice.percent(60))) set("key", cat("k", dice.below(2)));
-      if (dice.percent(35)) set(role == Role::key ? "spent" : role == Role::door ? "open" : "once", "true");
+      const auto pick = [&](const auto& all) {
+        return all[dice.below(static_cast<int>(all.size()))];
+      };
+      if (role == Role::key || (role == Role::door && dice.percent(60)))
+        set("key", cat("k", dice.below(2)));
+      if (dice.percent(35))
+        set(role == Role::key ? "spent" : role == Role::door ? "open" : "once", "true");
       if (role == Role::door) doors.push_back(id);
-      if (role == Role::oneway) set("direction", pick(std::array{"north", "east", "south", "west"}));
+      if (role == Role::oneway)
+        set("direction", pick(std::array{"north", "east", "south", "west"}));
       if (role == Role::control && !doors.empty()) {
         set("action", pick(std::array{"open", "close", "toggle"}));
         set("target", pick(doors));
@@ -200,7 +230,9 @@ TEST(Walks, RandomTileMapsAreWalkedAsTheirVerdictsSay) {
     const tiles::RuledMap ruled = random_tiles(dice, size);
     const tiles::Map& map = ruled.map;
     const auto is_legal = [&](Vec3 from, Vec3 to) {
-      const auto square = [](Vec3 at) { return grid::Square{static_cast<int>(at.x), static_cast<int>(at.y)}; };
+      const auto square = [](Vec3 at) {
+        return grid::Square{static_cast<int>(at.x), static_cast<int>(at.y)};
+      };
       const grid::Square cell = square(to);
       const Vec2 step = centre_of(map.lattice, cell) - centre_of(map.lattice, square(from));
       return map.area.contains(cell) && map.layers[0].gids[cell.y * map.area.width + cell.x] == 0 &&
@@ -221,7 +253,8 @@ TEST(Walks, RandomWallsAreWalkedAsTheirVerdictsSay) {
     Yard yard(dice, 8 + size / 6);
     const double radius = dice.real(0.3, 0.7);
     const PlainWall fence{yard.middle, {0, 7}, 7};
-    must(yard.blueprint.arc(fence.a, fence.radius, 0, 360,  must(yard.blueprint.add(edges::Material{}))));
+    must(yard.blueprint.arc(fence.a, fence.radius, 0, 360,
+                            must(yard.blueprint.add(edges::Material{}))));
     yard.walls.push_back(fence);
     const Yard bare = yard;
     std::vector<walls::Object> objects;
@@ -231,12 +264,19 @@ TEST(Walks, RandomWallsAreWalkedAsTheirVerdictsSay) {
       const Vec2 half = heading(dice.real(0, 7)) * dice.real(3, 7);
       yard.walls.push_back({middle - half, middle + half});
       must(yard.blueprint.segment(middle - half, middle + half, material));
-      objects.push_back({.role = Role::door, .name = cat(i), .at = middle,
-                         .key = dice.percent(50) ? "brass" : "", .material = material, .open = dice.percent(25)});
+      objects.push_back({.role = Role::door,
+                         .name = cat(i),
+                         .at = middle,
+                         .key = dice.percent(50) ? "brass" : "",
+                         .material = material,
+                         .open = dice.percent(25)});
     }
-    for (const Role role : {Role::start, Role::exit, Role::key, Role::item, Role::control, Role::control}) {
-      walls::Object& object = objects.emplace_back(walls::Object{.role = role, .at = yard.point(dice, 4.5)});
-      while (role == Role::start && yard.clearance(object.at) < radius) object.at = yard.point(dice, 6);
+    for (const Role role :
+         {Role::start, Role::exit, Role::key, Role::item, Role::control, Role::control}) {
+      walls::Object& object =
+          objects.emplace_back(walls::Object{.role = role, .at = yard.point(dice, 4.5)});
+      while (role == Role::start && yard.clearance(object.at) < radius)
+        object.at = yard.point(dice, 6);
       if (role == Role::key) object.key = "brass";
       if (role == Role::control) object.targets = {cat(dice.below(2))};
       object.operation = static_cast<walls::Operation>(dice.below(3));
@@ -246,7 +286,8 @@ TEST(Walks, RandomWallsAreWalkedAsTheirVerdictsSay) {
     const auto is_legal = [&](Vec3 from, Vec3 to) {
       return length(to - from) < radius / 2 && bare.clearance({to.x, to.y}) >= radius;
     };
-    expect_verdict_holds(*must(walls::make_level(std::move(map), {.radius = radius})), is_legal, 2, tally);
+    expect_verdict_holds(*must(walls::make_level(std::move(map), {.radius = radius})), is_legal, 2,
+                         tally);
   });
   EXPECT_GT(tally.walked, 3U);
   EXPECT_GT(tally.steps, 100U);
@@ -255,7 +296,9 @@ TEST(Walks, RandomWallsAreWalkedAsTheirVerdictsSay) {
 relic::Relic random_relic(Dice& dice, int size, volume::Layout& layout) {
   // Half of all relics lie on a coarse grid, which makes walls that coincide, touch and graze.
   const double grain = dice.percent(50) ? 50 : 0x1p-6;
-  const auto number = [&](double least, double most) { return std::round(dice.real(least, most) / grain) * grain; };
+  const auto number = [&](double least, double most) {
+    return std::round(dice.real(least, most) / grain) * grain;
+  };
   const auto point = [&] { return Vec3{number(-250, 250), number(-250, 250), number(-250, 250)}; };
   const auto shape = [&](double most) -> volume::Primitive {
     const auto extent = [&] { return number(30, most); };
@@ -264,7 +307,8 @@ relic::Relic random_relic(Dice& dice, int size, volume::Layout& layout) {
     if (kind == 1) return volume::Box{point(), {extent(), extent(), extent()}};
     return volume::Capsule{point(), point(), extent() / 2};
   };
-  relic::Relic relic{{"random"}, dice.percent(50) ? Vec3{} : point() * dice.real(0, 400), 20, dice.real(150, 600)};
+  relic::Relic relic{
+      {"random"}, dice.percent(50) ? Vec3{} : point() * dice.real(0, 400), 20, dice.real(150, 600)};
   for (int i = dice.between(3, 4 + size / 25); i > 0; --i)
     relic.rooms.push_back({{cat("r", i)}, layout.rooms.emplace_back(shape(280))});
   for (int i = dice.below(3); i > 0; --i)
@@ -274,11 +318,13 @@ relic::Relic random_relic(Dice& dice, int size, volume::Layout& layout) {
     for (int i = 0; i < 100 && plain_depth(layout, at) > -10; ++i) at = point();
     return at;
   };
-  for (int i = 0; i < 4; ++i) relic.points.push_back({{cat("p", i)}, open_point(), {i == 0 ? "entrance" : cat("role", i)}});
+  for (int i = 0; i < 4; ++i)
+    relic.points.push_back({{cat("p", i)}, open_point(), {i == 0 ? "entrance" : cat("role", i)}});
   relic.contents.push_back({{"p1"}, relic.points[1].at, "gem"});
   relic.contents.push_back({{"loose"}, open_point(), "gem"});
   for (int i = dice.below(4); i > 0; --i) {
-    constexpr std::array triggers = {"reach role1 60", "reach role2 200", "3 seconds", "signal b1_opened", "signal dawn"};
+    constexpr std::array triggers = {"reach role1 60", "reach role2 200", "3 seconds",
+                                     "signal b1_opened", "signal dawn"};
     relic::Barrier barrier{{cat("b", i)}, {open_point(), dice.real(30, 160)}};
     if (dice.percent(70)) barrier.opens = relic::parse_trigger(triggers[dice.below(5)]);
     if (dice.percent(40)) barrier.clear_with = {"beam"};
@@ -316,14 +362,16 @@ object = [{ class = 'start', at = [0.5, 1] }, { class = 'exit', at = [3, 1] }])"
   tube.points = {{{"in"}, {-50, 0, 0}, {"entrance"}}};
   tube.barriers = {{{"plug"}, {{100, 0, 0}, 100}}};
   const auto volume = must(relic::make_level(tube));
-  for (const auto& [level, limit] : {std::pair(tiles.get(), 1.0), {walls.get(), 1.25}, {volume.get(), 2.1}}) {
+  for (const auto& [level, limit] :
+       {std::pair(tiles.get(), 1.0), {walls.get(), 1.25}, {volume.get(), 2.1}}) {
     const Web web = level->derive();
     const std::unique_ptr<Sim> sim = must(level->play(web));
     Dice dice(1);
     int refusals = 0;
     for (int frame = 0; frame < 2000; ++frame) {
       const Vec3 from = sim->observe().spot.at;
-      const Vec3 wish = Vec3{dice.real(-0.5, 1), dice.real(-1, 1), dice.real(-1, 1)} * dice.real(0, 9);
+      const Vec3 wish =
+          Vec3{dice.real(-0.5, 1), dice.real(-1, 1), dice.real(-1, 1)} * dice.real(0, 9);
       const Observation seen = sim->step({wish, {}, dice.percent(20)});
       ASSERT_LE(seen.spot.at.x, limit + 1e-9) << level->about().kind;
       ASSERT_LE(length(seen.spot.at - from), sim->stature().speed * 1.001);
@@ -333,7 +381,8 @@ object = [{ class = 'start', at = [0.5, 1] }, { class = 'exit', at = [3, 1] }])"
   }
 }
 
-void expect_all_hold(const std::filesystem::path& path, std::size_t least, const formats::OpenOptions& options = {}) {
+void expect_all_hold(const std::filesystem::path& path, std::size_t least,
+                     const formats::OpenOptions& options = {}) {
   const formats::Opened opened = formats::open({&path, 1}, options);
   Tally tally;
   for (const std::unique_ptr<Level>& level : opened.levels) {
@@ -348,7 +397,8 @@ using WalkCorpus = CorpusTest;
 TEST_F(WalkCorpus, RealLevelsAreWalkedAsTheirVerdictsSay) {
   expect_all_hold(corpus("relics"), 3);
   expect_all_hold(corpus("ldtk/Typical_TopDown_example.ldtk"), 1);
-  expect_all_hold(corpus("uvtt/headmasters-quarters.dd2vtt"), 1, {{.start = "5,8", .goal = "5,0.4"}});
+  expect_all_hold(corpus("uvtt/headmasters-quarters.dd2vtt"), 1,
+                  {{.start = "5,8", .goal = "5,0.4"}});
   expect_all_hold(corpus("uvtt/red-tower-base.dd2vtt"), 1, {{.start = "7,23", .goal = "6,13"}});
 }
 

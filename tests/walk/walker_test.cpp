@@ -46,7 +46,9 @@ struct Field final : Sim {
     return seen;
   }
   [[nodiscard]] Observation observe() const override { return seen; }
-  [[nodiscard]] std::unique_ptr<Sim> clone() const override { return std::make_unique<Field>(*this); }
+  [[nodiscard]] std::unique_ptr<Sim> clone() const override {
+    return std::make_unique<Field>(*this);
+  }
   [[nodiscard]] Standing standing() const override {
     return {seen.grounded ? web->start() : NodeId(), State(*web)};
   }
@@ -54,7 +56,9 @@ struct Field final : Sim {
   [[nodiscard]] Way way(const Errand& errand) const override { return plot(seen.spot.at, errand); }
   [[nodiscard]] bool ready(std::uint32_t awaited) const override { return frames >= awaited; }
   [[nodiscard]] Stature stature() const override { return {0.5, 0.1, 1, Gait::gravity}; }
-  [[nodiscard]] Walk walked(const WalkOptions& options = {}) const { return walk(*this, *web, options); }
+  [[nodiscard]] Walk walked(const WalkOptions& options = {}) const {
+    return walk(*this, *web, options);
+  }
 
   std::shared_ptr<Web> web = std::make_shared<Web>();
   std::function<double(Vec3)> floor = [](Vec3) { return 0; };
@@ -144,7 +148,8 @@ TEST(WalkRules, GoingToAndFroAlongAWallIsStuckAfter120Frames) {
   EXPECT_EQ(walked.frames, 120U);
   ASSERT_THAT(walked.not_walked, SizeIs(1));
   EXPECT_EQ(walked.not_walked[0].reason, "could not touch gem: the body is stuck");
-  EXPECT_EQ(walked.not_walked[0].stuck_at.value_or(Spot{}).at, walked.playthroughs[0].spots.back().at);
+  EXPECT_EQ(walked.not_walked[0].stuck_at.value_or(Spot{}).at,
+            walked.playthroughs[0].spots.back().at);
   EXPECT_EQ(field.walked({.stuck_frames = 50, .tries_for_place = 1}).frames, 50U);
   EXPECT_FALSE(field.walked().walked());
   // A long line is progress all along.
@@ -153,7 +158,8 @@ TEST(WalkRules, GoingToAndFroAlongAWallIsStuckAfter120Frames) {
 
 TEST(WalkRules, APlaceThatRefusedEntryIsBannedForTheRestOfTheLeg) {
   Field field;
-  field.web->add(Place{PlaceKind::item, field.web->add(Thing{"far", "far", {}, {99}}), {NodeId(0)}});
+  field.web->add(
+      Place{PlaceKind::item, field.web->add(Thing{"far", "far", {}, {99}}), {NodeId(0)}});
   field.solid = [](Vec3 at, std::uint32_t) { return length(at - Vec3{5, 0, 0}) < 0.5; };
   std::vector<Vec3> bans;
   field.plot = [&](Vec3 at, const Errand& errand) {
@@ -200,7 +206,9 @@ TEST(WalkRules, WithNoWayTheBodyTriesAShortMoveInEachDirection) {
 TEST(WalkRules, APlanThatEndsWithinTwoCellsGoesOnToTheTarget) {
   for (const double end : {8.3, 7.7}) {
     Field field;
-    field.plot = [end](Vec3, const Errand&) { return Way{.points = {over(end, 0, 0)}, .arrives = true}; };
+    field.plot = [end](Vec3, const Errand&) {
+      return Way{.points = {over(end, 0, 0)}, .arrives = true};
+    };
     EXPECT_EQ(field.walked().walked(), end > 8);
     EXPECT_TRUE(field.walked({.last_stretch = 3}).walked());
   }
@@ -217,7 +225,8 @@ TEST(Walker, WaitsForWhatComesAndGivesUpOnWhatDoesNot) {
   const Walk walked = field.walked();
   EXPECT_TRUE(walked.walked());
   EXPECT_EQ(walked.recoveries, 0U);
-  EXPECT_THAT(field.walked({.wait_frames = 200}).not_walked.at(0).reason, HasSubstr("did not come"));
+  EXPECT_THAT(field.walked({.wait_frames = 200}).not_walked.at(0).reason,
+              HasSubstr("did not come"));
 }
 
 TEST(Walker, GoesOnAfterASendBackAndEndsIfThatNeverStops) {
@@ -262,13 +271,17 @@ struct Rehearser final : Sim {
     return observe();
   }
   [[nodiscard]] Observation observe() const override {
-    const bool left = std::any_of(web.places().begin(), web.places().end(), [&](const Place& place) {
-      return place.kind != PlaceKind::item && touched(place.thing);
-    });
+    const bool left = std::any_of(
+        web.places().begin(), web.places().end(),
+        [&](const Place& place) { return place.kind != PlaceKind::item && touched(place.thing); });
     return {.spot = {web[now.node].at},
-            .outcome = dead ? Outcome::dead : left ? Outcome::finished : Outcome::playing};
+            .outcome = dead   ? Outcome::dead
+                       : left ? Outcome::finished
+                              : Outcome::playing};
   }
-  [[nodiscard]] std::unique_ptr<Sim> clone() const override { return std::make_unique<Rehearser>(*this); }
+  [[nodiscard]] std::unique_ptr<Sim> clone() const override {
+    return std::make_unique<Rehearser>(*this);
+  }
   [[nodiscard]] Standing standing() const override { return now; }
   [[nodiscard]] bool touched(ThingId thing) const override {
     return std::any_of(web.places().begin(), web.places().end(), [&](const Place& place) {
@@ -305,7 +318,8 @@ Web web_of(int nodes, std::string_view legs, std::string_view items = "") {
     web.add(Node{{1.0 * n}});
     web.add(Thing{cat(n), cat("place ", n), {}, {1.0 * n}});
   }
-  for (const std::string_view leg : split(legs, " ")) web.add(Leg{NodeId(leg[0] - '0'), NodeId(leg[1] - '0')});
+  for (const std::string_view leg : split(legs, " "))
+    web.add(Leg{NodeId(leg[0] - '0'), NodeId(leg[1] - '0')});
   for (const char n : items) web.add(Place{PlaceKind::item, ThingId(n - '0'), {NodeId(n - '0')}});
   web.add(Place{PlaceKind::exit, ThingId(nodes - 1), {NodeId(nodes - 1)}});
   web.set_start(NodeId(0));
@@ -340,7 +354,8 @@ TEST(Walker, TakesADropLastAndStartsAgainOnlyAtAFork) {
 TEST(Walker, FollowsThePlanThatItIsGiven) {
   const Web web = web_of(3, "02 01 12");
   const Plan plan{{{LegId(1)}, {LegId(2)}}};
-  EXPECT_THAT(trails_of(walk(Rehearser(web), web, {.straight = true, .plan = &plan})), ElementsAre("012"));
+  EXPECT_THAT(trails_of(walk(Rehearser(web), web, {.straight = true, .plan = &plan})),
+              ElementsAre("012"));
   const Plan broken{{{LegId(2)}}};
   EXPECT_THAT(trails_of(walk(Rehearser(web), web, {.plan = &broken})), ElementsAre("02"));
   EXPECT_FALSE(replay(Rehearser(web), web, broken).walked());

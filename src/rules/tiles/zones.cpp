@@ -37,7 +37,8 @@ Triggers triggers_of(const World& world) {
       if (found == triggers.end()) continue;
       std::vector<std::uint32_t>& actors = found->second;
       const auto place = std::lower_bound(actors.begin(), actors.end(), a);
-      if (std::any_of(actors.begin(), actors.end(), stops) && (place == actors.end() || *place != a))
+      if (std::any_of(actors.begin(), actors.end(), stops) &&
+          (place == actors.end() || *place != a))
         actors.insert(place, a);
     }
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -65,6 +66,15 @@ class Deriver {
     return use;
   }
 
+  // A body that shuts a door on itself can no longer go about its zone.
+  [[nodiscard]] bool may_shut_in(std::uint32_t control, std::uint32_t zone) const {
+    const Doors& overlapped = plan_.zones()[zone].doors;
+    const Doors& targets = world_.targets[control];
+    return world_.objects[control].operation != Operation::open &&
+           std::find_first_of(overlapped.begin(), overlapped.end(), targets.begin(),
+                              targets.end()) != overlapped.end();
+  }
+
   void add_object(std::uint32_t number) {
     const Object& object = world_.objects[number];
     if (object.role == Role::door || object.role == Role::start) return;
@@ -83,8 +93,9 @@ class Deriver {
     for (const FloorPlan::Approach& approach : approaches) {
       const NodeId zone(approach.zone);
       // Each doubtful approach has a node of its own, since a shared one would join their zones.
-      use.at = approach.sure ? zone : web_.add(spot);
-      if (!approach.sure) {
+      const bool sure = approach.sure && !may_shut_in(number, approach.zone);
+      use.at = sure ? zone : web_.add(spot);
+      if (!sure) {
         web_.add(Leg{.from = zone, .to = use.at, .thing = ThingId(number), .sure = false});
         web_.add(Leg{.from = use.at, .to = zone});
       }

@@ -28,7 +28,7 @@ void draw_floor(const World& world, Picture& picture) {
   std::vector<int> queue;
   for (int pixel = 0; pixel < std::ssize(nodes); ++pixel) {
     const std::optional<std::uint32_t> zone = plan.zone_at(centre(pixel));
-    if (!zone || !plan.zones()[*zone].fits || plan.zones()[*zone].by_door) continue;
+    if (!zone || !plan.zones()[*zone].fits || !plan.zones()[*zone].doors.empty()) continue;
     nodes[pixel] = NodeId(*zone);
     queue.push_back(pixel);
   }

@@ -238,7 +238,7 @@ void FloorPlan::join_leaves() {
   for (auto square = squares_.rbegin(); square != squares_.rend(); ++square) {
     if (square->leaf == none) continue;
     const Leaf& leaf = leaves_[square->leaf];
-    zones_[zone_of_[square->leaf]] = {square->centre, leaf.fits, leaf.touched != 0};
+    zones_[zone_of_[square->leaf]] = {square->centre, leaf.fits, door_sets_[leaf.touched]};
   }
 
   for_each_pair(0, [&](const Square& a, const Square& b) {

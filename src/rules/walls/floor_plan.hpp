@@ -28,7 +28,8 @@ class FloorPlan {
     /// If so, the body can go between the centres of any two of its squares while the doors that it
     /// overlaps there are open. If not, this is a margin along the walls, where it may not fit.
     bool fits = false;
-    bool by_door = false;
+    /// The doors that the body overlaps there.
+    Doors doors;
   };
 
   /// It needs all of its doors open. Each way between zones is listed from both ends.
