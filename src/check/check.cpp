@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/text.hpp"
 #include "check/causes.hpp"
@@ -262,6 +263,12 @@ class Checker {
       if (web_.nodes()[node].deadly) deadly[puzzle_.region_of[node]] = true;
     }
     if (!explored_ || !explorer_.go_backward(exits)) return;
+    for (bool spread = true; std::exchange(spread, false);) {
+      for (const solver::Edge& edge : puzzle_.edges) {
+        if (deadly[edge.from] || !deadly[edge.to] || !edge.sure || !edge.guard.empty()) continue;
+        deadly[edge.from] = spread = true;
+      }
+    }
 
     StateSets& sets = explorer_.sets();
     std::vector<Fate> fates = report_.fates;
@@ -353,11 +360,59 @@ class Checker {
   bool explored_ = false;
 };
 
+std::set<std::string> assumptions_in(const Web& web) {
+  std::set<std::string> all;
+  for (const Leg& leg : web.legs()) {
+    for (const ActionId action : leg.forces) all.insert(web[action].assumes);
+  }
+  all.erase("");
+  return all;
+}
+
+// The same web, in which a leg is merely possible if it assumes anything but what is `granted`.
+Web doubting(const Web& web, const std::set<std::string>& granted) {
+  Web copy;
+  for (const Thing& thing : web.things()) copy.add(thing);
+  for (const Node& node : web.nodes()) copy.add(node);
+  for (const Variable& variable : web.variables()) copy.add(variable);
+  for (const Action& action : web.actions()) copy.add(action);
+  for (const Place& place : web.places()) copy.add(place);
+  for (Leg leg : web.legs()) {
+    for (const ActionId action : leg.forces) {
+      leg.sure = leg.sure && (web[action].assumes.empty() || granted.contains(web[action].assumes));
+    }
+    copy.add(std::move(leg));
+  }
+  copy.set_start(web.start());
+  return copy;
+}
+
+// Takes on trust no more than the verdict needs.
+Report solve_warily(const Web& web, std::span<const Waiver> waivers, const CheckOptions& options) {
+  const auto granting = [&](const std::set<std::string>& granted, bool all) {
+    Report report;
+    const Web wary = all ? Web() : doubting(web, granted);
+    Checker(all ? web : wary, waivers, options, report).run();
+    return report;
+  };
+  const std::set<std::string> all = assumptions_in(web);
+  Report best = granting({}, all.empty());
+  if (all.empty() || best.verdict != Verdict::unknown) return best;
+  best = granting(all, true);
+  for (const std::string& spared : std::vector(best.assumes)) {
+    std::set<std::string> rest(best.assumes.begin(), best.assumes.end());
+    if (rest.erase(spared) == 0 || rest.empty()) continue;
+    Report fewer = granting(rest, false);
+    if (fewer.verdict == Verdict::completable) best = std::move(fewer);
+  }
+  return best;
+}
+
 Report solve(const About& about, const Web& web, const CheckOptions& options) {
   Report report;
   report.reasons = about.doubts;
   if (report.reasons.empty() && !web.start()) report.reasons.emplace_back("no start was found");
-  if (report.reasons.empty()) Checker(web, about.waivers, options, report).run();
+  if (report.reasons.empty()) report = solve_warily(web, about.waivers, options);
   for (const Finding& finding : about.findings) add(report, finding, about.waivers);
   return report;
 }

@@ -87,7 +87,7 @@ void PlanWriter::cross(LegId id) {
   plan_.steps.push_back({.leg = id});
   at_ = leg.to;
   const bool tells_itself = std::any_of(leg.forces.begin(), leg.forces.end(), [&](ActionId action) {
-    return web_[action].thing == leg.thing;
+    return web_[action].thing == leg.thing && !web_[action].effect.empty();
   });
   const bool just_told = !plan_.events.empty() && plan_.events.back().thing == leg.thing;
   if (leg.thing && !tells_itself && !just_told) {
@@ -103,9 +103,12 @@ void PlanWriter::cross(LegId id) {
 
 void PlanWriter::perform(ActionId id) {
   const State before = state_;
-  if (!state_.perform(web_, id) || state_ == before) return;
   const Action& action = web_[id];
-  tell(action.verb, action.thing);
+  if (!state_.perform(web_, id) || (state_ == before && !action.effect.empty())) return;
+  // A switch that moves several things is several actions.
+  const bool just_told = !plan_.events.empty() && plan_.events.back().thing == action.thing &&
+                         told_at_ == plan_.steps.size();
+  if (state_ != before && !just_told) tell(action.verb, action.thing);
   if (!action.assumes.empty() &&
       std::count(assumes_.begin(), assumes_.end(), action.assumes) == 0) {
     assumes_.push_back(action.assumes);
@@ -115,6 +118,7 @@ void PlanWriter::perform(ActionId id) {
 void PlanWriter::tell(std::string_view verb, ThingId thing) {
   plan_.events.push_back({cat(verb, " ", web_[thing].label), thing});
   told_.insert(thing);
+  told_at_ = plan_.steps.size();
 }
 
 }  // namespace wend::solver

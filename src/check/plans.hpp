@@ -42,6 +42,8 @@ class PlanWriter {
   NodeId at_;
   Plan plan_;
   std::set<ThingId> told_;
+  /// How many steps there were at the last event.
+  std::size_t told_at_ = 0;
   std::vector<std::string> assumes_;
 };
 

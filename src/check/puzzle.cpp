@@ -24,6 +24,13 @@ std::vector<bool> variables_that_matter(const Web& web, std::vector<bool>& actio
     }
   };
   for (const Leg& leg : web.legs()) note(leg.guard);
+  for (std::size_t a = 0; a < web.actions().size(); ++a) {
+    // A leg that takes something on trust must show in the plan, so it cannot be a free one.
+    if (web.actions()[a].effect.empty() && !web.actions()[a].assumes.empty()) {
+      action_matters[a] = true;
+      note(web.actions()[a].guard);
+    }
+  }
   while (!fresh.empty()) {
     const VarId var = fresh.back();
     fresh.pop_back();
