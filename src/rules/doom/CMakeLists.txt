@@ -1,4 +1,7 @@
 wend_module(doom
   SOURCES angles.cpp arena.cpp body.cpp game.cpp gear.cpp harm.cpp movers.cpp rays.cpp triggers.cpp
           motions.cpp specials.cpp stage.cpp
+          chart.cpp conditions.cpp controls.cpp guards.cpp lattice.cpp leaps.cpp machinery.cpp
+          prizes.cpp races.cpp survey.cpp
+  PRIVATE wend::search
   USES wend::level)

@@ -1,0 +1,479 @@
+#include "rules/doom/chart.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/text.hpp"
+#include "rules/doom/races.hpp"
+
+namespace wend::doom {
+namespace {
+
+std::string noun_for(const Special& special) {
+  switch (special.effect) {
+    case Effect::teleport:
+    case Effect::line_teleport:
+      return "teleport";
+    case Effect::exit:
+      return special.trigger == Trigger::walk ? "exit" : "exit switch";
+    default:
+      break;
+  }
+  switch (special.trigger) {
+    case Trigger::door:
+      return special.locks.empty() ? "door" : "locked door";
+    case Trigger::press:
+      return special.locks.empty() ? "switch" : "locked switch";
+    case Trigger::shot:
+      return "gun switch";
+    default:
+      return "trigger";
+  }
+}
+
+const char* verb_for(Trigger trigger) {
+  switch (trigger) {
+    case Trigger::door:
+      return "use";
+    case Trigger::press:
+      return "press";
+    case Trigger::shot:
+      return "shoot";
+    default:
+      return "cross";
+  }
+}
+
+}  // namespace
+
+class ChartBuilder {
+ public:
+  explicit ChartBuilder(Chart& made)
+      : made_(made),
+        web_(made.web_),
+        survey_(made.survey_),
+        stage_(*made.stage_),
+        machinery_(survey_.machinery) {}
+
+  void build() {
+    for (const Variable& variable : machinery_.variables()) web_.add(variable);
+    add_regions();
+    add_prizes();
+    for (std::size_t g = 0; g < survey_.gates.size(); ++g) {
+      const Gate& gate = survey_.gates[g];
+      if (gate.kind == Gate::Kind::touch && survey_.conditions.always(gate.condition) &&
+          gate.sure) {
+        in_reach_[gate.subject].push_back(gate.from);
+      }
+      if (gate.kind == Gate::Kind::leap && gate.sure && !gate.daring &&
+          survey_.conditions.always(gate.condition)) {
+        surely_leapt_.emplace(gate.from, gate.to);
+      }
+    }
+    for (std::size_t g = 0; g < survey_.gates.size(); ++g) {
+      const Gate& gate = survey_.gates[g];
+      for (const Opening& opening : survey_.conditions.openings(gate.condition)) {
+        const std::optional<Guard> guard = both(gate.guard, opening.guard);
+        if (guard)
+          finish(Chart::node_of(gate.from), {GateId(g), *guard, gate.sure && opening.sure});
+      }
+    }
+    for (const Race& race : find_races(survey_)) add_race(race);
+    add_start();
+    add_places();
+  }
+
+ private:
+  ThingId add_thing(std::string_view kind, std::uint32_t index, std::string_view noun, Vec2 at) {
+    const std::string subject = cat(kind, " ", index);
+    return web_.add(Thing{subject,
+                          noun.empty() ? subject : cat(noun, " (", subject, ")"),
+                          stage_.map().source,
+                          {at.x, at.y, 0}});
+  }
+
+  NodeId add_node(RegionId region, bool timed, Vec2 at, std::uint64_t size = 0) {
+    made_.stops_.push_back({region, timed});
+    return web_.add(Node{{at.x, at.y, 0}, size, region && survey_[region].deadly});
+  }
+
+  void add_leg(Leg leg, GateId gate) {
+    const auto [entry, fresh] =
+        legs_.try_emplace({leg.from, leg.to, leg.sure, leg.guard, leg.forces}, web_.legs().size());
+    if (fresh) {
+      web_.add(std::move(leg));
+      made_.gates_of_.emplace_back();
+    }
+    std::vector<GateId>& gates = made_.gates_of_[entry->second];
+    if (gate && std::find(gates.begin(), gates.end(), gate) == gates.end()) gates.push_back(gate);
+  }
+
+  [[nodiscard]] Vec2 middle_of(RegionId region) const {
+    return Lattice::sample_at(survey_.lattice[survey_[region].largest].middle);
+  }
+
+  void add_regions() {
+    for (std::size_t r = 0; r < survey_.regions.size(); ++r) {
+      add_node(RegionId(r), false, middle_of(RegionId(r)), survey_.regions[r].area);
+    }
+    made_.node_in_.resize(stage_.plan().sectors.size());
+    std::vector<std::uint32_t> largest(made_.node_in_.size());
+    for (std::size_t c = 0; c < survey_.lattice.cells().size(); ++c) {
+      const Cell& cell = survey_.lattice.cells()[c];
+      const RegionId region = survey_.region_of(CellId(c));
+      if (!region || cell.area <= largest[cell.sector.index()]) continue;
+      largest[cell.sector.index()] = cell.area;
+      made_.node_in_[cell.sector.index()] = Chart::node_of(region);
+    }
+  }
+
+  // Prize `i` is thing `i`.
+  void add_prizes() {
+    for (const Prize& prize : survey_.prizes) {
+      switch (prize.kind) {
+        case Prize::Kind::prop: {
+          const Prop& prop = stage_.props()[prize.index];
+          add_thing("thing", prop.index, prop.name, prize.at);
+          break;
+        }
+        case Prize::Kind::secret:
+          add_thing("sector", prize.index, "secret", prize.at);
+          break;
+        case Prize::Kind::last_sector:
+          add_thing("sector", prize.index, "exit", prize.at);
+          break;
+        case Prize::Kind::unknown_line:
+          add_thing(
+              "line", prize.index,
+              cat("special ", stage_.plan().lines[prize.index].special, ", which is not modelled"),
+              prize.at);
+          break;
+        case Prize::Kind::goal:
+          web_.add(Thing{"goal", "the goal", stage_.map().source, {prize.at.x, prize.at.y, 0}});
+          break;
+      }
+    }
+    in_reach_.resize(survey_.prizes.size());
+    touched_at_.resize(survey_.prizes.size());
+  }
+
+  ThingId thing_of(LineId id) {
+    const auto [entry, fresh] = line_things_.try_emplace(id);
+    if (fresh) {
+      const sectors::Line& line = stage_.plan().lines[id.index()];
+      const Vec2 middle =
+          (stage_.plan().vertices[line.from.index()] + stage_.plan().vertices[line.to.index()]) / 2;
+      entry->second =
+          add_thing("line", id.index(), noun_for(machinery_.mechanism_of(id)->special), middle);
+    }
+    return entry->second;
+  }
+
+  ThingId thing_of_boss(std::uint32_t mechanism) {
+    const auto [entry, fresh] = boss_things_.try_emplace(mechanism);
+    for (const Prop& prop : stage_.props()) {
+      if (fresh && !entry->second && prop.type == machinery_.mechanisms()[mechanism].boss->type) {
+        entry->second = add_thing("thing", prop.index, prop.name, prop.at);
+      }
+    }
+    return entry->second;
+  }
+
+  ThingId thing_of_region(RegionId region, std::string_view words) {
+    const SectorId sector = survey_.lattice[survey_[region].largest].sector;
+    const auto [entry, fresh] =
+        sector_things_.try_emplace({sector, survey_.island_of(region), words});
+    if (fresh) {
+      const std::string subject = cat("sector ", sector.index());
+      const Vec2 at = middle_of(region);
+      entry->second =
+          web_.add(Thing{subject, cat(words, " ", subject), stage_.map().source, {at.x, at.y, 0}});
+    }
+    return entry->second;
+  }
+
+  // What a move is blamed on: the moving sector that bars it, or else where it leads.
+  ThingId thing_of_move(const Gate& gate, const Guard& guard) {
+    if (gate.kind == Gate::Kind::leap) return thing_of_region(gate.to, "a gap before");
+    if (survey_.lattice[survey_[gate.to].largest].barrel)
+      return thing_of_region(gate.to, "a barrel in");
+    const auto rank = [&](SectorId sector) {
+      const Mobility& mobility = machinery_[sector];
+      if (mobility.wild || mobility.clocked) return 3;
+      const auto bars = [&](const Test& test) { return test.var == mobility.part; };
+      return std::any_of(guard.begin(), guard.end(), bars) ? 2 : 1;
+    };
+    const std::vector<SectorId> moving =
+        survey_.conditions.sectors_of(survey_.conditions[gate.condition]);
+    if (moving.empty() || survey_.conditions.always(gate.condition))
+      return thing_of_region(gate.to, "a drop into");
+    const SectorId sector = *std::max_element(
+        moving.begin(), moving.end(), [&](SectorId a, SectorId b) { return rank(a) < rank(b); });
+    const Mobility& mobility = machinery_[sector];
+    const std::string_view noun = mobility.wild ? "a mechanism that is not modelled"
+                                  : mobility.lowest == mobility.highest ? "door"
+                                                                        : "moving floor";
+    const auto [entry, fresh] = sector_things_.try_emplace({sector, 0, noun});
+    if (fresh) entry->second = add_thing("sector", sector.index(), noun, middle_of(gate.to));
+    return entry->second;
+  }
+
+  void add_deeds(const Mechanism& mechanism, Action action, std::vector<ActionId>& out) {
+    const Guard armed = action.guard;
+    for (const Case& c : mechanism.cases) {
+      if (!c.changes) continue;
+      action.guard = *both(c.guard, armed);
+      action.effect = {{c.part, c.becomes}};
+      out.push_back(web_.add(action));
+    }
+  }
+
+  const std::vector<ActionId>& actions_of(LineId line) {
+    const auto [entry, fresh] = line_actions_.try_emplace(line);
+    if (!fresh) return entry->second;
+    const Mechanism& mechanism = *machinery_.mechanism_of(line);
+    const Trigger trigger = mechanism.special.trigger;
+    const bool teleports = mechanism.cases.empty();
+    // The leg of a switch is itself guarded by the lock. A line is crossed whether it works or not.
+    for (const Guard& guard :
+         trigger == Trigger::walk ? machinery_.arming(line) : std::vector<Guard>(1)) {
+      Action action{
+          .guard = guard, .thing = thing_of(line), .verb = teleports ? "take" : verb_for(trigger)};
+      add_deeds(mechanism, action, entry->second);
+      if (!machinery_.spent(line)) continue;
+      action.effect = {{machinery_.spent(line)}};
+      entry->second.push_back(web_.add(std::move(action)));
+    }
+    return entry->second;
+  }
+
+  const std::vector<ActionId>& actions_of_boss(std::uint32_t index) {
+    const auto [entry, fresh] = boss_actions_.try_emplace(index);
+    if (!fresh) return entry->second;
+    const Mechanism& mechanism = machinery_.mechanisms()[index];
+    Action action{
+        .thing = thing_of_boss(index), .verb = "kill", .assumes = mechanism.boss->assumes};
+    add_deeds(mechanism, action, entry->second);
+    if (mechanism.ends_level) {
+      action.effect = {{web_.add(Variable{"the boss is dead"})}};
+      entry->second.push_back(web_.add(std::move(action)));
+    }
+    return entry->second;
+  }
+
+  NodeId exit_at(ThingId thing) {
+    const auto [entry, fresh] = exits_.try_emplace(thing);
+    if (fresh) entry->second = add_node({}, false, {web_[thing].at.x, web_[thing].at.y});
+    return entry->second;
+  }
+
+  // Whatever is not modelled may lead anywhere, or end the level.
+  NodeId anywhere(ThingId because) {
+    if (anywhere_) return anywhere_;
+    anywhere_ = add_node({}, false, {});
+    std::set<std::uint32_t> islands;
+    for (std::size_t r = 0; r < survey_.regions.size(); ++r) {
+      if (!islands.insert(survey_.island_of(RegionId(r))).second) continue;
+      add_leg(
+          {.from = anywhere_, .to = NodeId(r), .thing = because, .how = Move::warp, .sure = false},
+          {});
+    }
+    const ThingId exit = web_.add(Thing{"exit", "an exit", stage_.map().source, web_[because].at});
+    add_leg({.from = anywhere_, .to = exit_at(exit), .thing = because, .sure = false}, {});
+    return anywhere_;
+  }
+
+  [[nodiscard]] Leg leg_for(NodeId from, const Act& act) {
+    const Gate& gate = survey_[act.gate];
+    Leg leg{.from = from, .guard = act.guard, .sure = act.sure};
+    for (const LineId line : gate.lines) {
+      const Mechanism& mechanism = *machinery_.mechanism_of(line);
+      const std::vector<ActionId>& actions = actions_of(line);
+      leg.forces.insert(leg.forces.end(), actions.begin(), actions.end());
+      if (!leg.thing || mechanism.ends_level || mechanism.cases.empty()) leg.thing = thing_of(line);
+    }
+    if (gate.kind == Gate::Kind::kill) {
+      leg.forces = actions_of_boss(gate.subject);
+      leg.thing = thing_of_boss(gate.subject);
+    }
+    const Crossing& crossing = gate.crossings.front();
+    const bool leaves = gate.to && survey_.island_of(gate.from) != survey_.island_of(gate.to);
+    if (crossing.to != crossing.beyond) {
+      leg.how = Move::warp;
+    } else if (gate.moves() && gate.to && (leaves || !act.guard.empty()) && leg.forces.empty()) {
+      leg.thing = thing_of_move(gate, act.guard);
+      if (gate.kind == Gate::Kind::leap) leg.how = Move::one_way;
+    }
+    if (gate.daring) {
+      if (!dash_)
+        dash_ = web_.add(
+            Action{.thing = leg.thing ? leg.thing : thing_of_region(gate.to, "a gap before"),
+                   .assumes = "the player can leap while running and sidestepping at once"});
+      leg.forces.push_back(dash_);
+    }
+    return leg;
+  }
+
+  void touch(NodeId from, const Act& act) {
+    const Gate& gate = survey_[act.gate];
+    const Prize& prize = survey_.prizes[gate.subject];
+    const ThingId thing(gate.subject);
+    const NodeId home = Chart::node_of(gate.from);
+    const bool plain = from == home && act.sure && act.guard.empty();
+    const std::vector<RegionId>& easy = in_reach_[gate.subject];
+    if (!plain && std::any_of(easy.begin(), easy.end(), [&](RegionId r) {
+          return survey_.island_of(gate.from) == survey_.island_of(r);
+        }))
+      return;
+    Leg leg{.from = from, .to = home, .guard = act.guard, .thing = thing, .sure = act.sure};
+    switch (prize.kind) {
+      case Prize::Kind::unknown_line:
+        leg.to = anywhere(thing);
+        return add_leg(std::move(leg), act.gate);
+      case Prize::Kind::last_sector:
+        leg.to = exit_at(thing);
+        return add_leg(std::move(leg), act.gate);
+      case Prize::Kind::goal:
+        if (touched_at_[gate.subject].empty())
+          touched_at_[gate.subject].insert(add_node({}, false, prize.at));
+        leg.to = *touched_at_[gate.subject].begin();
+        return add_leg(std::move(leg), act.gate);
+      default:
+        break;
+    }
+    const VarId key = prize.kind == Prize::Kind::prop
+                          ? machinery_.holding(stage_.props()[prize.index].key)
+                          : VarId();
+    if (key) {
+      const auto [entry, fresh] = takings_.try_emplace(thing);
+      if (fresh)
+        entry->second = web_.add(Action{.effect = {{key}}, .thing = thing, .verb = "take"});
+      Leg taking = leg;
+      taking.forces = {entry->second};
+      add_leg(std::move(taking), act.gate);
+    }
+    if (!plain) {
+      // A place is a set of nodes, so touching one on some condition is a node of its own.
+      const auto [entry, fresh] = nooks_.try_emplace({home, from, act.guard, act.sure});
+      if (fresh) entry->second = add_node(gate.from, false, middle_of(gate.from));
+      leg.to = entry->second;
+      leg.thing = act.guard.empty() ? ThingId() : thing_of_move(gate, act.guard);
+      add_leg(std::move(leg), {});
+      add_leg({.from = entry->second, .to = home}, {});
+      touched_at_[gate.subject].insert(entry->second);
+    } else {
+      touched_at_[gate.subject].insert(home);
+    }
+  }
+
+  // Adds an act after which the body is no longer in a hurry.
+  void finish(NodeId from, const Act& act) {
+    const Gate& gate = survey_[act.gate];
+    if (gate.kind == Gate::Kind::touch) return touch(from, act);
+    if (gate.kind == Gate::Kind::leap && (!act.sure || gate.daring) &&
+        surely_leapt_.contains({gate.from, gate.to}))
+      return;
+    Leg leg = leg_for(from, act);
+    leg.to = gate.to ? Chart::node_of(gate.to) : exit_at(leg.thing);
+    if (leg.from != leg.to || !leg.forces.empty() || gate.moves())
+      add_leg(std::move(leg), act.gate);
+  }
+
+  void add_race(const Race& race) {
+    const Gate& first = survey_[race.acts.front().gate];
+    const LineId cause = *std::find_if(first.lines.begin(), first.lines.end(), [&](LineId line) {
+      return machinery_.mechanism_of(line) == race.mechanism;
+    });
+    NodeId at = Chart::node_of(first.from);
+    for (const Act& act : std::span(race.acts).first(race.acts.size() - 1)) {
+      const RegionId region = survey_[act.gate].to;
+      Leg leg = leg_for(at, act);
+      // The guard and the lines are the same for all that share a node, and so is the deadline.
+      const auto [entry, fresh] =
+          laps_.try_emplace({at, region, act.guard, act.sure, survey_[act.gate].lines});
+      if (fresh) {
+        entry->second = add_node(region, true, middle_of(region));
+        // To dawdle is to be as one who set the mechanism off, or came here, with no thought of it.
+        const ThingId blame =
+            race.mechanism->harmless ? thing_of_region(region, "a drop into") : thing_of(cause);
+        add_leg({.from = entry->second, .to = Chart::node_of(region), .thing = blame}, {});
+      }
+      at = leg.to = entry->second;
+      add_leg(std::move(leg), act.gate);
+    }
+    finish(at, race.acts.back());
+  }
+
+  void add_start() {
+    if (survey_.lattice.gave_up()) {
+      made_.doubt_ = "the map is too large or too intricate to survey";
+    } else if (!survey_.start) {
+      made_.doubt_ = stage_.start() == nullptr ? "the map has no start for player 1"
+                                               : "the body does not fit at the start";
+    }
+    if (!survey_.start) return;
+    const NodeId home = Chart::node_of(survey_.region_of(survey_.lattice.at(*survey_.start)));
+    web_.set_start(home);
+    if (!stage_.map().scripted) return;
+    const ThingId script =
+        web_.add(Thing{"scripts", "the map's scripts", stage_.map().source, web_[home].at});
+    std::set<std::uint32_t> islands;
+    for (std::size_t r = 0; r < survey_.regions.size(); ++r) {
+      if (!islands.insert(survey_.island_of(RegionId(r))).second) continue;
+      add_leg({.from = NodeId(r), .to = anywhere(script), .thing = script, .sure = false}, {});
+    }
+  }
+
+  void add_places() {
+    // An exit that nothing leads to is still an exit, and the one to name if there is no other.
+    for (std::uint32_t m = 0; m < machinery_.mechanisms().size(); ++m) {
+      const Mechanism& mechanism = machinery_.mechanisms()[m];
+      if (!mechanism.ends_level) continue;
+      if (mechanism.boss) exit_at(thing_of_boss(m));
+      for (const LineId line : mechanism.lines) exit_at(thing_of(line));
+    }
+    for (std::uint32_t i = 0; i < survey_.prizes.size(); ++i) {
+      const Prize::Kind kind = survey_.prizes[i].kind;
+      if (kind == Prize::Kind::last_sector) exit_at(ThingId(i));
+      if (kind == Prize::Kind::last_sector || kind == Prize::Kind::unknown_line) continue;
+      web_.add(Place{kind == Prize::Kind::goal ? PlaceKind::goal : PlaceKind::item,
+                     ThingId(i),
+                     {touched_at_[i].begin(), touched_at_[i].end()}});
+    }
+    for (const auto& [thing, node] : exits_) web_.add(Place{PlaceKind::exit, thing, {node}});
+  }
+
+  Chart& made_;
+  Web& web_;
+  const Survey& survey_;
+  const Stage& stage_;
+  const Machinery& machinery_;
+  std::map<std::tuple<NodeId, NodeId, bool, Guard, std::vector<ActionId>>, std::size_t> legs_;
+  std::map<LineId, ThingId> line_things_;
+  std::map<std::uint32_t, ThingId> boss_things_;
+  std::map<std::tuple<SectorId, std::uint32_t, std::string_view>, ThingId> sector_things_;
+  std::map<LineId, std::vector<ActionId>> line_actions_;
+  std::map<std::uint32_t, std::vector<ActionId>> boss_actions_;
+  std::map<ThingId, ActionId> takings_;
+  std::map<ThingId, NodeId> exits_;
+  std::map<std::tuple<NodeId, NodeId, Guard, bool>, NodeId> nooks_;
+  std::map<std::tuple<NodeId, RegionId, Guard, bool, std::vector<LineId>>, NodeId> laps_;
+  std::set<std::pair<RegionId, RegionId>> surely_leapt_;
+  /// By prize: the regions from which it can always be touched, and all the nodes that do.
+  std::vector<std::vector<RegionId>> in_reach_;
+  std::vector<std::set<NodeId>> touched_at_;
+  NodeId anywhere_;
+  ActionId dash_;
+};
+
+Chart::Chart(std::shared_ptr<const Stage> stage, const ChartOptions& options)
+    : stage_(std::move(stage)), survey_(*stage_, options) {
+  ChartBuilder(*this).build();
+}
+
+std::optional<std::uint32_t> Chart::prize_of(ThingId thing) const {
+  return thing.index() < survey_.prizes.size() ? std::optional(thing.index()) : std::nullopt;
+}
+
+}  // namespace wend::doom

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rules/doom/survey.hpp"
+#include <wend/level/web.hpp>
+
+namespace wend::doom {
+
+/// A map's web, and what each part of it stands for in the geometry.
+class Chart {
+ public:
+  struct Stop {
+    /// Empty for the start, the exits and such.
+    RegionId region;
+    /// The body is racing a mechanism.
+    bool timed = false;
+  };
+
+  Chart(std::shared_ptr<const Stage> stage, const ChartOptions& options);
+
+  [[nodiscard]] const Web& web() const { return web_; }
+  /// Why the web has no start, if it has none.
+  [[nodiscard]] const std::string& doubt() const { return doubt_; }
+  /// The node that has most of a sector's floor. Empty if the body fits nowhere in it.
+  [[nodiscard]] NodeId node_in(SectorId sector) const { return node_in_[sector.index()]; }
+
+  [[nodiscard]] const std::shared_ptr<const Stage>& stage() const { return stage_; }
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+  /// Region `i` is node `i`.
+  [[nodiscard]] static NodeId node_of(RegionId region) { return NodeId(region.index()); }
+  const Stop& operator[](NodeId node) const { return stops_[node.index()]; }
+  /// The gates that a leg may be taken by. With none, it is taken by standing still.
+  [[nodiscard]] std::span<const GateId> gates_of(LegId leg) const { return gates_of_[leg.index()]; }
+  /// An index into the survey's prizes.
+  [[nodiscard]] std::optional<std::uint32_t> prize_of(ThingId thing) const;
+
+ private:
+  friend class ChartBuilder;
+
+  std::shared_ptr<const Stage> stage_;
+  Survey survey_;
+  Web web_;
+  std::string doubt_;
+  std::vector<NodeId> node_in_;
+  std::vector<Stop> stops_;
+  std::vector<std::vector<GateId>> gates_of_;
+};
+
+}  // namespace wend::doom

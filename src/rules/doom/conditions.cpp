@@ -1,0 +1,236 @@
+#include "rules/doom/conditions.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace wend::doom {
+namespace {
+
+constexpr std::size_t most_mixes = 2048;
+/// A floor that never stops is looked at this many times on its way.
+constexpr int phases = 16;
+
+}  // namespace
+
+Conditions::Conditions(const Machinery& machinery, const Build& build)
+    : machinery_(machinery), build_(build) {}
+
+FootingId Conditions::add(const Footing& footing) {
+  const auto [entry, fresh] = footing_ids_.try_emplace(footing, footings_.size());
+  if (fresh) footings_.push_back(footing);
+  return entry->second;
+}
+
+ConditionId Conditions::add(Condition condition) {
+  // What nothing can change is settled now, so that most conditions come to be the same few.
+  if (condition.clauses.empty() || (*this)[condition.from].moving.empty()) {
+    const auto unused = [](SectorId) { return Span{}; };
+    bool fails = false;
+    std::erase_if(condition.clauses, [&](const Clause& clause) {
+      if (!(*this)[clause.footing].moving.empty()) return false;
+      fails = fails || !holds({condition.from, {clause}}, unused);
+      return true;
+    });
+    if (fails || condition.clauses.empty()) condition = {add(Footing{{0, boundless}}), {}};
+    if (fails) condition.clauses = {{.footing = condition.from, .floor_at_most = -1}};
+  }
+  const auto [entry, fresh] = condition_ids_.try_emplace(condition, conditions_.size());
+  if (fresh) {
+    rest_.push_back(work_out(condition, nullptr));
+    conditions_.push_back(std::move(condition));
+  }
+  return entry->second;
+}
+
+void Conditions::include(Footing& footing, SectorId sector) const {
+  if (machinery_[sector].part) {
+    const auto place = std::lower_bound(footing.moving.begin(), footing.moving.end(), sector);
+    if (place == footing.moving.end() || *place != sector) footing.moving.insert(place, sector);
+  } else {
+    const Span span = machinery_.at_first(sector);
+    footing.fixed = {std::max(footing.fixed.floor, span.floor),
+                     std::min(footing.fixed.ceiling, span.ceiling)};
+  }
+}
+
+Clause Conditions::entering(FootingId to, int fallen) const {
+  return {to, build_.step - fallen, build_.height - fallen, build_.height};
+}
+
+std::pair<int, int> Conditions::floors_of(FootingId id) const {
+  const Footing& footing = (*this)[id];
+  std::pair floors(footing.fixed.floor, footing.fixed.floor);
+  for (const SectorId sector : footing.moving) {
+    floors = {std::max(floors.first, machinery_[sector].lowest),
+              std::max(floors.second, machinery_[sector].highest)};
+  }
+  return floors;
+}
+
+Span Conditions::span_of(FootingId id, HeightsNow now) const {
+  Span span = (*this)[id].fixed;
+  for (const SectorId sector : (*this)[id].moving) {
+    const Span other = now(sector);
+    span = {std::max(span.floor, other.floor), std::min(span.ceiling, other.ceiling)};
+  }
+  return span;
+}
+
+bool Conditions::holds(const Condition& condition, HeightsNow now) const {
+  const int feet = span_of(condition.from, now).floor;
+  return std::all_of(condition.clauses.begin(), condition.clauses.end(), [&](const Clause& clause) {
+    const Span span = span_of(clause.footing, now);
+    return span.floor - feet <= clause.floor_at_most &&
+           span.floor - feet >= clause.floor_at_least &&
+           span.ceiling - feet >= clause.ceiling_at_least &&
+           span.ceiling - span.floor >= clause.gap;
+  });
+}
+
+bool Conditions::holds_from_within(const Condition& condition, HeightsNow now) const {
+  const Footing& from = (*this)[condition.from];
+  if (from.moving.empty()) return holds(condition, now);
+  const Span here = span_of(condition.from, now);
+  // A rising floor stops when the head of whoever stands on it meets the ceiling.
+  int roof = from.fixed.ceiling;
+  for (const SectorId sector : from.moving) roof = std::min(roof, machinery_[sector].open);
+  return holds(condition, [&](SectorId sector) {
+    Span span = now(sector);
+    if (!std::binary_search(from.moving.begin(), from.moving.end(), sector)) return span;
+    if (span.ceiling - here.floor < build_.height) span.ceiling = machinery_[sector].open;
+    span.floor = std::min(span.floor, std::max(roof - build_.height, machinery_[sector].lowest));
+    return span;
+  });
+}
+
+bool Conditions::always(ConditionId id) const {
+  const std::vector<Opening>& open = rest_[id.index()];
+  return !open.empty() && open.front().sure && open.front().guard.empty();
+}
+
+std::vector<Opening> Conditions::openings(ConditionId id, const Run& run) const {
+  return work_out((*this)[id], &run);
+}
+
+std::vector<SectorId> Conditions::sectors_of(const Condition& condition) const {
+  std::vector<SectorId> sectors = (*this)[condition.from].moving;
+  for (const Clause& clause : condition.clauses) {
+    const std::vector<SectorId>& more = (*this)[clause.footing].moving;
+    sectors.insert(sectors.end(), more.begin(), more.end());
+  }
+  std::sort(sectors.begin(), sectors.end());
+  sectors.erase(std::unique(sectors.begin(), sectors.end()), sectors.end());
+  return sectors;
+}
+
+bool Conditions::at_some_extreme(std::span<const SectorId> sectors,
+                                 FunctionRef<bool(HeightsNow)> test) const {
+  std::vector<std::vector<Span>> spans;
+  std::size_t mixes = 1;
+  for (const SectorId sector : sectors) {
+    const Mobility& mobility = machinery_[sector];
+    std::set<Span> known;
+    for (const std::vector<Pose>& poses : machinery_.parts()[mobility.part.index()].poses) {
+      const Pose& pose = poses[mobility.member];
+      for (const int floor : {pose.low.floor, mobility.lowest, mobility.highest}) {
+        for (const int ceiling : {pose.low.ceiling, mobility.open}) known.insert({floor, ceiling});
+      }
+    }
+    spans.emplace_back(known.begin(), known.end());
+    mixes *= known.size();
+    if (mobility.wild || mixes > most_mixes) return true;
+  }
+  std::vector<Span> mix(sectors.size());
+  for (std::size_t count = 0; count < mixes; ++count) {
+    std::size_t rest = count;
+    for (std::size_t i = 0; i < mix.size(); rest /= spans[i++].size()) {
+      mix[i] = spans[i][rest % spans[i].size()];
+    }
+    const auto now = [&](SectorId sector) {
+      return mix[std::lower_bound(sectors.begin(), sectors.end(), sector) - sectors.begin()];
+    };
+    if (test(now)) return true;
+  }
+  return false;
+}
+
+bool Conditions::level_with(FootingId a, FootingId b) const {
+  const Condition there{a, {entering(b)}};
+  const Condition back{b, {entering(a)}};
+  return a == b || !at_some_extreme(sectors_of(there), [&](HeightsNow now) {
+           return !holds_from_within(there, now) || !holds_from_within(back, now);
+         });
+}
+
+std::vector<Opening> Conditions::work_out(const Condition& condition, const Run* run) const {
+  struct Mover {
+    const Mobility* mobility = nullptr;
+    std::size_t axis = 0;
+    std::vector<const Stroke*> strokes;
+  };
+  const std::vector<SectorId> sectors = sectors_of(condition);
+  std::vector<Mover> movers;
+  std::vector<Axis> axes;
+  bool clocked = false;
+  bool timed = false;
+  for (const SectorId sector : sectors) {
+    Mover mover{&machinery_[sector]};
+    if (mover.mobility->wild) return {{.sure = false}};
+    clocked = clocked || mover.mobility->clocked;
+    const VarId part = mover.mobility->part;
+    while (mover.axis < axes.size() && axes[mover.axis].var != part) ++mover.axis;
+    if (mover.axis == axes.size()) {
+      axes.push_back(
+          {part, static_cast<std::uint32_t>(machinery_.parts()[part.index()].poses.size())});
+    }
+    for (const Stroke& stroke : run != nullptr ? run->strokes : std::span<const Stroke>()) {
+      if (stroke.motion.sector == sector) mover.strokes.push_back(&stroke);
+    }
+    timed = timed || !mover.strokes.empty();
+    movers.push_back(std::move(mover));
+  }
+  if (mixes_of(axes, most_mixes) > most_mixes) return {{.sure = false}};
+
+  std::vector<Span> spans(sectors.size());
+  const auto now = [&](SectorId sector) {
+    return spans[std::lower_bound(sectors.begin(), sectors.end(), sector) - sectors.begin()];
+  };
+  const auto holds_at = [&](std::span<const std::uint8_t> mix, double tic, bool ajar) {
+    for (int phase = 0; phase <= phases; ++phase) {
+      bool cycles = false;
+      for (std::size_t i = 0; i < movers.size(); ++i) {
+        const Mobility& mobility = *movers[i].mobility;
+        const Pose& pose =
+            machinery_.parts()[mobility.part.index()].poses[mix[movers[i].axis]][mobility.member];
+        cycles = cycles || pose.low.floor != pose.high.floor;
+        spans[i] = {pose.low.floor + (pose.high.floor - pose.low.floor) * phase / phases,
+                    ajar && mobility.clocked ? mobility.open : pose.high.ceiling};
+        for (const Stroke* stroke : movers[i].strokes) {
+          (stroke->motion.plane == Plane::floor ? spans[i].floor : spans[i].ceiling) =
+              stroke->height_at(tic);
+        }
+      }
+      if (holds_from_within(condition, now)) return true;
+      if (!cycles) break;
+    }
+    return false;
+  };
+  std::vector<Opening> found;
+  for (const bool ajar : {false, true}) {
+    if (ajar && !clocked) break;
+    const auto when = [&](std::span<const std::uint8_t> mix) {
+      if (!timed) return holds_at(mix, 0, ajar) ? ~std::uint64_t{0} : 0;
+      std::uint64_t bits = 0;
+      for (int moment = 0; moment < moments; ++moment) {
+        if (holds_at(mix, run->tics * moment / (moments - 1), ajar))
+          bits |= std::uint64_t{1} << moment;
+      }
+      return bits;
+    };
+    for (Cube& cube : tabulate(axes, when))
+      found.push_back({std::move(cube.guard), cube.answer, !ajar});
+  }
+  return found;
+}
+
+}  // namespace wend::doom

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rules/doom/guards.hpp"
+#include "rules/doom/specials.hpp"
+
+namespace wend::doom {
+
+/// A floor and a ceiling, in whole units.
+struct Span {
+  int floor = 0;
+  int ceiling = 0;
+
+  friend constexpr auto operator<=>(const Span&, const Span&) = default;
+};
+
+[[nodiscard]] inline Span whole(const Heights& heights) {
+  return {heights.floor >> 16, heights.ceiling >> 16};
+}
+
+/// How a sector stands when left alone. It keeps going between the two if they differ.
+struct Pose {
+  Span low;
+  Span high;
+
+  friend constexpr auto operator<=>(const Pose&, const Pose&) = default;
+};
+
+/// Sectors that the same lines move. Part `i` is variable `i` of the web.
+struct Part {
+  std::vector<SectorId> sectors;
+  /// For each value, the pose of each sector. Value 0 is how play begins.
+  std::vector<std::vector<Pose>> poses;
+};
+
+/// A motion, and the height that it sets out from.
+struct Stroke {
+  Motion motion;
+  int from = 0;
+
+  [[nodiscard]] double tics() const;
+  [[nodiscard]] int height_at(double tic) const;
+};
+
+/// What a mechanism does to one part in some states.
+struct Case {
+  Guard guard;
+  VarId part;
+  std::uint8_t becomes = 0;
+  bool changes = false;
+  std::vector<Stroke> strokes;
+};
+
+/// The time in which a mechanism is at work, having been set off where `guard` held.
+struct Run {
+  Guard guard;
+  std::vector<Stroke> strokes;
+  double tics = 0;
+};
+
+/// Lines that all do the same to the same sectors, or else the death of a boss.
+struct Mechanism {
+  Special special;
+  std::vector<LineId> lines;
+  std::optional<Boss> boss;
+  /// To be tried in this order.
+  std::vector<Case> cases;
+  std::vector<Run> runs;
+  /// By its special, or by crushing a brain.
+  bool ends_level = false;
+  /// Setting it off leaves every variable as it was.
+  bool harmless = true;
+};
+
+/// What the web needs to know about one sector.
+struct Mobility {
+  /// Empty if it never moves.
+  VarId part;
+  std::uint32_t member = 0;
+  /// The highest that its ceiling gets. A body in a doorway holds a door of this height open.
+  int open = 0;
+  /// The lowest and highest that its floor gets.
+  int lowest = 0;
+  int highest = 0;
+  /// Something that wend does not model may move it anywhere.
+  bool wild = false;
+  /// A clock opens or shuts it, so it is taken as shut and may be open.
+  bool clocked = false;
+  bool crushes = false;
+};
+
+/// A map's specials as variables: every height that each sector can come to, and what leads there.
+class Machinery {
+ public:
+  explicit Machinery(const Stage& stage);
+
+  [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  [[nodiscard]] std::span<const Mechanism> mechanisms() const { return mechanisms_; }
+  /// The parts, then the keys, then the lines that can be used up.
+  [[nodiscard]] std::span<const Variable> variables() const { return variables_; }
+  const Mobility& operator[](SectorId sector) const { return sectors_[sector.index()]; }
+  /// For a sector that never moves, how it always stands.
+  [[nodiscard]] Span at_first(SectorId sector) const { return first_[sector.index()]; }
+
+  /// Null if the player cannot set the line off, or nothing comes of it.
+  [[nodiscard]] const Mechanism* mechanism_of(LineId line) const;
+  /// Empty unless it matters whether the line is used up.
+  [[nodiscard]] VarId spent(LineId line) const { return spent_[line.index()]; }
+  /// Makes it matter, for a line that works once.
+  VarId watch(LineId line);
+  /// Empty if no lock asks for that key.
+  [[nodiscard]] VarId holding(Keys key) const;
+  /// The line works where any one of these holds.
+  [[nodiscard]] std::vector<Guard> arming(LineId line) const;
+
+ private:
+  friend class MachineryBuilder;
+
+  std::vector<Part> parts_;
+  std::vector<Mechanism> mechanisms_;
+  std::vector<Variable> variables_;
+  std::vector<Mobility> sectors_;
+  std::vector<Span> first_;
+  std::vector<Id<Mechanism>> mechanism_of_;
+  std::vector<VarId> spent_;
+  std::vector<std::pair<Keys, VarId>> keys_;
+};
+
+/// Whether a line's special may do something that wend does not model.
+[[nodiscard]] bool is_unknown(const Stage& stage, LineId line);
+
+}  // namespace wend::doom

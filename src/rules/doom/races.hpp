@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "rules/doom/survey.hpp"
+
+namespace wend::doom {
+
+/// A gate, taken in the states where `guard` holds.
+struct Act {
+  GateId gate;
+  Guard guard;
+  bool sure = true;
+
+  friend auto operator<=>(const Act&, const Act&) = default;
+};
+
+/// Setting a mechanism off, and getting somewhere before it comes to rest: through a door that
+/// shuts itself, onto a lift, off a sinking floor.
+struct Race {
+  /// The first sets it off, and the last is one that could not be done later.
+  std::vector<Act> acts;
+  const Mechanism* mechanism = nullptr;
+  /// What it moves goes back by itself.
+  bool returns = false;
+  /// Where it ends, and how long it takes a sure runner.
+  Crossing finish;
+  double tics = 0;
+};
+
+[[nodiscard]] std::vector<Race> find_races(const Survey& survey);
+
+/// The point between `p` and `q` that is least out of the way from `from` to `to`.
+[[nodiscard]] Vec2 on_the_way(Vec2 p, Vec2 q, Vec2 from, Vec2 to);
+
+}  // namespace wend::doom

@@ -1,0 +1,299 @@
+#include "rules/doom/survey.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "geom/trig.hpp"
+
+namespace wend::doom {
+namespace {
+
+/// Past this many islands the table of which leads to which is not worth its memory.
+constexpr std::size_t most_islands = 20'000;
+/// Of one gate that is not a step.
+constexpr std::size_t most_crossings = 24;
+
+std::uint64_t pair_of(FootingId a, FootingId b) {
+  return std::uint64_t{a.index()} << 32 | b.index();
+}
+
+}  // namespace
+
+Vec2 heading(int index) {
+  static const std::array<Vec2, 256> table = [] {
+    std::array<Vec2, 256> all;
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i] = unit_at_degrees(static_cast<double>(i) * 360 / 256);
+    return all;
+  }();
+  return table[index & 255];
+}
+
+int nearest_heading(Vec2 direction) {
+  int best = 0;
+  for (int stride = 64; stride > 0; stride /= 2) {
+    for (const int step : {stride, -stride}) {
+      while (dot(heading(best + step), direction) > dot(heading(best), direction)) best += step;
+    }
+  }
+  return best & 255;
+}
+
+Survey::Survey(const Stage& of, const ChartOptions& options)
+    : stage(of),
+      build{options.radius, options.height, options.step},
+      machinery(of),
+      conditions(machinery, build),
+      lattice(of, machinery, build, conditions) {
+  if (options.start || stage.start() != nullptr) {
+    // The engine lets a body that begins a little way into a wall walk out of it.
+    start = lattice.nearest(options.start ? *options.start : stage.start()->at, 8);
+  }
+  form_regions();
+  add_steps();
+  find_islands();
+  add_controls(*this);
+  add_leaps(*this, add_prizes(*this, options.goal));
+  known_.clear();
+
+  std::vector<std::pair<CellId, Exit>> exits;
+  for (std::size_t g = 0; g < gates.size(); ++g) {
+    for (std::uint32_t c = 0; c < gates[g].crossings.size(); ++c) {
+      exits.push_back({gates[g].crossings[c].from, {GateId(g), c}});
+    }
+  }
+  exits_ = by_cell(exits);
+}
+
+template <class T>
+Survey::ByCell<T> Survey::by_cell(const std::vector<std::pair<CellId, T>>& entries) const {
+  ByCell<T> all{std::vector<std::uint32_t>(lattice.cells().size() + 2),
+                std::vector<T>(entries.size())};
+  for (const auto& entry : entries) ++all.first[entry.first.index() + 2];
+  std::partial_sum(all.first.begin(), all.first.end(), all.first.begin());
+  for (const auto& [cell, item] : entries) all.items[all.first[cell.index() + 1]++] = item;
+  return all;
+}
+
+int Survey::damage_in(CellId cell) const {
+  if (stage.map().dialect == Dialect::foreign) return 0;
+  return damage_of(stage.plan().sectors[lattice[cell].sector.index()].special,
+                   stage.settings().compat);
+}
+
+void Survey::crossed(CellId from, CellId to, std::vector<LineId>& lines) const {
+  if (lattice[from].marks == lattice[to].marks) return;
+  const std::span<const Mark> before = lattice.marks_of(from);
+  for (const Mark& mark : lattice.marks_of(to)) {
+    const Mechanism* mechanism = machinery.mechanism_of(mark.line);
+    if (mechanism == nullptr || mechanism->special.trigger != Trigger::walk ||
+        !std::binary_search(before.begin(), before.end(), Mark{mark.line, 1 - mark.side})) {
+      continue;
+    }
+    const Effect effect = mechanism->special.effect;
+    const bool teleports = effect == Effect::teleport || effect == Effect::line_teleport;
+    // From behind a teleport does nothing, but it is used up all the same.
+    if (teleports ? mark.side == 1 : mechanism->ends_level || !mechanism->cases.empty()) {
+      lines.push_back(mark.line);
+    }
+  }
+}
+
+// The void between rooms has cells too. It is told from the level by having nothing in it.
+std::vector<bool> Survey::cells_in_play() const {
+  search::DisjointSets joined(lattice.cells().size());
+  for (const Portal& portal : lattice.portals())
+    joined.unite(portal.cells[0].index(), portal.cells[1].index());
+  std::vector<bool> in_play(lattice.cells().size());
+  if (start) in_play[joined.find(lattice.at(*start).index())] = true;
+  for (const Prop& prop : stage.props()) {
+    if (prop.role != Role::key && prop.role != Role::item && prop.role != Role::landing) continue;
+    const std::optional<Vec2> near =
+        lattice.at(prop.at) ? prop.at : lattice.nearest(prop.at, build.radius);
+    if (near) in_play[joined.find(lattice.at(*near).index())] = true;
+  }
+  for (std::uint32_t cell = 0; cell < in_play.size(); ++cell) {
+    for (const Mark& mark : lattice.marks_of(CellId(cell))) {
+      if (stage.settings().compat == Compat::boom && machinery.mechanism_of(mark.line) != nullptr) {
+        in_play[joined.find(cell)] = true;
+      }
+    }
+  }
+  for (std::uint32_t cell = 0; cell < in_play.size(); ++cell)
+    in_play[cell] = in_play[joined.find(cell)];
+  return in_play;
+}
+
+void Survey::form_regions() {
+  const std::vector<bool> in_play = cells_in_play();
+  search::DisjointSets joined(in_play.size());
+  std::unordered_map<std::uint64_t, bool> level;
+  std::vector<LineId> lines;
+  std::vector<std::pair<CellId, Link>> links;
+  for (std::uint32_t i = 0; i < lattice.portals().size(); ++i) {
+    const auto [a, b] = lattice.portals()[i].cells;
+    if (!in_play[a.index()] || lattice[a].barrel != lattice[b].barrel) continue;
+    lines.clear();
+    crossed(a, b, lines);
+    crossed(b, a, lines);
+    if (!lines.empty()) continue;
+    const auto [low, high] = std::minmax(lattice[a].footing, lattice[b].footing);
+    if (low != high) {
+      const auto [entry, fresh] = level.try_emplace(pair_of(low, high));
+      if (fresh) entry->second = conditions.level_with(low, high);
+      if (!entry->second) continue;
+    }
+    if ((damage_in(a) > 0) != (damage_in(b) > 0)) continue;
+    joined.unite(a.index(), b.index());
+    links.push_back({a, {b, i}});
+    links.push_back({b, {a, i}});
+  }
+  links_ = by_cell(links);
+
+  region_of_.resize(in_play.size());
+  for (std::uint32_t c = 0; c < in_play.size(); ++c) {
+    if (!in_play[c]) continue;
+    const CellId cell(c);
+    if (joined.find(c) == c) {
+      region_of_[c] = RegionId(regions.size());
+      regions.push_back({.largest = cell, .deadly = damage_in(cell) > 0});
+    }
+    region_of_[c] = region_of_[joined.find(c)];
+    Region& region = regions[region_of_[c].index()];
+    region.area += lattice[cell].area;
+    if (lattice[cell].area > lattice[region.largest].area) region.largest = cell;
+    region.deadly = region.deadly || machinery[lattice[cell].sector].crushes;
+  }
+}
+
+void Survey::add_steps() {
+  std::unordered_map<std::uint64_t, ConditionId> known;
+  for (std::uint32_t i = 0; i < lattice.portals().size(); ++i) {
+    const Portal& portal = lattice.portals()[i];
+    const std::span<const Link> links = links_of(portal.cells[0]);
+    if (!region_of(portal.cells[0]) ||
+        std::any_of(links.begin(), links.end(),
+                    [&](const Link& link) { return link.portal == i; })) {
+      continue;
+    }
+    for (const int side : {0, 1}) {
+      const CellId from = portal.cells[side];
+      const CellId to = portal.cells[1 - side];
+      const auto [entry, fresh] =
+          known.try_emplace(pair_of(lattice[from].footing, lattice[to].footing));
+      if (fresh)
+        entry->second =
+            conditions.add({lattice[from].footing, {conditions.entering(lattice[to].footing)}});
+      Gate gate{Gate::Kind::step, region_of(from), region_of(to), entry->second};
+      gate.sure = !lattice[to].barrel || lattice[from].barrel;
+      crossed(from, to, gate.lines);
+      add_move(std::move(gate), {from, to, to, portal.p, portal.q});
+    }
+  }
+}
+
+// Where a teleport puts the body, and whether that is certain.
+std::optional<std::pair<Vec2, bool>> Survey::arrival_by(LineId line) const {
+  const sectors::Map& plan = stage.plan();
+  const auto fit = [&](Vec2 point, bool exact) -> std::optional<std::pair<Vec2, bool>> {
+    if (const std::optional<Vec2> near = lattice.nearest(point, 8)) return std::pair(*near, exact);
+    if (const std::optional<Vec2> far = lattice.nearest(point, 32)) return std::pair(*far, false);
+    return {};
+  };
+  if (machinery.mechanism_of(line)->special.effect == Effect::line_teleport) {
+    const LineId twin = twin_of(stage, line);
+    if (!twin) return {};
+    const sectors::Line& other = plan.lines[twin.index()];
+    return fit((plan.vertices[other.from.index()] + plan.vertices[other.to.index()]) / 2, false);
+  }
+  const Prop* landing = landing_of(stage, line);
+  return landing != nullptr ? fit(landing->at, true) : std::nullopt;
+}
+
+void Survey::add_move(Gate gate, Crossing crossing) {
+  for (std::size_t i = 0; i < gate.lines.size(); ++i) {
+    const LineId line = gate.lines[i];
+    const Mechanism& mechanism = *machinery.mechanism_of(line);
+    if (mechanism.ends_level) {
+      gate.to = {};
+      return add(std::move(gate), crossing);
+    }
+    if (mechanism.special.effect != Effect::teleport &&
+        mechanism.special.effect != Effect::line_teleport)
+      continue;
+    const auto landing = arrival_by(line);
+    const CellId cell = landing ? lattice.at(landing->first) : CellId();
+    if (cell && region_of(cell)) {
+      Gate warp = gate;
+      Crossing away = crossing;
+      away.to = cell;
+      warp.to = region_of(cell);
+      warp.sure = gate.sure && landing->second;
+      const VarId spent = machinery.spent(line);
+      if (spent) warp.guard = *both(gate.guard, std::array{Test::is(spent, 0)});
+      add(std::move(warp), away);
+      if (!spent) return;
+      gate.guard = *both(gate.guard, std::array{Test::is(spent, 1)});
+    }
+    gate.lines.erase(gate.lines.begin() + static_cast<std::ptrdiff_t>(i--));
+  }
+  if (gate.moves() || !gate.lines.empty()) add(std::move(gate), crossing);
+}
+
+void Survey::add(Gate gate, const Crossing& crossing) {
+  if (conditions.openings(gate.condition).empty() &&
+      conditions.sectors_of(conditions[gate.condition]).empty())
+    return;
+  const auto [entry, fresh] =
+      known_.try_emplace({gate.from, gate.to, gate.condition, gate.kind, gate.sure, gate.daring,
+                          gate.subject, gate.lines, gate.guard},
+                         gates.size());
+  if (fresh) gates.push_back(std::move(gate));
+  Gate& kept = gates[entry->second.index()];
+  std::vector<Crossing>& all = kept.crossings;
+  if (kept.kind == Gate::Kind::step) return all.push_back(crossing);
+  auto rival = std::find_if(all.begin(), all.end(), [&](const Crossing& c) {
+    return c.from == crossing.from && kept.kind != Gate::Kind::leap;
+  });
+  if (rival == all.end() && all.size() < most_crossings) return all.push_back(crossing);
+  if (rival == all.end()) {
+    rival = std::max_element(all.begin(), all.end(),
+                             [](const Crossing& a, const Crossing& b) { return a.cost < b.cost; });
+  }
+  if (crossing.cost < rival->cost) *rival = crossing;
+}
+
+void Survey::find_islands() {
+  std::vector<search::Lists::Entry> plain;
+  for (const Gate& gate : gates) {
+    const bool harmless = std::all_of(gate.lines.begin(), gate.lines.end(), [&](LineId line) {
+      return machinery.mechanism_of(line)->harmless;
+    });
+    if (gate.to && gate.sure && harmless && gate.guard.empty() &&
+        conditions.always(gate.condition)) {
+      plain.emplace_back(gate.from.index(), gate.to.index());
+    }
+  }
+  islands_ = search::strong_components({regions.size(), plain});
+  if (islands_.count > most_islands) return;
+  for (auto& [from, to] : plain) std::tie(from, to) = std::pair(islands_.of[from], islands_.of[to]);
+  std::sort(plain.begin(), plain.end());
+  plain.erase(std::unique(plain.begin(), plain.end()), plain.end());
+  row_words_ = islands_.count / 64 + 1;
+  downstream_.resize(islands_.count * row_words_);
+  for (const auto& [from, to] : plain) {
+    std::uint64_t* row = &downstream_[from * row_words_];
+    row[to / 64] |= std::uint64_t{1} << to % 64;
+    for (std::size_t word = 0; word < row_words_; ++word)
+      row[word] |= downstream_[to * row_words_ + word];
+  }
+}
+
+bool Survey::leads_to(RegionId from, RegionId to) const {
+  const std::uint32_t a = island_of(from);
+  const std::uint32_t b = island_of(to);
+  return a == b || (row_words_ > 0 && (downstream_[a * row_words_ + b / 64] >> b % 64 & 1) != 0);
+}
+
+}  // namespace wend::doom

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "rules/doom/lattice.hpp"
+#include "search/components.hpp"
+
+namespace wend::doom {
+
+/// Cells between which the body moves freely, whatever the state of play.
+struct Region {
+  std::uint64_t area = 0;
+  CellId largest;
+  bool deadly = false;
+};
+using RegionId = Id<Region>;
+
+/// Something that the body can touch.
+struct Prize {
+  enum class Kind : std::uint8_t {
+    prop,
+    secret,
+    last_sector,  ///< Its floor hurts, and then ends the level.
+    goal,
+    unknown_line,
+  };
+
+  Kind kind = Kind::prop;
+  /// Of the prop, sector or line.
+  std::uint32_t index = 0;
+  Vec2 at;
+};
+
+/// One place at which to take a gate.
+struct Crossing {
+  CellId from;
+  /// Where the body heads, and where it ends up. They differ only for a teleport.
+  CellId beyond;
+  CellId to;
+  /// A step's portal. Otherwise where the body stands or takes off, and what it aims at.
+  Vec2 a;
+  Vec2 b;
+  /// How much worse than the ideal it is, as a distance.
+  float cost = 0;
+  /// For a leap: the straight run before it, and the speed to leave at.
+  float run_up = 0;
+  float speed = 0;
+};
+
+/// Something that the body can do from one region when the heights allow.
+struct Gate {
+  enum class Kind : std::uint8_t { step, leap, press, shoot, touch, kill };
+
+  Kind kind = Kind::step;
+  RegionId from;
+  /// Empty if it ends the level.
+  RegionId to;
+  ConditionId condition;
+  bool sure = true;
+  /// The lines that it sets off.
+  std::vector<LineId> lines = {};
+  /// Keys, and lines that must or must not be used up.
+  Guard guard = {};
+  /// The prize that is touched, or the mechanism of the boss that is killed.
+  std::uint32_t subject = 0;
+  /// A leap that only running and sidestepping at once is fast enough for.
+  bool daring = false;
+  std::vector<Crossing> crossings = {};
+
+  [[nodiscard]] bool moves() const { return kind == Kind::step || kind == Kind::leap; }
+};
+using GateId = Id<Gate>;
+
+struct ChartOptions {
+  std::optional<Vec2> start = {};
+  std::optional<Vec2> goal = {};
+  int radius = 16;
+  int height = 56;
+  int step = 24;
+};
+
+/// All that a body of one size can do in a map, with the places at which to do it.
+class Survey {
+ public:
+  /// A way out of a cell that stays within its region.
+  struct Link {
+    CellId to;
+    std::uint32_t portal = 0;
+  };
+  struct Exit {
+    GateId gate;
+    std::uint32_t crossing = 0;
+  };
+
+  Survey(const Stage& of, const ChartOptions& options);
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+
+  /// Empty for a cell that lies outside the level.
+  [[nodiscard]] RegionId region_of(CellId cell) const { return region_of_[cell.index()]; }
+  const Region& operator[](RegionId id) const { return regions[id.index()]; }
+  const Gate& operator[](GateId id) const { return gates[id.index()]; }
+  [[nodiscard]] std::span<const Link> links_of(CellId cell) const { return slice(links_, cell); }
+  [[nodiscard]] std::span<const Exit> exits_of(CellId cell) const { return slice(exits_, cell); }
+  /// Whether plain steps lead from one to the other in every state, and change nothing.
+  [[nodiscard]] bool leads_to(RegionId from, RegionId to) const;
+  /// The same number for regions that each lead to the other.
+  [[nodiscard]] std::uint32_t island_of(RegionId region) const {
+    return islands_.of[region.index()];
+  }
+  /// Adds the lines that the centre crosses from one cell to the next, if that sets them off.
+  void crossed(CellId from, CellId to, std::vector<LineId>& lines) const;
+  [[nodiscard]] int damage_in(CellId cell) const;
+
+  /// Adds a way to move, with whatever teleport or exit its lines make of it.
+  void add_move(Gate gate, Crossing crossing);
+  void add(Gate gate, const Crossing& crossing);
+
+  const Stage& stage;
+  Build build;
+  Machinery machinery;
+  Conditions conditions;
+  Lattice lattice;
+  std::vector<Region> regions;
+  std::vector<Gate> gates;
+  std::vector<Prize> prizes;
+  /// A sample that the body fits at, if there is one by the start.
+  std::optional<Vec2> start;
+
+ private:
+  template <class T>
+  struct ByCell {
+    std::vector<std::uint32_t> first;
+    std::vector<T> items;
+  };
+  template <class T>
+  static std::span<const T> slice(const ByCell<T>& all, CellId cell) {
+    return {all.items.data() + all.first[cell.index()],
+            all.items.data() + all.first[cell.index() + 1]};
+  }
+  template <class T>
+  [[nodiscard]] ByCell<T> by_cell(const std::vector<std::pair<CellId, T>>& entries) const;
+
+  [[nodiscard]] std::vector<bool> cells_in_play() const;
+  void form_regions();
+  void add_steps();
+  void find_islands();
+  [[nodiscard]] std::optional<std::pair<Vec2, bool>> arrival_by(LineId line) const;
+
+  std::vector<RegionId> region_of_;
+  ByCell<Link> links_;
+  ByCell<Exit> exits_;
+  search::Components islands_;
+  /// A row of bits for each island: those that it leads to.
+  std::vector<std::uint64_t> downstream_;
+  std::size_t row_words_ = 0;
+  std::map<std::tuple<RegionId, RegionId, ConditionId, Gate::Kind, bool, bool, std::uint32_t,
+                      std::vector<LineId>, Guard>,
+           GateId>
+      known_;
+};
+
+/// Prizes that hang too high to be had from a cell's floor, by cell, with their heights.
+using Aloft = std::multimap<CellId, std::pair<std::uint32_t, int>>;
+
+/// Adds the gates for switches, gun lines and bosses.
+void add_controls(Survey& survey);
+/// Adds the prizes, and the gates that touch them.
+Aloft add_prizes(Survey& survey, std::optional<Vec2> goal);
+void add_leaps(Survey& survey, const Aloft& aloft);
+
+/// The direction of one of the 256 headings that a demo can face.
+[[nodiscard]] Vec2 heading(int index);
+[[nodiscard]] int nearest_heading(Vec2 direction);
+
+}  // namespace wend::doom
