@@ -151,13 +151,13 @@ Game::Room Game::room_for(std::uint32_t who, Point place) {
   Room room;
   room.sector = prop != nullptr ? prop->sector : stage().sector_at(place.x, place.y);
   static_cast<Heights&>(room) = heights(room.sector);
-  room.unsure = marks_[room.sector.index()].unsure;
+  if (marks_[room.sector.index()].unsure) room.unsure = room.sector;
   room.refused = meets_solid(who, box);
   const bool human = prop == nullptr || prop->role == Role::doll;
   if (!room.refused) {
     meet_lines(box, sectors::flag::blocks | (human ? 0 : sectors::flag::blocks_walkers), room);
   }
-  if (prop == nullptr && room.unsure) suspect("the player came to a lift that started at random");
+  if (prop == nullptr && room.unsure) rely_on(room.unsure);
   if (prop == nullptr && room.specials > Room::safe_specials && vanilla()) {
     suspect("the player touched more than 8 special lines at once");
   }
@@ -195,7 +195,7 @@ void Game::meet_lines(const Bounds& box, std::uint32_t stopped_by, Room& room) c
         for (const SectorId side : {edge.front, edge.back}) {
           room.floor = std::max(room.floor, heights(side).floor);
           room.ceiling = std::min(room.ceiling, heights(side).ceiling);
-          room.unsure = room.unsure || marks_[side.index()].unsure;
+          if (marks_[side.index()].unsure) room.unsure = side;
         }
         if (live(line) && room.specials < room.special.size() &&
             std::ranges::find(room.special, line) == room.special.end()) {
@@ -209,8 +209,7 @@ void Game::meet_lines(const Bounds& box, std::uint32_t stopped_by, Room& room) c
 void Game::reach_for(std::uint32_t item, Fixed feet) {
   PropState& state = props_[item];
   const Prop& prop = stage().props()[item];
-  if (marks_[prop.sector.index()].unsure)
-    suspect("the player reached onto a lift that started at random");
+  rely_on(prop.sector);
   const Fixed above = minus(state.z, feet);
   if (above > Player::height || above < -8 * one || dead()) return;
   state.touched = true;

@@ -69,6 +69,10 @@ void Game::suspect(std::string_view cause) {
   if (doubt_.empty()) doubt_ = cause;
 }
 
+void Game::rely_on(SectorId sector) {
+  if (marks_[sector.index()].unsure) suspect("the height of a lift or crusher was left to chance");
+}
+
 /// Only the sector under the centre counts, until the body next moves.
 void Game::put(Point place) {
   player_.x = place.x;

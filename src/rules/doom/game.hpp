@@ -135,7 +135,7 @@ class Game {
  private:
   struct Marks {
     bool found : 1 = false;
-    /// Its floor's height was left to chance.
+    /// Its heights were left to chance.
     bool unsure : 1 = false;
   };
 
@@ -160,8 +160,9 @@ class Game {
     static constexpr std::size_t safe_specials = 8;
 
     SectorId sector;
+    /// One that it touches whose heights were left to chance.
+    SectorId unsure;
     bool refused = false;
-    bool unsure = false;
     std::size_t specials = 0;
     std::array<LineId, 2 * safe_specials> special = {};
   };
@@ -174,11 +175,14 @@ class Game {
   };
 
   static constexpr std::uint32_t the_player = 0xFFFF'FFFF;
+  static constexpr int never = 0x7FFF'FFFF;
 
   [[nodiscard]] Point at() const { return {player_.x, player_.y}; }
   [[nodiscard]] bool vanilla() const { return stage().settings().compat == Compat::vanilla; }
   [[nodiscard]] bool live(LineId line) const { return arena_->edge(line).special && !spent(line); }
   void suspect(std::string_view cause);
+  /// What becomes of the player now hangs on the sector's heights.
+  void rely_on(SectorId sector);
   void put(Point place);
   void feel_floor();
 
@@ -226,7 +230,7 @@ class Game {
   /// Fits the bodies around a sector to its heights. False if one has no room.
   bool refit(SectorId sector, bool crushes);
   bool refit_player(bool crushes);
-  bool refit_prop(const Fixture& fixture, bool crushes);
+  bool refit_prop(const Fixture& fixture, SectorId moved, bool crushes);
 
   // harm.cpp
   [[nodiscard]] Fixed height_of(std::uint32_t prop) const;
@@ -253,6 +257,8 @@ class Game {
   int tics_ = 0;
   /// The brain that is dying, and the tic by which that has surely ended the level.
   std::optional<std::pair<std::uint32_t, int>> ending_;
+  /// The soonest that any barrel can have gone off.
+  int first_blast_ = never;
   int teleports_ = 0;
   bool using_ = true;
   bool teleported_ = false;

@@ -15,12 +15,12 @@ constexpr Fixed blast_range = 128 * one;
 void Game::feel_floor() {
   std::int32_t& special = surfaces_[player_.sector.index()].special;
   if (special == 0 || player_.z != heights(player_.sector).floor) return;
-  const Compat compat = stage().settings().compat;
-  if (is_secret(special, compat)) {
+  if (is_secret(special, stage().settings().compat)) {
     marks_[player_.sector.index()].found = true;
     special = special == 9 ? 0 : special & ~128;
   }
-  const int damage = tics_ % 32 == 0 ? damage_of(special, compat) : 0;
+  // The engine reads Boom's bits even under vanilla rules.
+  const int damage = tics_ % 32 == 0 ? damage_of(special, Compat::boom) : 0;
   if (damage > 0 && (player_.suit == 0 || special == last_stand)) {
     hurt_player(damage);
   } else if (damage == 20) {
@@ -79,24 +79,27 @@ void Game::hurt_prop(std::uint32_t prop, int damage) {
 
 /// When it goes off is left to chance, and so is what becomes of the barrels around it.
 void Game::blow_up(std::uint32_t barrel) {
-  constexpr int fuse = 36;
-  constexpr Fixed thrown = 32 * one;
-  constexpr int for_good = std::numeric_limits<int>::max();
-  std::vector<std::pair<std::uint32_t, int>> chain{{barrel, tics_ + fuse}};
-  props_[barrel].shaken = true;
+  constexpr int shortest_fuse = 11;
+  constexpr int until_gone = 36;
+  // How far a blast can throw a barrel that it destroys, and one that it does not.
+  constexpr Fixed thrown = 192 * one;
+  constexpr Fixed nudged = 32 * one;
+  std::vector<std::pair<std::uint32_t, int>> chain{{barrel, tics_ + until_gone}};
+  first_blast_ = std::min(first_blast_, tics_ + shortest_fuse);
+  props_[barrel].gone = true;
   for (std::size_t next = 0; next < chain.size(); ++next) {
     const auto [source, until] = chain[next];
-    const Point place = arena_->fixture(source).at;
-    const Bounds blast = Bounds::around(place, blast_range + (next == 0 ? 0 : thrown));
+    const Fixture fixture = arena_->fixture(source);
+    const Bounds blast = Bounds::around(fixture.at, blast_range + (next == 0 ? 0 : thrown));
     dangers_.push_back({blast, until});
-    dangers_.push_back({Bounds::around(place, 2 * thrown), for_good});
+    if (next > 0) dangers_.push_back({Bounds::around(fixture.at, fixture.radius + nudged), never});
     for (std::uint32_t prop = 0; prop < props_.size(); ++prop) {
       if (!can_be_hurt(prop) || props_[prop].shaken) continue;
       const Fixture other = arena_->fixture(prop);
       if (!blast.overlaps(Bounds::around(other.at, other.radius))) continue;
       if (other.role != Role::barrel) suspect("a blast reached a doll or a brain");
       props_[prop].shaken = true;
-      if (other.role == Role::barrel) chain.emplace_back(prop, until + fuse);
+      if (other.role == Role::barrel) chain.emplace_back(prop, until + until_gone);
     }
   }
 }

@@ -82,11 +82,16 @@ class Starter {
     const Fixed own = height(sector, plane);
     const auto before = [&](Fixed a, Fixed b) { return deed_.direction > 0 ? a < b : a > b; };
     std::optional<Fixed> best;
+    Fixed bar = own;
+    int counted = 0;
     for (const LineId line : stage_.lines_of(sector)) {
       const SectorId other = stage_.beyond(line, sector);
       if (!other) continue;
       const Fixed there = height(other, plane);
-      if (before(own, there) && (!best || before(there, *best))) best = there;
+      if (!before(bar, there)) continue;
+      if (!best || before(there, *best)) best = there;
+      // Vanilla's list of them overflows, and the rest must then be higher than the 22nd.
+      if (++counted == 22 && vanilla_) bar = there;
     }
     return best.value_or(own);
   }
@@ -231,7 +236,9 @@ class Starter {
     if (!ring || (!vanilla_ && busy(ring))) return;
     for (const LineId line : stage_.lines_of(ring)) {
       const SectorId outside = stage_.facing(line, 1);
-      if (!outside || outside == pillar) continue;
+      if (outside == pillar || (!outside && !vanilla_)) continue;
+      // Vanilla also takes a solid wall for the outside, and then gives up.
+      if (!outside) return;
       const Fixed target = height(outside, Plane::floor);
       Motion& rising = add(ring, Plane::floor, 1, target);
       rising.special = 0;

@@ -96,7 +96,7 @@ bool Game::refit(SectorId sector, bool crushes) {
   crushes = crushes && tics_ % 4 == 0;
   bool fits = !cells.holds(arena_->cells_of(Bounds::around(at(), 0))) || refit_player(crushes);
   for (const Fixture& fixture : arena_->fixtures_stirred_by(sector)) {
-    if (!props_[fixture.prop].gone && !refit_prop(fixture, crushes)) fits = false;
+    if (!props_[fixture.prop].gone && !refit_prop(fixture, sector, crushes)) fits = false;
   }
   return fits;
 }
@@ -112,7 +112,7 @@ bool Game::refit_player(bool crushes) {
   return false;
 }
 
-bool Game::refit_prop(const Fixture& fixture, bool crushes) {
+bool Game::refit_prop(const Fixture& fixture, SectorId moved, bool crushes) {
   PropState& state = props_[fixture.prop];
   if (fixture.role >= Role::key && fixture.within) {
     state.z = heights(fixture.within).floor;
@@ -128,7 +128,7 @@ bool Game::refit_prop(const Fixture& fixture, bool crushes) {
     if (ending_ && ending_->first == fixture.prop) ending_.reset();
     return true;
   }
-  if (state.shaken || room.unsure) suspect("a mover met a thing whose place was left to chance");
+  if (room.unsure || (state.shaken && tics_ >= first_blast_)) marks_[moved.index()].unsure = true;
   if (crushes) hurt_prop(fixture.prop, crush_damage);
   return false;
 }

@@ -57,9 +57,8 @@ void Game::cast(Point from, Point to, bool with_props, FunctionRef<bool(const Hi
 
 Heights Game::opening(const Edge& edge) {
   if (!edge.back) return {};
-  if (marks_[edge.front.index()].unsure || marks_[edge.back.index()].unsure) {
-    suspect("the player came to a lift that started at random");
-  }
+  rely_on(edge.front);
+  rely_on(edge.back);
   const Heights front = heights(edge.front);
   const Heights back = heights(edge.back);
   return {std::max(front.floor, back.floor), std::min(front.ceiling, back.ceiling)};
@@ -119,7 +118,7 @@ std::optional<Fixed> Game::aim(std::uint32_t angle) {
       const Heights gap = opening(edge);
       return gap.ceiling > gap.floor && narrow(edge, distance, view) && view.ceiling > view.floor;
     }
-    if (props_[hit.index].shaken) suspect("a shot was aimed past a barrel that a blast has shaken");
+    if (props_[hit.index].shaken) suspect("a shot went by a barrel that a blast has shaken");
     const std::optional<Heights> target = slopes_to(hit.index, distance);
     if (!target || target->ceiling < view.floor || target->floor > view.ceiling) return true;
     slope = (std::max(target->floor, view.floor) + std::min(target->ceiling, view.ceiling)) / 2;

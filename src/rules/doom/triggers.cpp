@@ -71,8 +71,7 @@ bool Game::start_motions(LineId line, const Special& special) {
   const bool resumed = deed.cycle == Cycle::forever && halt(line, plane, false);
 
   const auto heights_now = [&](SectorId sector) {
-    if (marks_[sector.index()].unsure)
-      suspect("a mover was aimed by a lift that started at random");
+    rely_on(sector);
     return heights(sector);
   };
   const auto busy = [&](SectorId sector) {
@@ -85,7 +84,14 @@ bool Game::start_motions(LineId line, const Special& special) {
   std::vector<Motion> motions;
   motions_of(stage(), line, {heights_now, busy, surfaces_}, motions);
   for (const Motion& motion : motions) start(motion, line);
-  return resumed || !motions.empty();
+  if (resumed || !motions.empty()) return true;
+  // A donut that gives up at its ring has still used up its switch.
+  const auto has_ring = [&](SectorId pillar) {
+    const std::span<const LineId> lines = stage().lines_of(pillar);
+    return !busy(pillar) && !lines.empty() && stage().beyond(lines[0], pillar);
+  };
+  return deed.effect == Effect::donut &&
+         std::ranges::any_of(stage().tagged(stage().plan().lines[line.index()].tag), has_ring);
 }
 
 /// False if nothing holds the sector.
@@ -214,8 +220,7 @@ void Game::arrive(Point place) {
   put(place);
   teleported_ = true;
   ++teleports_;
-  if (marks_[player_.sector.index()].unsure)
-    suspect("the player came to a lift that started at random");
+  rely_on(player_.sector);
   const Bounds box = Bounds::around(place, Player::radius);
   const Cells cells = arena_->cells_of(Bounds::around(place, Player::radius + Arena::widest));
   for (int column = cells.west; column <= cells.east; ++column) {
