@@ -72,6 +72,8 @@ class Parser {
         ->type_name("OUT.svg")
         ->required();
     add_play(draw);
+    draw.add_flag("--walk", request_.draw_walk, "Also walk it, and draw where the body went");
+    add_steering(draw);
 
     CLI::App& info = add_command("info", "Show what wend makes of level files", run_info, true);
     info.add_flag("--full", request_.full, "Also list a volume's nodes, legs and barriers");
@@ -147,8 +149,7 @@ class Parser {
     app.add_option_function<std::string>(name, take, summary)->type_name("LENGTH");
   }
 
-  void add_walk(CLI::App& app) {
-    add_play(app);
+  void add_steering(CLI::App& app) {
     app.add_option_function<std::string>(
            "--stick",
            [this](const std::string& stick) {
@@ -157,6 +158,11 @@ class Parser {
            "The input that the body is steered with")
         ->check(CLI::IsMember({"analogue", "eight-way"}));
     app.add_flag("--straight", request_.walk.straight, "Head for the exit, and visit nothing else");
+    }
+
+  void add_walk(CLI::App& app) {
+    add_play(app);
+    add_steering(app);
     app.add_flag("--softlocks", request_.softlocks, "Also replay the way into each softlock");
     app.add_option("--trace", request_.traces, "What to show of each playthrough, with commas")
         ->delimiter(',')

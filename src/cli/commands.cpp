@@ -197,7 +197,16 @@ Status run_draw(const Request& request, Streams streams) {
       formats::open_one(request.paths.front(), request.open);
   if (!level) return refuse(level.error(), streams);
   const report::Checked checked = check_level(**level, request);
-  if (const Result<void> written = write_file(request.output, report::svg(checked)); !written) {
+  std::vector<std::vector<Vec2>> trails;
+  if (request.draw_walk) {
+    const Result<std::unique_ptr<Sim>> sim = (*level)->play(checked.web);
+    if (!sim) return refuse(sim.error(), streams);
+    WalkOptions options = request.walk;
+    options.budget = request.check.budget;
+    options.plan = &checked.report.plan;
+    trails = report::trails_of(walk(**sim, checked.web, options), **sim);
+  }
+  if (const Result<void> written = write_file(request.output, report::svg(checked, trails)); !written) {
     return refuse(written.error(), streams);
   }
   streams.out << (request.json ? report::drawn_json(checked, request.output)

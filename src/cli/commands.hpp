@@ -33,6 +33,7 @@ struct Request {
   WalkOptions walk;
   std::vector<std::string> traces;
   bool softlocks = false;
+  bool draw_walk = false;
 };
 
 struct Streams {

@@ -87,7 +87,10 @@ struct Routed {
 [[nodiscard]] std::string view_json(std::span<const Seen> seen, int dimensions);
 
 /// The level with its floor coloured by fate, the plan numbered and the findings ringed.
-[[nodiscard]] std::string svg(const Checked& checked);
+/// `trails` are lines on its picture that a body went along.
+[[nodiscard]] std::string svg(const Checked& checked, std::span<const std::vector<Vec2>> trails = {});
+/// One for each stretch of a walk without a warp. `sim` is one of the same level.
+[[nodiscard]] std::vector<std::vector<Vec2>> trails_of(const Walk& walk, const Sim& sim);
 /// What `wend draw` says of the file that it wrote.
 [[nodiscard]] std::string drawn_json(const Checked& checked, std::string_view file);
 

@@ -28,6 +28,7 @@ text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
 .halo{stroke:#fff;stroke-width:3;stroke-linejoin:round;paint-order:stroke}
 .arrow{fill:none;stroke:#1c2430;stroke-width:1.5;marker-end:url(#head)}
 .jump{stroke:#7a3fb0;stroke-dasharray:4 3;opacity:.7}
+.walk{fill:none;stroke:#c2185b;stroke-width:1.3;stroke-linejoin:round}
 .ring{fill:none;stroke:#c2410c;stroke-width:2.5}
 .step circle{fill:#fff;stroke:#1c2430}.step text{font-size:9px;font-weight:bold;text-anchor:middle}
 </style>
@@ -117,12 +118,13 @@ class Page {
     bottom_ = on_page(box.high).y + line_height;
   }
 
-  std::string write() && {
+  std::string write(std::span<const std::vector<Vec2>> trails) && {
     const About& about = checked_.level->about();
     const std::string title = escaped(cat(about.name, ": ", name_of(report_.verdict)));
     body_ += fmt::format(
         "<text x=\"{}\" y=\"26\" font-size=\"16\" font-weight=\"bold\">{}</text>\n", margin, title);
     draw_areas();
+    for (const std::vector<Vec2>& trail : trails) draw_trail(trail);
     for (const Shape& shape : picture_.shapes) draw_detail(shape);
     ring_findings();
     number_steps();
@@ -175,6 +177,17 @@ class Page {
     for (auto& [name, path] : paths) {
       flush(name, path);
       if (name != "unsolved") areas_.push_back(name);
+    }
+  }
+
+  void draw_trail(const std::vector<Vec2>& trail) {
+    strokes_.insert("walk");
+    // In pieces, for the same reason.
+    constexpr std::ptrdiff_t most = 20'000;
+    for (auto first = trail.begin(); trail.end() - first > 1;) {
+      const auto last = first + std::min(most, trail.end() - first);
+      body_ += fmt::format("<path class=\"walk\" d=\"{}\"/>\n", path_of({.points = {first, last}}));
+      first = last - 1;
     }
   }
 
@@ -288,6 +301,6 @@ class Page {
 
 }  // namespace
 
-std::string svg(const Checked& checked) { return Page(checked).write(); }
+std::string svg(const Checked& checked, std::span<const std::vector<Vec2>> trails) { return Page(checked).write(trails); }
 
 }  // namespace wend::report

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "report/lines.hpp"
@@ -54,6 +57,26 @@ std::string text_of(const Miss& miss, const Walked& level) {
 }
 
 }  // namespace
+
+std::vector<std::vector<Vec2>> trails_of(const Walk& walk, const Sim& sim) {
+  std::vector<std::vector<Vec2>> trails;
+  for (const Playthrough& play : walk.playthroughs) {
+    const std::vector<Vec2> points = sim.on_picture(play.spots);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (i == 0 || std::binary_search(play.landings.begin(), play.landings.end(), i)) trails.emplace_back();
+      std::vector<Vec2>& trail = trails.back();
+      if (!trail.empty() && trail.back() == points[i]) continue;
+      // Only the turns are kept.
+      if (trail.size() >= 2) {
+        const Vec2 before = trail.back() - trail[trail.size() - 2];
+        const Vec2 after = points[i] - trail.back();
+        if (std::abs(cross(before, after)) < 1e-6 * dot(before, after)) trail.pop_back();
+      }
+      trail.push_back(points[i]);
+    }
+  }
+  return trails;
+}
 
 std::string walk_text(std::span<const Walked> levels, Traces traces) {
   if (levels.empty()) return "";

@@ -49,6 +49,7 @@ Playthrough Pilot::finish() && {
 void Pilot::play(const Intent& intent) {
   seen_ = sim_->step(intent);
   record_.intents.push_back(intent);
+  if (seen_.displaced) record_.landings.push_back(record_.spots.size());
   record_.spots.push_back(seen_.spot);
 }
 

@@ -28,6 +28,10 @@ std::string told(const Walk& walk) {
   return text.substr(0, 2000);
 }
 
+std::string text_of(const Web& web, Step step) {
+  return step.leg ? cat("leg ", step.leg.index()) : web[web[step.action].thing].label;
+}
+
 bool is_one_of_eight(const Intent& intent) {
   if (intent.wish == Vec3{}) return true;
   const Vec3 face = intent.face.value_or(Vec3{});
@@ -91,7 +95,7 @@ std::size_t expect_every_step(const Sim& origin, const Web& web, std::size_t mos
       if (step.leg && web[step.leg].how == Move::begin) pilot.choose_start(step.leg);
       if (step.action || pilot.sim().is_on(node)) {
         const Way way = pilot.sim().way({errand});
-        EXPECT_EQ(way.failure, "") << step.leg.index() << " " << step.action.index();
+        EXPECT_EQ(way.failure, "") << text_of(web, step) << " from " << position_text(pilot.seen().spot.at, 3);
         pilot.follow(way);
         for (std::size_t i = 1; i < way.steps; ++i) walking::advance(web, errand[i], expected);
       }
@@ -100,8 +104,7 @@ std::size_t expect_every_step(const Sim& origin, const Web& web, std::size_t mos
       for (std::size_t v = 0; v < web.variables().size(); ++v)
         agrees = agrees && (exact ? state[VarId(v)] == expected.state[VarId(v)]
                                   : state[VarId(v)] >= expected.state[VarId(v)]);
-      EXPECT_TRUE(agrees) << (step.leg ? cat("leg ", step.leg.index())
-                                       : web[web[step.action].thing].label)
+      EXPECT_TRUE(agrees) << text_of(web, step)
                           << " to node " << expected.node.index() << " and not "
                           << pilot.sim().standing().node.index() << ", from "
                           << position_text(sim->observe().spot.at, 3) << " to "
@@ -379,6 +382,26 @@ object = [{ class = 'start', at = [0.5, 1] }, { class = 'exit', at = [3, 1] }])"
     }
     EXPECT_GT(refusals, 100);
   }
+}
+
+TEST(Walks, WhatNoInputCanDoIsNotSure) {
+  // The gem lies in the middle of an exit that is three cells wide.
+  const auto wide = [](const char* type) {
+    return cat("<object id='7' type='", type, "' x='32' y='0' width='48' height='16'>",
+               "<properties><property name='map' value='away'/></properties></object>");
+  };
+  Folder folder;
+  for (const char* type : {"exit", "warp"}) {
+    const auto level = must(formats::open_one(folder.write(
+        "a.tmx", tmx({"......#"}, object(1, "start", 0, 0) + object(2, "item", 3, 0) + wide(type)))));
+    EXPECT_THAT(findings_of(checked(*level)), ElementsAre(HasSubstr("item-unreachable")));
+    EXPECT_THAT(must(walk(*level, level->derive())).left_out, SizeIs(1));
+  }
+}
+
+TEST(Walks, TheSolverSaysWhyAPlaceWasNeverSetOutFor) {
+  const auto level = sketch("SRE", "[legend]\nR = { class = 'door', key = 'red' }");
+  EXPECT_THAT(must(walk(*level, level->derive())).not_walked.at(0).reason, HasSubstr("door red"));
 }
 
 void expect_all_hold(const std::filesystem::path& path, std::size_t least,

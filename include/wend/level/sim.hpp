@@ -136,6 +136,8 @@ class Sim {
   [[nodiscard]] virtual bool is_on(NodeId node) const { return standing().node == node; }
   /// Picks one of several starts by its `Move::begin` leg. It does nothing after the first frame.
   virtual void choose_start(LegId /*leg*/) {}
+  /// Where each of the spots lies on the level's `Picture`. Empty if the Sim cannot tell.
+  [[nodiscard]] virtual std::vector<Vec2> on_picture(std::span<const Spot> /*spots*/) const { return {}; }
 
  protected:
   Sim() = default;

@@ -71,6 +71,8 @@ struct Playthrough {
   std::vector<Intent> intents;
   /// Before the first frame, and then after each.
   std::vector<Spot> spots;
+  /// The places in `spots` that a warp or a send-back put the body at.
+  std::vector<std::size_t> landings;
   Outcome outcome = Outcome::playing;
   std::vector<Decision> decisions;
   std::vector<PlannedWay> ways;

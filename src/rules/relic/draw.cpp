@@ -19,6 +19,20 @@ struct View {
   [[nodiscard]] Vec2 operator()(Vec3 at) const { return offset + Vec2{at.x, sign * (at.*down)}; }
 };
 
+volume::Bounds bounds_of(const Site& site) {
+  const std::vector<Form>& rooms = site.graph().space->rooms.all;
+  volume::Bounds bounds = rooms.empty() ? volume::Bounds{{}, {1, 1, 1}} : rooms.front().bounds();
+  for (const Form& room : rooms) {
+    bounds = {volume::least(bounds.low, room.bounds().low),
+              volume::most(bounds.high, room.bounds().high)};
+  }
+  return bounds;
+}
+
+View from_above(const volume::Bounds& bounds) {
+  return {"from above: x to the right, z up the page", &Vec3::z, -1, {-bounds.low.x, bounds.high.z}};
+}
+
 // All outlines wind the same way, so that overlapping ones fill as one.
 std::vector<Vec2> outline_of(const Form& form, const View& view) {
   const Vec2 a = view(form.a);
@@ -42,18 +56,12 @@ class Painter {
   explicit Painter(const Site& site) : site_(site), graph_(site.graph()) {}
 
   Picture paint() && {
-    const std::vector<Form>& rooms = graph_.space->rooms.all;
-    volume::Bounds bounds = rooms.empty() ? volume::Bounds{{}, {1, 1, 1}} : rooms.front().bounds();
-    for (const Form& room : rooms) {
-      bounds = {volume::least(bounds.low, room.bounds().low),
-                volume::most(bounds.high, room.bounds().high)};
-    }
+    const volume::Bounds bounds = bounds_of(site_);
     const Vec3 size = bounds.high - bounds.low;
     picture_.unit = std::max({size.x / 46, size.y / 36, size.z / 36});
     right_ = std::max(size.x, 36 * picture_.unit);
     const double gap = 3 * picture_.unit;
-    const View top = {
-        "from above: x to the right, z up the page", &Vec3::z, -1, {-bounds.low.x, bounds.high.z}};
+    const View top = from_above(bounds);
     const View side = {"from the side: x to the right, y up the page",
                        &Vec3::y,
                        -1,
@@ -133,6 +141,14 @@ class Painter {
 };
 
 }  // namespace
+
+std::vector<Vec2> on_picture(const Site& site, std::span<const Spot> spots) {
+  const View top = from_above(bounds_of(site));
+  std::vector<Vec2> points;
+  points.reserve(spots.size());
+  for (const Spot& spot : spots) points.push_back(top(spot.at - site.relic.origin));
+  return points;
+}
 
 Picture draw(const Site& site) { return Painter(site).paint(); }
 

@@ -66,6 +66,10 @@ class RelicSim final : public Sim {
     return {graph_.options.margin, size, 2 * size, Gait::flying};
   }
 
+  [[nodiscard]] std::vector<Vec2> on_picture(std::span<const Spot> spots) const override {
+    return relic::on_picture(site_, spots);
+  }
+
   [[nodiscard]] wend::Way way(const Errand& errand) const override {
     if (errand.steps.empty()) {
       const NodeId here = node();

@@ -85,5 +85,7 @@ void lint(Site& site);
 [[nodiscard]] Web derive(const Site& site);
 Result<std::unique_ptr<Sim>> play(const Site& site, const Web& web);
 [[nodiscard]] Picture draw(const Site& site);
+/// In the view from above.
+[[nodiscard]] std::vector<Vec2> on_picture(const Site& site, std::span<const Spot> spots);
 
 }  // namespace wend::relic

@@ -38,6 +38,15 @@ class Artist {
     return std::move(picture_);
   }
 
+ std::vector<Vec2> place(std::span<const Spot> spots) && {
+    arrange();
+    std::vector<Vec2> points;
+    points.reserve(spots.size());
+    for (const Spot& spot : spots)
+      points.push_back(centre(spot.frame, {static_cast<int>(spot.at.x), static_cast<int>(spot.at.y)}));
+    return points;
+  }
+
  private:
   struct View {
     Vec2 origin;
@@ -189,6 +198,10 @@ class Artist {
 };
 
 }  // namespace
+
+std::vector<Vec2> on_picture(const World& world, std::span<const Spot> spots) {
+  return Artist(world).place(spots);
+}
 
 Picture draw(const World& world) { return Artist(world).draw(); }
 

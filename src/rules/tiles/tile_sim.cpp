@@ -85,6 +85,10 @@ class TileSim final : public Sim {
     return {world_.gait.body / 2.0, speed(), 1, wend::Gait::planar};
   }
 
+  [[nodiscard]] std::vector<Vec2> on_picture(std::span<const Spot> spots) const override {
+    return tiles::on_picture(world_, spots);
+  }
+
   void choose_start(LegId leg) override {
     for (std::size_t i = 0; i < chart_.beginnings.size() && !begun_; ++i) {
       if (chart_.beginnings[i] == leg) begin(i);

@@ -85,6 +85,7 @@ Result<bool> paint(World& world, std::uint32_t site);
 [[nodiscard]] Web derive(const World& world);
 Result<std::unique_ptr<Sim>> play(const World& world);
 [[nodiscard]] Picture draw(const World& world);
+[[nodiscard]] std::vector<Vec2> on_picture(const World& world, std::span<const Spot> spots);
 [[nodiscard]] std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
                                              const RouteOptions& options);
 Result<Sight> see(const World& world, const Spot& from, const Spot& to);

@@ -82,6 +82,13 @@ class WallSim final : public Sim {
     return {radius, size / 4, 2 * size, Gait::planar};
   }
 
+  [[nodiscard]] std::vector<Vec2> on_picture(std::span<const Spot> spots) const override {
+    std::vector<Vec2> points;
+    points.reserve(spots.size());
+    for (const Spot& spot : spots) points.push_back({spot.at.x, spot.at.y});
+    return points;
+  }
+
   [[nodiscard]] Way way(const Errand& errand) const override {
     const std::size_t zones = plan().zones().size();
     Wayfinder::Search search{mover_.at, std::vector<bool>(zones), open_, errand.bans};
