@@ -158,7 +158,7 @@ class Parser {
            "The input that the body is steered with")
         ->check(CLI::IsMember({"analogue", "eight-way"}));
     app.add_flag("--straight", request_.walk.straight, "Head for the exit, and visit nothing else");
-    }
+  }
 
   void add_walk(CLI::App& app) {
     add_play(app);

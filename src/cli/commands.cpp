@@ -206,7 +206,8 @@ Status run_draw(const Request& request, Streams streams) {
     options.plan = &checked.report.plan;
     trails = report::trails_of(walk(**sim, checked.web, options), **sim);
   }
-  if (const Result<void> written = write_file(request.output, report::svg(checked, trails)); !written) {
+  if (const Result<void> written = write_file(request.output, report::svg(checked, trails));
+      !written) {
     return refuse(written.error(), streams);
   }
   streams.out << (request.json ? report::drawn_json(checked, request.output)

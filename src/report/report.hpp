@@ -88,7 +88,8 @@ struct Routed {
 
 /// The level with its floor coloured by fate, the plan numbered and the findings ringed.
 /// `trails` are lines on its picture that a body went along.
-[[nodiscard]] std::string svg(const Checked& checked, std::span<const std::vector<Vec2>> trails = {});
+[[nodiscard]] std::string svg(const Checked& checked,
+                              std::span<const std::vector<Vec2>> trails = {});
 /// One for each stretch of a walk without a warp. `sim` is one of the same level.
 [[nodiscard]] std::vector<std::vector<Vec2>> trails_of(const Walk& walk, const Sim& sim);
 /// What `wend draw` says of the file that it wrote.

@@ -301,6 +301,8 @@ class Page {
 
 }  // namespace
 
-std::string svg(const Checked& checked, std::span<const std::vector<Vec2>> trails) { return Page(checked).write(trails); }
+std::string svg(const Checked& checked, std::span<const std::vector<Vec2>> trails) {
+  return Page(checked).write(trails);
+}
 
 }  // namespace wend::report

@@ -63,7 +63,8 @@ std::vector<std::vector<Vec2>> trails_of(const Walk& walk, const Sim& sim) {
   for (const Playthrough& play : walk.playthroughs) {
     const std::vector<Vec2> points = sim.on_picture(play.spots);
     for (std::size_t i = 0; i < points.size(); ++i) {
-      if (i == 0 || std::binary_search(play.landings.begin(), play.landings.end(), i)) trails.emplace_back();
+      if (i == 0 || std::binary_search(play.landings.begin(), play.landings.end(), i))
+        trails.emplace_back();
       std::vector<Vec2>& trail = trails.back();
       if (!trail.empty() && trail.back() == points[i]) continue;
       // Only the turns are kept.

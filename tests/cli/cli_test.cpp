@@ -71,20 +71,27 @@ TEST(CommandLine, AWalkEndsWithTheListOfWhatWasNotWalked) {
 TEST(CommandLine, AWalkIsDrawnFromTheStartsMarkToTheExits) {
   Folder folder;
   const std::string output = folder.path() / "walk.svg";
-  for (const char* name : {"hive.wend.toml", "keep.wend.toml", "outpost.wend.toml"}) {
-    ASSERT_EQ(wend({"draw", project(cat("examples/levels/", name)), "--walk", "-o", output}).status, 0);
+  for (const char* name : {"hive.wend.toml", "keep.wend.toml", "tower.wend.toml"}) {
+    ASSERT_EQ(wend({"draw", project(cat("examples/levels/", name)), "--walk", "-o", output}).status,
+              0);
     pugi::xml_document drawing;
     ASSERT_TRUE(drawing.load_file(output.c_str()));
     std::vector<Vec2> points;
     for (const pugi::xpath_node& path : drawing.select_nodes("//path[@class='walk']")) {
-      const std::vector<std::string_view> numbers = split(path.node().attribute("d").value(), "ML ");
+      const std::vector<std::string_view> numbers =
+          split(path.node().attribute("d").value(), "ML ");
       for (std::size_t i = 0; i < numbers.size(); i += 2)
-        points.push_back({parse_number(numbers[i]).value_or(0), parse_number(numbers[i + 1]).value_or(0)});
+        points.push_back(
+            {parse_number(numbers[i]).value_or(0), parse_number(numbers[i + 1]).value_or(0)});
     }
     ASSERT_GT(points.size(), 4U);
-    for (const auto& [mark, point] : {std::pair("#start", points.front()), {"#exit", points.back()}}) {
-      const pugi::xml_node use = drawing.child("svg").find_child_by_attribute("use", "xlink:href", mark);
-      EXPECT_LT(length(Vec2{use.attribute("x").as_double(), use.attribute("y").as_double()} - point), 16) << name;
+    for (const auto& [mark, point] :
+         {std::pair("#start", points.front()), {"#exit", points.back()}}) {
+      const pugi::xml_node use =
+          drawing.child("svg").find_child_by_attribute("use", "xlink:href", mark);
+      EXPECT_LT(
+          length(Vec2{use.attribute("x").as_double(), use.attribute("y").as_double()} - point), 16)
+          << name;
     }
   }
 }

@@ -95,7 +95,8 @@ std::size_t expect_every_step(const Sim& origin, const Web& web, std::size_t mos
       if (step.leg && web[step.leg].how == Move::begin) pilot.choose_start(step.leg);
       if (step.action || pilot.sim().is_on(node)) {
         const Way way = pilot.sim().way({errand});
-        EXPECT_EQ(way.failure, "") << text_of(web, step) << " from " << position_text(pilot.seen().spot.at, 3);
+        EXPECT_EQ(way.failure, "")
+            << text_of(web, step) << " from " << position_text(pilot.seen().spot.at, 3);
         pilot.follow(way);
         for (std::size_t i = 1; i < way.steps; ++i) walking::advance(web, errand[i], expected);
       }
@@ -104,9 +105,8 @@ std::size_t expect_every_step(const Sim& origin, const Web& web, std::size_t mos
       for (std::size_t v = 0; v < web.variables().size(); ++v)
         agrees = agrees && (exact ? state[VarId(v)] == expected.state[VarId(v)]
                                   : state[VarId(v)] >= expected.state[VarId(v)]);
-      EXPECT_TRUE(agrees) << text_of(web, step)
-                          << " to node " << expected.node.index() << " and not "
-                          << pilot.sim().standing().node.index() << ", from "
+      EXPECT_TRUE(agrees) << text_of(web, step) << " to node " << expected.node.index()
+                          << " and not " << pilot.sim().standing().node.index() << ", from "
                           << position_text(sim->observe().spot.at, 3) << " to "
                           << position_text(pilot.seen().spot.at, 3);
       if (!agrees) return taken;
@@ -393,7 +393,8 @@ TEST(Walks, WhatNoInputCanDoIsNotSure) {
   Folder folder;
   for (const char* type : {"exit", "warp"}) {
     const auto level = must(formats::open_one(folder.write(
-        "a.tmx", tmx({"......#"}, object(1, "start", 0, 0) + object(2, "item", 3, 0) + wide(type)))));
+        "a.tmx",
+        tmx({"......#"}, object(1, "start", 0, 0) + object(2, "item", 3, 0) + wide(type)))));
     EXPECT_THAT(findings_of(checked(*level)), ElementsAre(HasSubstr("item-unreachable")));
     EXPECT_THAT(must(walk(*level, level->derive())).left_out, SizeIs(1));
   }

@@ -137,7 +137,9 @@ class Sim {
   /// Picks one of several starts by its `Move::begin` leg. It does nothing after the first frame.
   virtual void choose_start(LegId /*leg*/) {}
   /// Where each of the spots lies on the level's `Picture`. Empty if the Sim cannot tell.
-  [[nodiscard]] virtual std::vector<Vec2> on_picture(std::span<const Spot> /*spots*/) const { return {}; }
+  [[nodiscard]] virtual std::vector<Vec2> on_picture(std::span<const Spot> /*spots*/) const {
+    return {};
+  }
 
  protected:
   Sim() = default;

@@ -30,7 +30,8 @@ volume::Bounds bounds_of(const Site& site) {
 }
 
 View from_above(const volume::Bounds& bounds) {
-  return {"from above: x to the right, z up the page", &Vec3::z, -1, {-bounds.low.x, bounds.high.z}};
+  return {
+      "from above: x to the right, z up the page", &Vec3::z, -1, {-bounds.low.x, bounds.high.z}};
 }
 
 // All outlines wind the same way, so that overlapping ones fill as one.

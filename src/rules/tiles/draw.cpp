@@ -38,12 +38,13 @@ class Artist {
     return std::move(picture_);
   }
 
- std::vector<Vec2> place(std::span<const Spot> spots) && {
+  std::vector<Vec2> place(std::span<const Spot> spots) && {
     arrange();
     std::vector<Vec2> points;
     points.reserve(spots.size());
     for (const Spot& spot : spots)
-      points.push_back(centre(spot.frame, {static_cast<int>(spot.at.x), static_cast<int>(spot.at.y)}));
+      points.push_back(
+          centre(spot.frame, {static_cast<int>(spot.at.x), static_cast<int>(spot.at.y)}));
     return points;
   }
 

@@ -317,9 +317,13 @@ std::set<FloorPlan::Approach> FloorPlan::leaving(Vec2 start) const {
   std::set<Approach> found;
   for_each_leaf(0, start, 0, [&](const Square& square) { found.insert({zone_of_[square.leaf]}); });
   for_each_leaf(0, start, radius_, [&](const Square& square) {
-    if (!leaves_[square.leaf].fits) return;
-    if (const std::optional<Doors> doors = passage(start, square.centre, radius_))
-      found.insert({zone_of_[square.leaf], true, *doors});
+    const Leaf& leaf = leaves_[square.leaf];
+    std::optional<Doors> doors = passage(start, square.centre, radius_);
+    if (!leaf.fits || !doors) return;
+    // As by any other way in, the doors that the zone touches must be open.
+    doors->insert(doors->end(), door_sets_[leaf.touched].begin(), door_sets_[leaf.touched].end());
+    tidy(*doors);
+    found.insert({zone_of_[square.leaf], true, *doors});
   });
   std::erase_if(found,
                 [&](const Approach& a) { return !a.sure && found.contains({a.zone, true}); });
