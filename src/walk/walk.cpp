@@ -215,6 +215,8 @@ void explain(const Level& level, const Web& web, std::uint64_t budget, Walk& wal
         miss.reason = finding.message;
       }
     }
+    if (miss.reason.starts_with(thing.label + " "))
+      miss.reason.replace(0, thing.label.size(), "it");
   }
 }
 

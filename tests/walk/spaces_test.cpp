@@ -249,49 +249,61 @@ TEST(Walks, RandomTileMapsAreWalkedAsTheirVerdictsSay) {
   EXPECT_GT(tally.steps, 5000U);
 }
 
-TEST(Walks, RandomWallsAreWalkedAsTheirVerdictsSay) {
+void expect_random_walls_hold(Dice& dice, int size, Tally& tally) {
   using walls::Role;
+  Yard yard(dice, 8 + size / 6);
+  const double radius = dice.real(0.3, 0.7);
+  const PlainWall fence{yard.middle, {0, 7}, 7};
+  must(yard.blueprint.arc(fence.a, fence.radius, 0, 360,
+                          must(yard.blueprint.add(edges::Material{}))));
+  yard.walls.push_back(fence);
+  const Yard bare = yard;
+  std::vector<walls::Object> objects;
+  for (int i = 0; i < 3; ++i) {
+    const edges::MaterialId material = must(yard.blueprint.add(edges::Material{}));
+    const Vec2 middle = yard.point(dice, 3);
+    const Vec2 half = heading(dice.real(0, 7)) * dice.real(3, 7);
+    yard.walls.push_back({middle - half, middle + half});
+    must(yard.blueprint.segment(middle - half, middle + half, material));
+    objects.push_back({.role = Role::door,
+                       .name = cat(i),
+                       .at = middle,
+                       .key = dice.percent(50) ? "brass" : "",
+                       .material = material,
+                       .open = dice.percent(25)});
+  }
+  for (const Role role :
+       {Role::start, Role::exit, Role::key, Role::item, Role::control, Role::control}) {
+    walls::Object& object =
+        objects.emplace_back(walls::Object{.role = role, .at = yard.point(dice, 4.5)});
+    while (role == Role::start && yard.clearance(object.at) < radius)
+      object.at = yard.point(dice, 6);
+    if (role == Role::key) object.key = "brass";
+    if (role == Role::control) object.targets = {cat(dice.below(2))};
+    object.operation = static_cast<walls::Operation>(dice.below(3));
+  }
+  walls::Map map = walls::map_of(yard.blueprint);
+  map.objects = objects;
+  const auto is_legal = [&](Vec3 from, Vec3 to) {
+    return length(to - from) < radius / 2 && bare.clearance({to.x, to.y}) >= radius;
+  };
+  expect_verdict_holds(*must(walls::make_level(std::move(map), {.radius = radius})), is_legal, 2,
+                       tally);
+}
+
+TEST(Walks, NeitherASwitchNorTheStartLeavesTheBodyAtTheEdgeOfAShutDoor) {
   Tally tally;
-  for_all_seeds(12, [&](Dice& dice, int size) {
-    Yard yard(dice, 8 + size / 6);
-    const double radius = dice.real(0.3, 0.7);
-    const PlainWall fence{yard.middle, {0, 7}, 7};
-    must(yard.blueprint.arc(fence.a, fence.radius, 0, 360,
-                            must(yard.blueprint.add(edges::Material{}))));
-    yard.walls.push_back(fence);
-    const Yard bare = yard;
-    std::vector<walls::Object> objects;
-    for (int i = 0; i < 3; ++i) {
-      const edges::MaterialId material = must(yard.blueprint.add(edges::Material{}));
-      const Vec2 middle = yard.point(dice, 3);
-      const Vec2 half = heading(dice.real(0, 7)) * dice.real(3, 7);
-      yard.walls.push_back({middle - half, middle + half});
-      must(yard.blueprint.segment(middle - half, middle + half, material));
-      objects.push_back({.role = Role::door,
-                         .name = cat(i),
-                         .at = middle,
-                         .key = dice.percent(50) ? "brass" : "",
-                         .material = material,
-                         .open = dice.percent(25)});
-    }
-    for (const Role role :
-         {Role::start, Role::exit, Role::key, Role::item, Role::control, Role::control}) {
-      walls::Object& object =
-          objects.emplace_back(walls::Object{.role = role, .at = yard.point(dice, 4.5)});
-      while (role == Role::start && yard.clearance(object.at) < radius)
-        object.at = yard.point(dice, 6);
-      if (role == Role::key) object.key = "brass";
-      if (role == Role::control) object.targets = {cat(dice.below(2))};
-      object.operation = static_cast<walls::Operation>(dice.below(3));
-    }
-    walls::Map map = walls::map_of(yard.blueprint);
-    map.objects = objects;
-    const auto is_legal = [&](Vec3 from, Vec3 to) {
-      return length(to - from) < radius / 2 && bare.clearance({to.x, to.y}) >= radius;
-    };
-    expect_verdict_holds(*must(walls::make_level(std::move(map), {.radius = radius})), is_legal, 2,
-                         tally);
-  });
+  for (const auto& [seed, size] :
+       {std::pair(14213609595338660713U, 0), {17015313631766007810U, 90}}) {
+    Dice dice(seed);
+    expect_random_walls_hold(dice, size, tally);
+  }
+  EXPECT_GT(tally.steps, 20U);
+}
+
+TEST(Walks, RandomWallsAreWalkedAsTheirVerdictsSay) {
+  Tally tally;
+  for_all_seeds(12, [&](Dice& dice, int size) { expect_random_walls_hold(dice, size, tally); });
   EXPECT_GT(tally.walked, 3U);
   EXPECT_GT(tally.steps, 100U);
 }

@@ -415,6 +415,75 @@ TEST(Walker, VisitsEveryRoomBehindSixtyDoorsThatOpenInAnyOrder) {
   EXPECT_EQ(walk(Rehearser(web), web, {.straight = true}).frames, 7U);
 }
 
+// A grid of nodes in rooms of 5 by 5, with ledges, and with doors that switches open or shut.
+Web random_halls(Dice& dice, int side, int doors, int items) {
+  Web web;
+  for (int n = 0; n < side * side; ++n) {
+    const int row = n / side;
+    web.add(Node{{1.0 * (n % side), 1.0 * row}});
+    web.add(Thing{cat(n), cat("place ", n), {}, web.nodes().back().at});
+  }
+  const auto near = [&](int n) {
+    return std::clamp(n + dice.between(-6, 6) + side * dice.between(-6, 6), 0, side * side - 2);
+  };
+  for (int n = 0; n < side * side; ++n) {
+    for (const auto& [next, along] : {std::pair(n + 1, n % side), {n + side, n / side}}) {
+      const bool between_rooms = along % 5 == 4;
+      if (along == side - 1 || (between_rooms && !dice.percent(24))) continue;
+      Leg leg{NodeId(n), NodeId(next)};
+      if (between_rooms && std::ssize(web.variables()) < doors && dice.percent(50)) {
+        const VarId open = web.add(Variable{cat(n)});
+        leg.guard = {wend::Test::is(open, 1)};
+        web.add(Action{NodeId(near(n)), {}, {{open}}, ThingId(n)});
+        if (dice.percent(10)) web.add(Action{NodeId(near(n)), {}, {{open, 0}}, ThingId(n)});
+      }
+      if (dice.percent(50)) std::swap(leg.from, leg.to);
+      web.add(leg);
+      std::swap(leg.from, leg.to);
+      if (!dice.percent(between_rooms ? 25 : 5)) web.add(leg);
+    }
+  }
+  for (int n = 1; n < side * side - 1; ++n) {
+    if (dice.below(side * side) < items) web.add(Place{PlaceKind::item, ThingId(n), {NodeId(n)}});
+  }
+  web.add(Place{PlaceKind::exit, ThingId(side * side - 1), {NodeId(side * side - 1)}});
+  web.set_start(NodeId(side * side / 2 + side / 2));
+  return web;
+}
+
+TEST(Walker, ReachesAllThatTheSolverDoesWithoutTheLegsThatAreRefused) {
+  std::size_t visited = 0;
+  std::size_t recoveries = 0;
+  for_all_seeds(20, [&](Dice& dice, int size) {
+    const int side = 20 + size / 20 * 5;
+
+    const Web web = random_halls(dice, side, 100, side * side / 8);
+    Rehearser sim(web);
+    Web rest;
+    for (const Thing& thing : web.things()) rest.add(thing);
+    for (const Node& node : web.nodes()) rest.add(node);
+    for (const Variable& variable : web.variables()) rest.add(variable);
+    for (const Action& action : web.actions()) rest.add(action);
+    for (const Place& place : web.places()) rest.add(place);
+    rest.set_start(web.start());
+    for (std::size_t i = 0; i < web.legs().size(); ++i) {
+      if (dice.percent(1)) {
+        sim.refused.insert(i);
+      } else {
+        rest.add(web.legs()[i]);
+      }
+    }
+    const Report truth = check(rest);
+    const Walk walked = walk(sim, web);
+    const bool completable = truth.verdict == Verdict::completable;
+    EXPECT_EQ(walked.visited.size(), truth.items_reached + (completable ? 1 : 0));
+    visited += walked.visited.size();
+    recoveries += walked.recoveries;
+  });
+  EXPECT_GT(visited, 300U);
+  EXPECT_GT(recoveries, 20U);
+}
+
 TEST(WalkGuide, WalksALevelAndTheWayIntoItsSoftlock) {
   const std::unique_ptr<Level> level = sketch("E*S>.");
   // [snippet walk]
