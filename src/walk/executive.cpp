@@ -8,13 +8,19 @@
 namespace wend::walking {
 namespace {
 
-std::string assumption_of(const Web& web, Step step) {
-  if (step.action) return web[step.action].assumes;
-  if (!step.leg) return {};
+/// The action of a step that takes something on trust, if there is one.
+const Action* trusted_in(const Web& web, Step step) {
+  if (step.action) return web[step.action].assumes.empty() ? nullptr : &web[step.action];
+  if (!step.leg) return nullptr;
   for (const ActionId action : web[step.leg].forces) {
-    if (!web[action].assumes.empty()) return web[action].assumes;
+    if (!web[action].assumes.empty()) return &web[action];
   }
-  return {};
+  return nullptr;
+}
+
+std::string assumption_of(const Web& web, Step step) {
+  const Action* action = trusted_in(web, step);
+  return action != nullptr ? action->assumes : "";
 }
 
 /// The errand's step at `index` or, past the last, the touching of its place.
@@ -237,11 +243,14 @@ void Executive::ban(const Ban& part, const Aim& aim) {
   std::vector<Ban> bans = planner_.bans();
   bans.push_back(part);
   // What cannot be done to a boss from here cannot be done from anywhere.
-  for (std::size_t i = 0; part.step.action && i < web_.actions().size(); ++i) {
-    const Action& failed = web_[part.step.action];
-    const Action& other = web_.actions()[i];
-    if (!failed.assumes.empty() && other.assumes == failed.assumes && other.thing == failed.thing)
-      bans.push_back({{.action = ActionId(i)}});
+  if (const Action* failed = trusted_in(web_, part.step)) {
+    const auto consider = [&](Step step) {
+      const Action* other = trusted_in(web_, step);
+      if (other != nullptr && other->assumes == failed->assumes && other->thing == failed->thing)
+        bans.push_back({step});
+    };
+    for (std::size_t i = 0; i < web_.actions().size(); ++i) consider({.action = ActionId(i)});
+    for (std::size_t i = 0; i < web_.legs().size(); ++i) consider({.leg = LegId(i)});
   }
   planner_.set_bans(std::move(bans));
   place_bans_.clear();

@@ -395,6 +395,15 @@ TEST(Walker, SaysWhatWasNeededAndKeepsTheRunThatLedThere) {
   EXPECT_EQ(walked.not_walked[0].stuck_at.value_or(Spot{}).at.x, 1);
   EXPECT_EQ(walked.recoveries, 1U);
   EXPECT_THAT(trails_of(walked), ElementsAre("01"));
+
+  // The same where crossing a leg is what does it.
+  const ActionId kill =
+      web.add(Action{{}, {}, {{slain}}, ThingId(1), "kill", "the boss is killed"});
+  for (const int node : {0, 1})
+    sim.refused.insert(web.add(Leg{NodeId(node), NodeId(2), {}, {kill}}).index());
+  const Walk forced = walk(sim, web);
+  EXPECT_EQ(forced.not_walked.at(0).needs, "the boss is killed");
+  EXPECT_EQ(forced.recoveries, 1U);
 }
 
 TEST(Walker, VisitsEveryRoomBehindSixtyDoorsThatOpenInAnyOrder) {
