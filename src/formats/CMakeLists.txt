@@ -1,7 +1,9 @@
 wend_module(formats
   SOURCES amd.cpp cell_data.cpp document.cpp json.cpp ldtk.cpp moving_ai.cpp open.cpp
-          relic_file.cpp rules_file.cpp text_level.cpp tiled.cpp tiled_objects.cpp tiled_world.cpp
-          toml.cpp universal_vtt.cpp volume_level.cpp wad.cpp wall_level.cpp xml.cpp
+          relic_file.cpp rules_file.cpp sector_level.cpp sector_shapes.cpp
+          text_level.cpp tiled.cpp tiled_objects.cpp tiled_world.cpp
+          toml.cpp universal_vtt.cpp volume_level.cpp wad.cpp wad_maps.cpp wad_nodes.cpp wad_udmf.cpp wad_writer.cpp
+          wall_level.cpp xml.cpp
   USES wend::relic wend::sectors wend::tiles wend::walls
   PRIVATE pugixml::pugixml nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
           wend_zstd)

@@ -1,3 +1,4 @@
 wend_module(sectors
-  SOURCES queries.cpp
+  SOURCES blocks.cpp build.cpp ground.cpp move.cpp queries.cpp router.cpp senses.cpp tiling.cpp view.cpp
+          world.cpp
   USES wend::geom)

@@ -1,0 +1,174 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <wend/base/result.hpp>
+#include <wend/sectors/blocks.hpp>
+#include <wend/sectors/queries.hpp>
+
+namespace wend::sectors {
+
+/// Where a sector's planes stand now. Queries take one for each sector, beside the map.
+struct Heights {
+  double floor = 0;
+  double ceiling = 0;
+};
+
+/// The window between the two sectors of a line.
+struct Opening {
+  /// The higher floor and the lower ceiling.
+  double floor = 0;
+  double ceiling = 0;
+  double lower_floor = 0;
+
+  [[nodiscard]] double gap() const { return ceiling - floor; }
+};
+
+/// An upright box with a square base, whose sides keep to the axes.
+struct Body {
+  /// Half its width.
+  double radius = 16;
+  double height = 56;
+  /// The tallest ledge that it climbs.
+  double step = 24;
+  /// If not, it never stands over a drop of more than `step`.
+  bool may_drop = true;
+};
+
+/// What stops a body, besides one-sided lines and heights.
+struct Obstacles {
+  /// Bodies block at every height.
+  const Crowd* crowd = nullptr;
+  /// The one that is moving.
+  BodyId ignore = {};
+  /// If empty, the lines that have `flag::blocks` do, and every body does.
+  std::function<bool(LineId)> line_stops = {};
+  std::function<bool(BodyId)> body_stops = {};
+};
+
+struct Fit {
+  /// Under the centre.
+  SectorId sector;
+  /// The highest floor, lowest ceiling and lowest floor that the box overlaps.
+  double floor = 0;
+  double ceiling = 0;
+  double lowest_floor = 0;
+  /// The first line and the first body that are in the way, if any.
+  LineId line = {};
+  BodyId body = {};
+};
+
+/// Why a body cannot be somewhere, in the order in which it is tested.
+enum class Stop : std::uint8_t {
+  none,
+  line,
+  body,
+  tight,    ///< There is less than its height between floor and ceiling.
+  ceiling,  ///< It would fit if its feet were lower.
+  step,
+  dropoff,
+};
+
+struct Attempt {
+  Stop stop = Stop::none;
+  Fit fit;
+};
+
+struct Slide {
+  Vec2 at;
+  /// What is left of the momentum: its part along the walls that were met.
+  Vec2 momentum;
+};
+
+/// A line or a body on a trace.
+struct Hit {
+  /// Of the way, from 0 to 1.
+  double fraction = 0;
+  LineId line = {};
+  BodyId body = {};
+};
+
+struct Sighting {
+  bool clear = false;
+  /// What ended the view, and how far along. Without a line, the reject table did.
+  LineId line = {};
+  double fraction = 1;
+};
+
+enum class Reject : std::uint8_t { use, ignore };
+
+struct Heard {
+  SectorId sector;
+  /// The fewest lines with `flag::blocks_sound` on the way there: 0 or 1.
+  int muffled = 0;
+};
+
+/// The lists that queries answer with, and their working memory. Keep one for each thread, and
+/// queries stop allocating. A list holds until the next query.
+struct Scratch {
+  /// From `fit` and `try_move`: all that the box overlaps, in ascending order.
+  std::vector<LineId> lines;
+  std::vector<BodyId> bodies;
+  /// From `try_move` and `slide`: lines whose side the centre changed.
+  std::vector<LineId> crossed;
+  std::vector<Hit> hits;
+  std::vector<Heard> heard;
+  std::vector<bool> marks;
+};
+
+/// A valid map with its tree and indexes. It never changes, so threads may share it.
+class World {
+ public:
+  /// Builds a tree if the map has none.
+  static Result<World> of(Map map);
+
+  [[nodiscard]] const Map& map() const { return map_; }
+  [[nodiscard]] const Tree& tree() const;
+  [[nodiscard]] const Blocks& blocks() const { return blocks_; }
+  /// As the map has them. A game copies them, and moves its doors and lifts in the copy.
+  [[nodiscard]] std::span<const Heights> heights() const { return heights_; }
+  /// In ascending order.
+  [[nodiscard]] std::span<const LineId> lines_of(SectorId sector) const;
+  [[nodiscard]] SectorId sector_at(Vec2 point) const;
+  /// Whether a point is in a sector or on its edge, and not in the void behind the walls.
+  [[nodiscard]] bool holds(Vec2 point) const;
+  /// Nothing for a one-sided line.
+  [[nodiscard]] std::optional<Opening> opening(LineId line, std::span<const Heights> heights) const;
+
+  /// What a square at `at` overlaps. A line that only touches its edge is ignored.
+  Fit fit(Vec2 at, double radius, std::span<const Heights> heights, Scratch& scratch,
+          const Obstacles& obstacles = {}) const;
+  /// Whether a body with its feet at `from` may be at `to`. Only the destination is tested, so keep
+  /// moves shorter than the body is wide.
+  Attempt try_move(const Body& body, Vec3 from, Vec2 to, std::span<const Heights> heights,
+                   Scratch& scratch, const Obstacles& obstacles = {}) const;
+  /// Moves by `momentum`, or up to the first wall and then along it. The feet keep their height.
+  Slide slide(const Body& body, Vec3 from, Vec2 momentum, std::span<const Heights> heights,
+              Scratch& scratch, const Obstacles& obstacles = {}) const;
+
+  /// All that a segment meets, nearest first. End points count, and parallel lines never do. Bodies
+  /// are circles here, and one that holds `from` is met at 0.
+  std::span<const Hit> trace(Vec2 from, Vec2 to, Scratch& scratch,
+                             const Crowd* crowd = nullptr) const;
+  /// Whether any of an upright target, from `feet` to `height` above, can be seen.
+  Sighting sight(Vec3 eye, Vec3 feet, double height, std::span<const Heights> heights,
+                 Scratch& scratch, Reject reject = Reject::use) const;
+  /// The sectors that a noise reaches, in ascending order.
+  std::span<const Heard> noise(SectorId source, std::span<const Heights> heights,
+                               Scratch& scratch) const;
+
+ private:
+  explicit World(Map map);
+
+  Map map_;
+  Blocks blocks_;
+  Box bounds_;
+  std::vector<Heights> heights_;
+  std::vector<std::vector<LineId>> lines_of_;
+};
+
+}  // namespace wend::sectors

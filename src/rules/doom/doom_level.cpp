@@ -1,0 +1,254 @@
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <stdexcept>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "rules/doom/chart.hpp"
+#include "rules/doom/draw.hpp"
+#include "rules/doom/gazetteer.hpp"
+#include "rules/doom/specials.hpp"
+#include <wend/rules/doom/level.hpp>
+#include <wend/sectors/tree.hpp>
+#include <wend/sectors/view.hpp>
+
+namespace wend::doom {
+namespace {
+
+/// Above the floor, for a body 56 tall.
+constexpr double eye_height = 41;
+
+Vec2 flat(const Spot& spot) { return {spot.at.x, spot.at.y}; }
+
+std::string list_of(const std::set<std::int32_t>& numbers) {
+  std::vector<std::string> some;
+  for (const std::int32_t number : numbers) {
+    if (some.size() < 8) some.push_back(cat(number));
+  }
+  return cat(join(some, ", "), some.size() < numbers.size() ? ", ..." : "");
+}
+
+std::vector<std::string> guesses_about(const Stage& stage) {
+  std::vector<std::string> guesses = stage.map().notes;
+  if (stage.map().scripted) guesses.emplace_back("the map has scripts, which wend does not run");
+  if (stage.map().dialect == Dialect::foreign) {
+    guesses.emplace_back("its specials are those of Hexen or a later engine, which wend does not model");
+    return guesses;
+  }
+  const bool vanilla = stage.settings().compat == Compat::vanilla;
+  if (vanilla && wants_boom(stage))
+    guesses.emplace_back("the map seems to want Boom, but vanilla rules apply; try --compat boom");
+  std::set<std::int32_t> stray;
+  for (const sectors::Line& line : stage.plan().lines) {
+    const bool original =
+        line.special >= 0 && line.special <= 141 && line.special != 78 && line.special != 85;
+    if (original) continue;
+    if (vanilla || special_of(line.special, Compat::boom).effect == Effect::unknown)
+      stray.insert(line.special);
+  }
+  if (!stray.empty()) {
+    guesses.push_back(cat("line specials that ", vanilla ? "vanilla Doom ignores" : "wend does not know",
+                          ": ", list_of(stray)));
+  }
+  return guesses;
+}
+
+class DoomLevel final : public Level {
+ public:
+  DoomLevel(Map map, const Settings& settings, Annotations annotations)
+      : stage_(std::make_shared<const Stage>(std::move(map), settings)),
+        names_(std::move(annotations.names)),
+        about_{.name = stage_->map().name,
+               .file = stage_->map().source.file,
+               .kind = "sectors",
+               .measure = "square unit",
+               .maps = {stage_->map().name},
+               .guesses = guesses_about(*stage_),
+               .waivers = std::move(annotations.waivers)} {}
+
+  Result<void> take(const LevelOptions& options) {
+    for (const auto& [given, size, name, least] :
+         {std::tuple(options.radius, &chart_options_.radius, "radius", 1),
+          std::tuple(options.height, &chart_options_.height, "height", 1),
+          std::tuple(options.step, &chart_options_.step, "step", 0)}) {
+      if (!given) continue;
+      if (!(*given >= least && *given <= 1024) || *given != std::floor(*given))
+        return fault(cat("the body's ", name, " must be a whole number from ", least, " to 1024"));
+      *size = static_cast<int>(*given);
+    }
+    for (const auto& [place, point] : {std::pair(&options.start, &chart_options_.start),
+                                       std::pair(&options.goal, &chart_options_.goal)}) {
+      if (place->empty()) continue;
+      const Result<Spot> spot = locate(*place);
+      if (!spot) return spot.error();
+      if (!gazetteer().world().holds(flat(*spot))) return outside(*spot);
+      *point = flat(*spot);
+    }
+    if (!start()) about_.doubts.emplace_back("the map has no start for player 1");
+    return {};
+  }
+
+  [[nodiscard]] const About& about() const override { return about_; }
+  [[nodiscard]] Web derive() const override { return Chart(stage_, chart_options_).web(); }
+
+  [[nodiscard]] Picture picture() const override {
+    const Chart chart(stage_, chart_options_);
+    std::vector<NodeId> nodes(stage_->plan().sectors.size());
+    for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i] = chart.node_in(SectorId(i));
+    return draw(*stage_, chart.web(), nodes, start());
+  }
+
+  [[nodiscard]] std::vector<Fact> facts() const override {
+    const sectors::Map& plan = stage_->plan();
+    WEND_REQUIRE(plan.tree.has_value());
+    const Compat compat = stage_->settings().compat;
+    const bool foreign = stage_->map().dialect == Dialect::foreign;
+    std::vector<Fact> facts = {{"rules", foreign ? "foreign" : compat == Compat::boom ? "boom" : "vanilla"}};
+    const auto add = [&](const char* name, auto count) {
+      facts.push_back({name, static_cast<double>(count)});
+    };
+    const auto props = [&](Role role) {
+      return std::count_if(stage_->props().begin(), stage_->props().end(),
+                           [&](const Prop& prop) { return prop.role == role; });
+    };
+    const auto lines = [&](Ink ink) {
+      std::size_t count = 0;
+      for (std::size_t i = 0; i < plan.lines.size(); ++i) count += ink_of(*stage_, LineId(i)) == ink ? 1 : 0;
+      return count;
+    };
+    add("skill", stage_->settings().skill);
+    add("lines", plan.lines.size());
+    add("sectors", plan.sectors.size());
+    add("segs", plan.tree->segs.size());
+    add("subsectors", plan.tree->subsectors.size());
+    add("things", stage_->map().things.size());
+    add("keys", props(Role::key));
+    add("items", props(Role::item));
+    add("monsters", props(Role::monster));
+    add("secrets", std::count_if(plan.sectors.begin(), plan.sectors.end(), [&](const sectors::Sector& sector) {
+          return !foreign && is_secret(sector.special, compat);
+        }));
+    add("exits", lines(Ink::exit));
+    add("switches", lines(Ink::control));
+    return facts;
+  }
+
+  Result<Spot> locate(std::string_view place) const override {
+    const Result<Vec2> at = gazetteer().find(place);
+    if (!at) return fault(at.error().message);
+    return Spot{{at->x, at->y}};
+  }
+
+  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
+                                          const RouteOptions& options) const override {
+    const sectors::World& world = gazetteer().world();
+    const Result<sectors::Router> router = sectors::Router::over(world, body(), {&gazetteer().crowd()});
+    // No status would be true of a map that is past the router's limits.
+    if (!router) throw std::length_error(to_string(fault(router.error().message)));
+    const std::vector<sectors::Travel> travel = gazetteer().travel();
+    std::vector<sectors::RouteScratch> scratch(worker_count(options.jobs, trips.size()));
+    std::vector<Route> routes(trips.size());
+    parallel_for(trips.size(), options.jobs, [&](std::size_t index, unsigned worker) {
+      const Vec2 from = flat(trips[index].from);
+      const Vec2 to = flat(trips[index].to);
+      Route& route = routes[index];
+      route.status = options.open_all
+                         ? router->route_moving(from, to, travel, scratch[worker])
+                         : router->route(from, to, world.heights(), scratch[worker], travel);
+      route.length = scratch[worker].length();
+      for (const Vec2 point : scratch[worker].points()) route.points.push_back({point.x, point.y});
+    });
+    return routes;
+  }
+
+  Result<Sight> see(const Spot& from, const Spot& to) const override {
+    for (const Spot& spot : {from, to}) {
+      if (!gazetteer().world().holds(flat(spot))) return outside(spot);
+    }
+    sectors::Scratch scratch;
+    const sectors::Sighting sighting = look(flat(from), flat(to), scratch);
+    const Vec2 end = sighting.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sighting.fraction;
+    return Sight{sighting.clear, {end.x, end.y}};
+  }
+
+  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+    const sectors::World& world = gazetteer().world();
+    const Vec2 eye = flat(from);
+    if (!world.holds(eye)) return outside(from);
+    std::vector<Seen> seen;
+    sectors::Scratch scratch;
+    for (const Prop& prop : stage_->props()) {
+      const bool shows = prop.role != Role::scenery && prop.role != Role::landing;
+      if (shows && length(prop.at - eye) <= range && look(eye, prop.at, scratch).clear)
+        seen.push_back({{prop.at.x, prop.at.y}, label_of(prop)});
+    }
+    sectors::ViewScratch lines;
+    for (const LineId line : lines_seen(world, {eye, 0, 360, range}, world.heights(), lines)) {
+      const Vec2 at = middle_of(*stage_, line);
+      if (const std::optional<Ink> ink = ink_of(*stage_, line))
+        seen.push_back({{at.x, at.y}, label_of(*ink, line)});
+    }
+    return seen;
+  }
+
+ private:
+  [[nodiscard]] Error fault(const std::string& cause) const {
+    return {cat(about_.name, ": ", cause), stage_->map().source};
+  }
+
+  [[nodiscard]] Error outside(const Spot& spot) const {
+    return fault(cat(position_text(spot.at, 2), " is in no sector"));
+  }
+
+  [[nodiscard]] std::optional<Vec2> start() const {
+    if (chart_options_.start || stage_->start() == nullptr) return chart_options_.start;
+    return stage_->start()->at;
+  }
+
+  [[nodiscard]] sectors::Body body() const {
+    return {1.0 * chart_options_.radius, 1.0 * chart_options_.height, 1.0 * chart_options_.step};
+  }
+
+  /// Made on first use, since a check has no need of it.
+  const Gazetteer& gazetteer() const {
+    std::call_once(made_, [&] { gazetteer_ = std::make_unique<Gazetteer>(*stage_, body(), names_); });
+    return *gazetteer_;
+  }
+
+  /// From the eyes of one body to any part of another. The reject table only speaks for monsters.
+  sectors::Sighting look(Vec2 from, Vec2 to, sectors::Scratch& scratch) const {
+    const sectors::World& world = gazetteer().world();
+    const auto above = [&](Vec2 at, double height) {
+      return Vec3{at.x, at.y, world.heights()[world.sector_at(at).index()].floor + height};
+    };
+    return world.sight(above(from, eye_height * body().height / 56), above(to, 0), body().height,
+                       world.heights(), scratch, sectors::Reject::ignore);
+  }
+
+  std::shared_ptr<const Stage> stage_;
+  std::map<std::string, std::string> names_;
+  About about_;
+  ChartOptions chart_options_;
+  mutable std::once_flag made_;
+  mutable std::unique_ptr<const Gazetteer> gazetteer_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Level>> level_of(Map map, const Settings& settings,
+                                        const LevelOptions& options, Annotations annotations) {
+  const auto fault = [&](const std::string& cause) { return Error{cat(map.name, ": ", cause), map.source}; };
+  if (settings.skill < 1 || settings.skill > 5) return fault("the skill must be from 1 to 5");
+  if (const Result<void> valid = sectors::validate(map.plan); !valid) return fault(valid.error().message);
+  if (!map.plan.tree) {
+    Result<sectors::Tree> tree = sectors::build_tree(map.plan);
+    if (!tree) return fault(tree.error().message);
+    map.plan.tree = std::move(*tree);
+  }
+  auto level = std::make_unique<DoomLevel>(std::move(map), settings, std::move(annotations));
+  if (const Result<void> taken = level->take(options); !taken) return taken.error();
+  return std::unique_ptr<Level>(std::move(level));
+}
+
+}  // namespace wend::doom

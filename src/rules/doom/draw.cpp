@@ -1,0 +1,122 @@
+#include "rules/doom/draw.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/text.hpp"
+#include "geom/polygon.hpp"
+#include "rules/doom/specials.hpp"
+#include <wend/sectors/tree.hpp>
+
+namespace wend::doom {
+namespace {
+
+using Form = Shape::Form;
+
+Vec2 on_page(Vec2 point) { return {point.x, -point.y}; }
+
+void draw_floors(const sectors::Map& plan, std::span<const NodeId> nodes, Picture& picture) {
+  WEND_REQUIRE(plan.tree.has_value());
+  std::vector<std::vector<Vec2>> floors = sectors::outlines(plan);
+  for (std::size_t i = 0; i < floors.size(); ++i) {
+    if (floors[i].empty()) continue;
+    for (Vec2& point : floors[i]) point = on_page(point);
+    picture.shapes.push_back({Form::polygon, Ink::floor, std::move(floors[i]), "",
+                              nodes[plan.tree->subsectors[i].sector.index()]});
+  }
+}
+
+// What never lets a body by is a wall. The edges of steps and doors are faint.
+void draw_lines(const Stage& stage, Picture& picture) {
+  const sectors::Map& plan = stage.plan();
+  for (const Ink ink : {Ink::outline, Ink::wall}) {
+    for (std::size_t i = 0; i < plan.lines.size(); ++i) {
+      const sectors::Line& line = plan.lines[i];
+      const bool solid = !line.back || (line.flags & sectors::flag::blocks) != 0;
+      if (solid != (ink == Ink::wall)) continue;
+      if (!solid) {
+        const sectors::Sector& front = plan.sectors[stage.facing(LineId(i), 0).index()];
+        const sectors::Sector& back = plan.sectors[stage.facing(LineId(i), 1).index()];
+        if (front.floor == back.floor && std::min(front.ceiling, back.ceiling) > front.floor) continue;
+      }
+      picture.shapes.push_back(
+          {Form::line,
+           ink,
+           {on_page(plan.vertices[line.from.index()]), on_page(plan.vertices[line.to.index()])}});
+    }
+  }
+}
+
+// The lines round one door, lift or teleporter share a mark.
+void mark_lines(const Stage& stage, Picture& picture) {
+  std::set<std::tuple<std::int32_t, std::int32_t, SectorId>> marked;
+  for (std::size_t i = 0; i < stage.plan().lines.size(); ++i) {
+    const LineId id(i);
+    const sectors::Line& line = stage.plan().lines[i];
+    const std::optional<Ink> ink = ink_of(stage, id);
+    if (!ink || (line.back && !marked.emplace(line.special, line.tag, stage.facing(id, 1)).second))
+      continue;
+    picture.shapes.push_back({Form::mark, *ink, {on_page(middle_of(stage, id))}, label_of(*ink, id)});
+  }
+}
+
+void mark_things(const Stage& stage, Picture& picture) {
+  for (const Prop& prop : stage.props()) {
+    const Vec2 at = on_page(prop.at);
+    if (prop.solid()) {
+      const double r = prop.radius;
+      picture.shapes.push_back({Form::polygon,
+                                Ink::wall,
+                                {at + Vec2{r, r}, at + Vec2{-r, r}, at - Vec2{r, r}, at + Vec2{r, -r}}});
+    } else if (prop.role == Role::key || prop.role == Role::item) {
+      picture.shapes.push_back(
+          {Form::mark, prop.role == Role::key ? Ink::key : Ink::item, {at}, label_of(prop)});
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Ink> ink_of(const Stage& stage, LineId line) {
+  const std::int32_t number = stage.plan().lines[line.index()].special;
+  if (number == 0 || stage.map().dialect != Dialect::doom) return {};
+  const Special special = special_of(number, stage.settings().compat);
+  if (special.trigger == Trigger::none || special.effect == Effect::nothing) return {};
+  if (special.effect == Effect::exit) return Ink::exit;
+  if (special.effect == Effect::teleport || special.effect == Effect::line_teleport) return Ink::warp;
+  if (special.trigger == Trigger::walk) return {};
+  return special.trigger == Trigger::door ? Ink::door : Ink::control;
+}
+
+std::string label_of(Ink ink, LineId line) {
+  const char* noun = ink == Ink::exit   ? "exit"
+                     : ink == Ink::door ? "door"
+                     : ink == Ink::warp ? "teleporter"
+                                        : "switch";
+  return cat(noun, " (line ", line.index(), ")");
+}
+
+std::string label_of(const Prop& prop) {
+  return *prop.name == '\0' ? cat("thing ", prop.index) : cat(prop.name, " (thing ", prop.index, ")");
+}
+
+Vec2 middle_of(const Stage& stage, LineId line) {
+  const sectors::Line& ends = stage.plan().lines[line.index()];
+  return (stage.plan().vertices[ends.from.index()] + stage.plan().vertices[ends.to.index()]) / 2;
+}
+
+Picture draw(const Stage& stage, const Web& web, std::span<const NodeId> nodes,
+             std::optional<Vec2> start) {
+  const Box2 box = bounds_of(stage.plan().vertices);
+  Picture picture{.unit = std::max({24.0, (box.high.x - box.low.x) / 160, (box.high.y - box.low.y) / 160})};
+  draw_floors(stage.plan(), nodes, picture);
+  draw_lines(stage, picture);
+  mark_things(stage, picture);
+  mark_lines(stage, picture);
+  if (start) picture.shapes.push_back({Form::mark, Ink::start, {on_page(*start)}, "start"});
+  for (const Thing& thing : web.things()) picture.things.push_back(on_page({thing.at.x, thing.at.y}));
+  return picture;
+}
+
+}  // namespace wend::doom

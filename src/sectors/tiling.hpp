@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sectors/geometry.hpp"
+
+namespace wend::sectors {
+
+/// Where the centre of one body can be, cut into trapezoids so that the body overlaps the same
+/// sectors all over each. Heights play no part in it.
+struct Tiling {
+  /// What is thinner than this is taken for a rounding error.
+  static constexpr double sliver = 1e-5;
+
+  struct Cell {
+    /// Both run from west to east. The other two sides are upright.
+    Segment south;
+    Segment north;
+    /// Into `sets`: the sectors of the lines that the body overlaps.
+    std::uint32_t set = 0;
+    /// Under the centre.
+    SectorId sector = {};
+
+    [[nodiscard]] Vec2 centre() const { return (south.at(0.5) + north.at(0.5)) / 2; }
+  };
+
+  struct Portal {
+    Segment edge;
+    /// The two cells.
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+  };
+
+  /// A box of the k-d tree by which the work was divided. Its cells are a run, and so are the boxes
+  /// within it, which follow it.
+  struct Tile {
+    Box box;
+    std::uint32_t first_cell = 0;
+    std::uint32_t end_cell = 0;
+    std::uint32_t end_tile = 0;
+  };
+
+  static Result<Tiling> of(const World& world, const Body& body, const Obstacles& obstacles);
+
+  /// Replaces `found` with the cells that hold a point or have it on their edge.
+  void cells_at(Vec2 point, std::vector<std::uint32_t>& found) const;
+  [[nodiscard]] std::span<const std::uint32_t> portals_of(std::uint32_t cell) const {
+    return std::span(by_cell).subspan(first_portal[cell], first_portal[cell + 1] - first_portal[cell]);
+  }
+
+  const World* world = nullptr;
+  Body body;
+  /// The obstacles, as they stood. `walls` is by line.
+  std::vector<bool> walls;
+  Crowd crowd;
+
+  std::vector<Cell> cells = {};
+  std::vector<std::vector<SectorId>> sets = {};
+  std::vector<Portal> portals = {};
+  std::vector<std::uint32_t> first_portal = {};
+  std::vector<std::uint32_t> by_cell = {};
+  std::vector<Tile> tiles = {};
+};
+
+}  // namespace wend::sectors

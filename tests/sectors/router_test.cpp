@@ -1,0 +1,173 @@
+#include <limits>
+#include <queue>
+
+#include "sectors/yard.hpp"
+
+namespace wend::test {
+namespace {
+
+using namespace sectors;
+
+RouteStatus along_corridor(const std::vector<Heights>& rooms, double width = 128, const Body& body = {}) {
+  const World world = must(World::of(corridor(rooms, width)));
+  const Vec2 goal{128.0 * static_cast<double>(rooms.size()) - 64, width / 2};
+  RouteScratch scratch;
+  const RouteStatus status = must(Router::over(world, body)).route({64, width / 2}, goal, world.heights(), scratch);
+  EXPECT_EQ(scratch.points().size(), status == RouteStatus::found ? 2U : 0U);
+  return status;
+}
+
+TEST(SectorRoute, KeepsToEachLimitOfTheBody) {
+  EXPECT_EQ(along_corridor({{0, 128}, {24, 128}}), RouteStatus::found);
+  EXPECT_EQ(along_corridor({{0, 128}, {25, 128}}), RouteStatus::no_way);
+  EXPECT_EQ(along_corridor({{0, 128}, {0, 56}, {0, 128}}), RouteStatus::found);
+  EXPECT_EQ(along_corridor({{0, 128}, {0, 55}, {0, 128}}), RouteStatus::no_way);
+  EXPECT_EQ(along_corridor({{0, 128}, {0, 55}}), RouteStatus::goal_blocked);
+  EXPECT_EQ(along_corridor({{0, 128}, {0, 128}}, 33), RouteStatus::found);
+  EXPECT_EQ(along_corridor({{0, 128}, {0, 128}}, 31), RouteStatus::start_blocked);
+  EXPECT_EQ(along_corridor({{0, 128}, {-500, 128}}), RouteStatus::found);
+  EXPECT_EQ(along_corridor({{0, 128}, {-500, 128}}, 128, {.may_drop = false}), RouteStatus::no_way);
+  EXPECT_EQ(along_corridor({{0, 128}, {-500, 55}}), RouteStatus::no_way);
+}
+
+TEST(SectorRoute, SpansAPitThatIsNarrowerThanTheBody) {
+  const std::vector<Heights> rooms = {{0, 128}, {0, 128}, {-100, 128}, {0, 128}, {0, 128}};
+  for (const auto& [radius, expected] : {std::pair(64.5, RouteStatus::found), std::pair(63.5, RouteStatus::no_way)}) {
+    const World world = must(World::of(corridor(rooms, 256)));
+    RouteScratch scratch;
+    EXPECT_EQ(must(Router::over(world, {radius})).route({100, 128}, {540, 128}, world.heights(), scratch), expected);
+  }
+}
+
+TEST(SectorRoute, PassesBetweenBodies33ApartButNot31) {
+  const World world = must(World::of(corridor({{0, 128}, {0, 128}})));
+  for (const double gap : {33, 31}) {
+    Crowd crowd(world.blocks().grid());
+    crowd.put(BodyId(0), {{128, 20}, 20});
+    crowd.put(BodyId(1), {{128, 70 + gap}, 30});
+    RouteScratch scratch;
+    const RouteStatus status = must(Router::over(world, {}, {&crowd})).route({16, 16}, {240, 16}, world.heights(), scratch);
+    EXPECT_EQ(status, gap > 32 ? RouteStatus::found : RouteStatus::no_way);
+    if (gap < 32) continue;
+    EXPECT_THAT(scratch.points(), SizeIs(4));
+    EXPECT_NEAR(scratch.length(), 72 + 2 * std::hypot(76, 40), 0.5);
+    EXPECT_EQ(refusal_along(world, {}, scratch.points(), world.heights(), {&crowd}), std::nullopt);
+  }
+}
+
+TEST(SectorRoute, TellsWhatCouldMoveFromWhatCannot) {
+  const World world = must(World::of(corridor({{0, 256}, {0, 0}, {0, 256}, {100, 256}, {100, 256}, {200, 256}})));
+  const std::vector<Travel> travel = {{0, 0, 256},   {0, 0, 100},     {0, 0, 256},
+                                      {0, 100, 256}, {100, 100, 256}, {200, 200, 256}};
+  const Router router = must(Router::over(world, {}));
+  RouteScratch scratch;
+  std::vector<Heights> now(world.heights().begin(), world.heights().end());
+  const auto to_room = [&](int room) { return router.route({64, 64}, {64.0 + 128 * room, 64}, now, scratch, travel); };
+  EXPECT_EQ(to_room(1), RouteStatus::shut);
+  EXPECT_EQ(to_room(2), RouteStatus::shut);
+  EXPECT_THAT(scratch.points(), IsEmpty());
+  EXPECT_EQ(to_room(5), RouteStatus::no_way);
+  EXPECT_EQ(to_room(6), RouteStatus::goal_blocked);
+  now[1].ceiling = 56;
+  EXPECT_EQ(to_room(2), RouteStatus::found);
+  EXPECT_EQ(to_room(4), RouteStatus::shut);
+  EXPECT_EQ(router.route_moving({64, 64}, {576, 64}, travel, scratch), RouteStatus::found);
+  EXPECT_THAT(refusal(Router::over(world, {.radius = 0})), HasSubstr("radius"));
+}
+
+// Dijkstra's algorithm over a lattice, with each link walked by the mover in tiny strides. It finds
+// only true ways, but not all.
+class Lattice {
+ public:
+  Lattice(const Yard& yard, const World& world, const Body& body, const Obstacles& obstacles, Vec2 start)
+      : start_(start) {
+    Scratch scratch;
+    std::priority_queue<std::pair<double, Key>, std::vector<std::pair<double, Key>>, std::greater<>> open;
+    for (open.push({0, {0, 0}}); !open.empty();) {
+      const auto [cost, key] = open.top();
+      open.pop();
+      if (!costs.emplace(key, cost).second) continue;
+      const Vec2 from = point(key);
+      const Fit here = world.fit(from, body.radius, world.heights(), scratch);
+      for (int way = 0; way < 9; ++way) {
+        const Key next{key.first + way % 3 - 1, key.second + way / 3 - 1};
+        if (costs.contains(next) || !yard.sector_at(point(next))) continue;
+        const auto goes = [&](double fine) {
+          Vec3 feet{from.x, from.y, here.floor};
+          for (int i = 1; i <= fine; ++i) {
+            const Vec2 to = from + (point(next) - from) * (i / fine);
+            const Attempt attempt = world.try_move(body, feet, to, world.heights(), scratch, obstacles);
+            if (attempt.stop != Stop::none) return false;
+            feet = {to.x, to.y, attempt.fit.floor};
+          }
+          return true;
+        };
+        if (goes(1) && goes(8)) open.emplace(cost + length(point(next) - from), next);
+      }
+    }
+  }
+
+  using Key = std::pair<int, int>;
+  [[nodiscard]] Vec2 point(Key key) const { return start_ + Vec2{1.0 * key.first, 1.0 * key.second} * 7.03; }
+
+  std::map<Key, double> costs;
+
+ private:
+  Vec2 start_;
+};
+
+TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
+  int routes = 0;
+  int refused = 0;
+  double ours = 0;
+  double theirs = 0;
+  for_all_seeds(200, [&](Dice& dice, int size) {
+    const Yard yard = random_yard(dice, size);
+    const World world = must(World::of(yard.map));
+    const Body body{std::array{6.0, 8.0, 16.0}[dice.below(3)], 56, 24, dice.percent(85)};
+    Crowd crowd(world.blocks().grid());
+    for (int i = dice.below(4); i > 0; --i) crowd.put(BodyId(i), {yard.anywhere(dice), dice.real(1, 16)});
+    const Obstacles obstacles{&crowd};
+    const Router router = must(Router::over(world, body, obstacles));
+    Scratch moves;
+    const auto fits = [&](Vec2 at) {
+      const double floor = world.fit(at, body.radius, world.heights(), moves).floor;
+      return yard.sector_at(at) &&
+             world.try_move(body, {at.x, at.y, floor}, at, world.heights(), moves, obstacles).stop == Stop::none;
+    };
+    RouteScratch scratch;
+    const auto route = [&](Vec2 from, Vec2 to) {
+      const RouteStatus status = router.route(from, to, world.heights(), scratch);
+      EXPECT_EQ(status == RouteStatus::start_blocked, !fits(from));
+      EXPECT_EQ(status == RouteStatus::goal_blocked, fits(from) && !fits(to));
+      refused += status == RouteStatus::no_way ? 1 : 0;
+      if (status != RouteStatus::found) return false;
+      ++routes;
+      EXPECT_EQ(std::pair(scratch.points().front(), scratch.points().back()), std::pair(from, to));
+      EXPECT_EQ(refusal_along(world, body, scratch.points(), world.heights(), obstacles), std::nullopt);
+      return true;
+    };
+    Vec2 start = yard.inside(dice);
+    for (int tries = 0; tries < 30 && !route(start, start); ++tries) start = yard.inside(dice);
+    if (!fits(start)) return;
+    for (int i = 0; i < 20; ++i) route(start, yard.anywhere(dice));
+    // Whole multiples of 8 lie on the very edges of what the body overlaps.
+    const auto rounded = [](Vec2 at) { return Vec2{std::round(at.x / 8), std::round(at.y / 8)} * 8; };
+    for (int i = 0; i < 10; ++i) route(rounded(yard.inside(dice)), rounded(yard.inside(dice)));
+
+    const Lattice lattice(yard, world, body, obstacles, start);
+    for (const auto& [key, cost] : lattice.costs) {
+      if (dice.below(static_cast<int>(lattice.costs.size())) >= 12) continue;
+      ASSERT_TRUE(route(start, lattice.point(key)));
+      ASSERT_LE(scratch.length(), cost * 1.25 + 1);
+      ours += scratch.length();
+      theirs += cost;
+    }
+  });
+  EXPECT_GT(routes, 1500);
+  EXPECT_GT(refused, 200);
+  EXPECT_LT(ours, theirs * 0.97);
+}
+
+}  // namespace
+}  // namespace wend::test
