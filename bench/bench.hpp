@@ -51,5 +51,6 @@ void bench_view(Scorecard& card);
 void bench_check(Scorecard& card);
 void bench_volumes(Scorecard& card);
 void bench_edges(Scorecard& card);
+void bench_nodes(Scorecard& card);
 
 }  // namespace wend::bench

@@ -31,7 +31,7 @@ BESIDE: dict[str, set[str]] = {"edges": {"grid"}, "walk": {"check"}}
 LIBRARIES = {
     "formats": {"pugixml.hpp", "nlohmann", "toml++", "zlib.h", "zstd.h"},
     "report": {"fmt", "nlohmann"},
-    "cli": {"CLI"},
+    "cli": {"CLI", "unistd.h"},
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <ostream>
 
 #include <CLI/CLI.hpp>
@@ -78,6 +79,8 @@ class Parser {
     CLI::App& info = add_command("info", "Show what wend makes of level files", run_info, true);
     info.add_flag("--full", request_.full, "Also list a volume's nodes, legs and barriers");
     add_play(info);
+
+    add_nodes();
   }
 
   int run(std::vector<std::string> arguments, Streams streams) {
@@ -128,14 +131,43 @@ class Parser {
     add_size(app, "--step", request_.open.level.step, "The tallest ledge that the body climbs");
     add_size(app, "--lane", request_.open.level.lane,
              "The clearance that routes through a volume prefer; 0 by default");
+    app.add_option_function<std::string>(
+           "--compat",
+           [this](const std::string& compat) {
+             request_.open.doom.compat = compat == "boom" ? doom::Compat::boom : doom::Compat::vanilla;
+           },
+           "Whose specials a Doom map has; vanilla by default")
+        ->check(CLI::IsMember({"vanilla", "boom"}));
+    const std::map<std::string, int> skills = {{"1", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"5", 5},
+                                               {"easy", 2}, {"medium", 3}, {"hard", 4}};
+    app.add_option_function<std::string>(
+           "--skill", [this, skills](const std::string& skill) { request_.open.doom.skill = skills.at(skill); },
+           "Which things a Doom map has; hard by default")
+        ->check(CLI::IsMember(skills));
     app.add_option("--jobs", request_.jobs, "Threads to use; one a core by default")
         ->type_name("N")
         ->check(CLI::Range(1, 1024));
+    add_format(app);
+    return app;
+  }
+
+  void add_format(CLI::App& app) {
     app.add_option_function<std::string>(
            "--format", [this](const std::string& format) { request_.json = format == "json"; },
            "How to print the results")
         ->check(CLI::IsMember({"text", "json"}));
-    return app;
+  }
+
+  void add_nodes() {
+    CLI::App& app = *app_.add_subcommand("nodes", "Copy a WAD, with fresh nodes and blockmaps");
+    app.final_callback([this] { command_ = run_nodes; });
+    app.add_option_function<std::string>(
+           "FILE", [this](const std::string& path) { request_.paths = {path}; }, "A WAD")
+        ->required();
+    app.add_option("-o,--output", request_.output, "The file to write, which may be the same")
+        ->type_name("OUT.wad")
+        ->required();
+    add_format(app);
   }
 
   static void add_size(CLI::App& app, const std::string& name, std::optional<double>& size,
@@ -189,9 +221,9 @@ class Parser {
 
 }  // namespace
 
-int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
+int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err, bool err_is_terminal) {
   try {
-    return Parser().run(std::move(arguments), {out, err});
+    return Parser().run(std::move(arguments), {out, err, err_is_terminal});
   } catch (const std::bad_alloc&) {
     return static_cast<int>(refuse({"out of memory"}, {out, err}));
   } catch (const std::exception& failure) {

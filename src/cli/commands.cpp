@@ -2,16 +2,66 @@
 
 #include <algorithm>
 #include <limits>
+#include <mutex>
 #include <ostream>
 
 #include "base/file.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "report/report.hpp"
+#include <wend/formats/doom_maps.hpp>
 #include <wend/formats/tile_maps.hpp>
 
 namespace wend::cli {
 namespace {
+
+/// A count on one line of a terminal, which is wiped at the end.
+class Progress {
+ public:
+  Progress(Streams streams, const char* verb, std::size_t total)
+      : err_(streams.err), verb_(verb), total_(total), shown_(streams.err_is_terminal && total > 1) {
+    show();
+  }
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() {
+    if (shown_) err_ << "\r\x1b[K" << std::flush;
+  }
+
+  void advance() {
+    const std::scoped_lock lock(mutex_);
+    ++done_;
+    show();
+  }
+
+ private:
+  void show() {
+    if (shown_) err_ << cat("\r", verb_, " ", done_, " of ", total_, " levels") << std::flush;
+  }
+
+  std::ostream& err_;
+  const char* verb_;
+  std::size_t total_;
+  bool shown_;
+  std::size_t done_ = 0;
+  std::mutex mutex_;
+};
+
+void for_each_level(std::size_t count, const char* verb, const Request& request, Streams streams,
+                    FunctionRef<void(std::size_t)> task) {
+  Progress progress(streams, verb, count);
+  parallel_for(count, request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+    task(i);
+    progress.advance();
+  });
+}
+
+/// All that a report reads of a web, so that a run over many levels need not keep the rest.
+Web things_of(const Web& web) {
+  Web things;
+  for (const Thing& thing : web.things()) things.add(thing);
+  return things;
+}
 
 report::Checked check_level(const Level& level, const Request& request) {
   report::Checked checked{&level, level.derive()};
@@ -96,8 +146,9 @@ Status refuse(const Error& error, Streams streams) {
 Status run_check(const Request& request, Streams streams) {
   const formats::Opened opened = open_all(request, streams);
   std::vector<report::Checked> levels(opened.levels.size());
-  parallel_for(levels.size(), request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+  for_each_level(levels.size(), "checked", request, streams, [&](std::size_t i) {
     levels[i] = check_level(*opened.levels[i], request);
+    levels[i].web = things_of(levels[i].web);
   });
   streams.out << (request.json ? report::check_json : report::check_text)(levels, opened.errors);
 
@@ -118,7 +169,7 @@ Status run_check(const Request& request, Streams streams) {
 Status run_walk(const Request& request, Streams streams) {
   formats::Opened opened = open_all(request, streams);
   std::vector<std::optional<Result<report::Walked>>> results(opened.levels.size());
-  parallel_for(results.size(), request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+  for_each_level(results.size(), "walked", request, streams, [&](std::size_t i) {
     results[i] = walk_level(*opened.levels[i], request);
   });
   std::vector<report::Walked> levels;
@@ -186,6 +237,25 @@ Status run_info(const Request& request, Streams streams) {
   streams.out << (request.json ? report::info_json(levels, opened.errors, request.full)
                                : report::info_text(levels, request.full));
   return opened.errors.empty() ? Status::passed : Status::bad_input;
+}
+
+Status run_nodes(const Request& request, Streams streams) {
+  if (!lower(request.output).ends_with(".wad"))
+    return refuse({"the new file's name must end in .wad", {request.output}}, streams);
+  const auto results = formats::rebuild_nodes(request.paths.front(), request.output);
+  if (!results) return refuse(results.error(), streams);
+  std::vector<report::Noded> maps;
+  std::vector<Error> errors;
+  for (const Result<formats::RebuiltMap>& map : *results) {
+    if (map) {
+      maps.push_back({map->name, map->segs, map->subsectors, map->nodes, map->extended, map->notes});
+    } else {
+      refuse(errors.emplace_back(map.error()), streams);
+    }
+  }
+  streams.out << (request.json ? report::nodes_json(maps, errors, request.output)
+                               : report::nodes_text(maps, request.output));
+  return errors.empty() ? Status::passed : Status::bad_input;
 }
 
 Status run_draw(const Request& request, Streams streams) {

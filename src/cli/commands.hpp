@@ -39,6 +39,7 @@ struct Request {
 struct Streams {
   std::ostream& out;
   std::ostream& err;
+  bool err_is_terminal = false;
 };
 
 Status run_check(const Request& request, Streams streams);
@@ -47,6 +48,7 @@ Status run_route(const Request& request, Streams streams);
 Status run_see(const Request& request, Streams streams);
 Status run_info(const Request& request, Streams streams);
 Status run_draw(const Request& request, Streams streams);
+Status run_nodes(const Request& request, Streams streams);
 
 /// Prints the error, and returns `bad_input`.
 Status refuse(const Error& error, Streams streams);

@@ -4,6 +4,6 @@ wend_module(formats
           text_level.cpp tiled.cpp tiled_objects.cpp tiled_world.cpp
           toml.cpp universal_vtt.cpp volume_level.cpp wad.cpp wad_maps.cpp wad_nodes.cpp wad_udmf.cpp wad_writer.cpp
           wall_level.cpp xml.cpp
-  USES wend::relic wend::sectors wend::tiles wend::walls
+  USES wend::doom wend::relic wend::sectors wend::tiles wend::walls
   PRIVATE pugixml::pugixml nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
           wend_zstd)

@@ -5,7 +5,9 @@
 #include "base/text.hpp"
 #include "formats/document.hpp"
 #include "formats/rules_file.hpp"
+#include "formats/sector_level.hpp"
 #include "formats/text_level.hpp"
+#include "formats/wad.hpp"
 #include "formats/tiled.hpp"
 #include "formats/volume_level.hpp"
 #include "formats/wall_level.hpp"
@@ -23,7 +25,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view own_suffix = ".wend.toml";
 
 // Worlds come first, so that their maps are read with their places.
-enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, universal_vtt, relic, own };
+enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, universal_vtt, relic, wad, own };
 
 std::optional<Format> format_of(const fs::path& path) {
   const std::string name = lower(path.filename().string());
@@ -34,6 +36,7 @@ std::optional<Format> format_of(const fs::path& path) {
   if (name.ends_with(".ldtk")) return Format::ldtk;
   if (name.ends_with(".map")) return Format::moving_ai;
   if (name.ends_with(".amd")) return Format::relic;
+  if (name.ends_with(".wad")) return Format::wad;
   if (name.ends_with(".dd2vtt") || name.ends_with(".uvtt") || name.ends_with(".df2vtt"))
     return Format::universal_vtt;
   return {};
@@ -84,6 +87,8 @@ class Opener {
         fail(level.error());
       }
     }
+    if (opened_.levels.empty() && opened_.errors.empty() && names.empty() && !paths.empty())
+      fail({"no file here holds a level", {paths.front().generic_string()}});
     if (opened_.levels.empty() && opened_.errors.empty() && !paths.empty()) {
       if (names.size() > 12) {
         names.resize(12);
@@ -125,7 +130,7 @@ class Opener {
           !fs::exists(path, error)
               ? "no such file"
               : "not a kind of file that wend reads: .tmx, .tmj, "
-                ".json, .world, .ldtk, .map, .dd2vtt, .uvtt, .df2vtt, .amd or NAME.wend.toml",
+                ".json, .world, .ldtk, .map, .dd2vtt, .uvtt, .df2vtt, .amd, .wad or NAME.wend.toml",
           {path.generic_string()});
     }
   }
@@ -191,6 +196,8 @@ class Opener {
       RelicFile file = read_relics(path);
       for (Error& error : file.errors) fail(std::move(error));
       for (relic::Relic& relic : file.relics) add(std::move(relic), rules);
+    } else if (source.format == Format::wad) {
+      read_doom_maps(source, rules);
     } else if (source.format == Format::universal_vtt) {
       add(or_refuse(read_universal_vtt(path)), rules);
     } else {
@@ -201,6 +208,7 @@ class Opener {
       const std::string stem = name.substr(0, name.size() - own_suffix.size());
       if (document.root["volume"]) return add(read_volume_level(document.root, stem), rules);
       if (document.root["walls"]) return add(read_wall_level(document.root, stem), rules);
+      if (document.root["sectors"]) return add(read_sector_level(document.root, stem), rules);
       maps_.push_back(read_text_level(document.root, stem, std::move(rules)));
       maps_.back().whole_game = source.in_folder;
     }
@@ -225,6 +233,28 @@ class Opener {
     if (!is_wanted(map.name)) return;
     map.waivers.insert(map.waivers.end(), rules.waivers.begin(), rules.waivers.end());
     opened_.levels.push_back(or_refuse(walls::make_level(std::move(map), options_.level)));
+  }
+
+  void add(SectorLevel level, const tiles::Rules& rules) {
+    if (!is_wanted(level.map.name)) return;
+    std::vector<Waiver>& waivers = level.annotations.waivers;
+    waivers.insert(waivers.end(), rules.waivers.begin(), rules.waivers.end());
+    opened_.levels.push_back(or_refuse(doom::level_of(std::move(level.map), options_.doom,
+                                                      options_.level, std::move(level.annotations))));
+  }
+
+  void read_doom_maps(const Source& source, const tiles::Rules& rules) {
+    bool any = false;
+    const auto wanted = [&](const std::string& name) {
+      any = true;
+      return is_wanted(name);
+    };
+    for (Result<doom::Map>& map : or_refuse(read_wad_maps(source.path, wanted)))
+      guarded([&] { add(SectorLevel{or_refuse(std::move(map)), {}}, rules); });
+    // In a folder it is taken for a WAD of pictures or sounds.
+    if (!any && !source.in_folder)
+      throw Refusal("there are no maps in this WAD", {source.path.generic_string()});
+    
   }
 
   void read_world(const fs::path& path) {

@@ -57,6 +57,16 @@ struct Routed {
   bool differs = false;
 };
 
+/// A map of a WAD that was given fresh nodes. With no segs, it was copied as it was.
+struct Noded {
+  std::string name;
+  std::size_t segs = 0;
+  std::size_t subsectors = 0;
+  std::size_t nodes = 0;
+  bool extended = false;
+  std::vector<std::string> notes;
+};
+
 [[nodiscard]] std::string_view name_of(Verdict verdict);
 [[nodiscard]] std::string_view name_of(Severity severity);
 [[nodiscard]] std::string_view name_of(RouteStatus status);
@@ -85,6 +95,10 @@ struct Routed {
 [[nodiscard]] std::string sight_json(const Sight& sight, int dimensions);
 [[nodiscard]] std::string view_text(std::span<const Seen> seen, int dimensions);
 [[nodiscard]] std::string view_json(std::span<const Seen> seen, int dimensions);
+
+[[nodiscard]] std::string nodes_text(std::span<const Noded> maps, std::string_view file);
+[[nodiscard]] std::string nodes_json(std::span<const Noded> maps, std::span<const Error> errors,
+                                     std::string_view file);
 
 /// The level with its floor coloured by fate, the plan numbered and the findings ringed.
 /// `trails` are lines on its picture that a body went along.

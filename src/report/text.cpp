@@ -175,6 +175,19 @@ std::string view_text(std::span<const Seen> seen, int dimensions) {
   return lines.text;
 }
 
+std::string nodes_text(std::span<const Noded> maps, std::string_view file) {
+  Lines lines;
+  for (const Noded& map : maps) {
+    lines.add(map.name, ": ",
+              map.segs == 0 ? "copied as it was"
+                            : cat(counted(map.segs, "seg"), ", ", counted(map.subsectors, "subsector"), ", ",
+                                  counted(map.nodes, "node"), map.extended ? ", in extended format" : ""));
+    for (const std::string& note : map.notes) lines.add("  note: ", note);
+  }
+  lines.add("wrote ", file);
+  return lines.text;
+}
+
 std::string routes_text(std::span<const Routed> routes, int dimensions) {
   constexpr std::array explanations = {"",
                                        "a door across every way is shut",

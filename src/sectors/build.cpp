@@ -197,13 +197,17 @@ class Builder {
     return kept;
   }
 
-  // In a sloppy map the segs of a leaf may face different sectors. The longest is believed, and
-  // goes first because files keep no other record of a leaf's sector.
+  // In a sloppy map the segs of a leaf may face different sectors. The longest that parts two is
+  // believed, and goes first because files keep no other record of a leaf's sector.
   void add_leaf(std::span<Piece> set) {
-    const auto size = [](const Piece& piece) { return dot(piece.to - piece.from, piece.to - piece.from); };
+    const auto weight = [&](const Piece& piece) {
+      const LineId line(piece.line);
+      return std::pair(facing(map_, line, 0) != facing(map_, line, 1),
+                       dot(piece.to - piece.from, piece.to - piece.from));
+    };
     std::iter_swap(set.begin(),
                    std::max_element(set.begin(), set.end(), [&](const Piece& a, const Piece& b) {
-                     return size(a) < size(b);
+                     return weight(a) < weight(b);
                    }));
     tree_.subsectors.push_back({static_cast<std::uint32_t>(tree_.segs.size()),
                                 static_cast<std::uint32_t>(set.size()),

@@ -65,6 +65,15 @@ bool Ground::stand(Vec2 at, std::vector<std::uint32_t>& cells) {
     return bodies_.empty() && footing.admits(body);
   }
 
+bool Ground::grazes(Vec2 at) {
+  const World& world = *tiling_->world;
+  const double radius = tiling_->body.radius;
+  world.blocks().lines_near(at, at, radius + Tiling::sliver, lines_);
+  return std::any_of(lines_.begin(), lines_.end(), [&](LineId line) {
+    return std::abs(clearance(segment_of(world.map(), line), at) - radius) < Tiling::sliver;
+  });
+}
+
 double Ground::padded(double radius, double at_start, double at_end) const {
     double reach = radius + tiling_->body.radius * margin_in_radii;
     for (const double room : {at_start, at_end}) {
@@ -91,7 +100,12 @@ bool Ground::gather_contacts(const Segment& leg) {
     for (const LineId id : lines_) {
       const Segment line = segment_of(world.map(), id);
       if (line.from == line.to || overlap_along(leg, line, radius + margin).empty()) continue;
-      const double room = clearance(line, leg.from);
+      const auto warp = std::partition_point(tiling_->warps.begin(), tiling_->warps.end(),
+                                           [&](const Warp& other) { return other.line < id; });
+    if (warp != tiling_->warps.end() && warp->line == id && side_of(world.map(), id, leg.from) == 0 &&
+        !overlap_along(leg, line, tiling_->warp_reach() / 2).empty())
+      return false;
+    const double room = clearance(line, leg.from);
       const Stretch maybe = overlap_along(leg, line, padded(radius, room, clearance(line, leg.to)));
       if (maybe.empty()) continue;
       if (tiling_->walls[id.index()]) return false;

@@ -54,6 +54,8 @@ class Ground {
   [[nodiscard]] Footing footing_in(std::uint32_t index) const;
   /// Whether the body fits at a point. `cells` become those in which it stands as it does there.
   bool stand(Vec2 at, std::vector<std::uint32_t>& cells);
+  /// Whether the body's edge is on a line. It may stand lower there than on either side.
+  bool grazes(Vec2 at);
   /// Whether the body can surely go straight along a leg. It may say no to one that only just works.
   bool is_clear(const Segment& leg);
 

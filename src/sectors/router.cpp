@@ -1,12 +1,11 @@
 #include <utility>
 
-#include "sectors/ground.hpp"
+#include "sectors/tighten.hpp"
 #include <wend/sectors/router.hpp>
 
 namespace wend::sectors {
 namespace {
 
-constexpr int most_passes = 8;
 
 /// The least length from `from` to `to` by a point of `window`.
 double length_through(Vec2 from, const Segment& window, Vec2 to) {
@@ -19,12 +18,6 @@ double length_through(Vec2 from, const Segment& window, Vec2 to) {
   return length(point - from) + length(to - point);
 }
 
-double length_of(std::span<const Vec2> points) {
-  double sum = 0;
-  for (std::size_t i = 1; i < points.size(); ++i) sum += length(points[i] - points[i - 1]);
-  return sum;
-}
-
 }  // namespace
 
 // A* finds a chain of cells, which decides whether there is a way. A line through them is then
@@ -35,35 +28,41 @@ class RouteSearch {
                    std::span<const Travel> travel) {
     tiling_ = &tiling;
     ground_.reset(tiling, heights, travel);
-    points.clear();
+    clear();
     if (!ground_.stand(trip.from, starts_)) return RouteStatus::start_blocked;
     if (!ground_.stand(trip.to, goals_)) return RouteStatus::goal_blocked;
-    if (trip.from == trip.to || ground_.is_clear(trip)) {
+    // No way by a warp is shorter than the walk from the best landing.
+    by_warp_ = infinity;
+    for (const Warp& warp : tiling.warps) by_warp_ = std::min(by_warp_, length(trip.to - warp.to));
+    if (trip.from == trip.to || (length(trip.along()) <= by_warp_ && ground_.is_clear(trip))) {
       points = {trip.from, trip.to};
       return RouteStatus::found;
     }
     return explore(trip) ? RouteStatus::found : RouteStatus::no_way;
   }
 
+  void clear() {
+    points.clear();
+    landings.clear();
+  }
+
   void tighten() {
-    const double grain = tiling_->body.radius * margin_in_radii;
-    for (int pass = 0; pass < most_passes && points.size() > 2; ++pass) {
-      const double before = length_of(points);
-      pull(false);
-      pull(true);
-      if (before - length_of(points) < grain) break;
-    }
-    // Pulling leaves two turns where one would do, on either side of a corner.
-    for (std::size_t i = 1; i + 1 < points.size();) {
-      if (ground_.is_clear({points[i - 1], points[i + 1]})) {
-        points.erase(points.begin() + static_cast<std::ptrdiff_t>(i));
-      } else {
-        ++i;
-      }
+    rough_.assign(points.begin(), points.end());
+    points.clear();
+    std::size_t first = 0;
+    for (std::size_t i = 0; i <= landings.size(); ++i) {
+      const std::size_t end = i < landings.size() ? landings[i] : rough_.size();
+      const std::span<const Vec2> part = std::span(rough_).subspan(first, end - first);
+      walk_.assign(part.begin(), part.end());
+      pull_tight(ground_, tiling_->body.radius * margin_in_radii, walk_, pulled_);
+      points.insert(points.end(), walk_.begin(), walk_.end());
+      if (i < landings.size()) landings[i] = points.size();
+      first = end;
     }
   }
 
   std::vector<Vec2> points;
+  std::vector<std::size_t> landings;
 
  private:
   static constexpr std::uint32_t none = ~0U;
@@ -73,14 +72,16 @@ class RouteSearch {
   struct Arrival {
     Vec2 root;
     double root_cost = 0;
+    /// At a start or a landing there is none, and `window.from` is where the warp was taken.
     Segment window;
     double estimate = 0;
     std::uint32_t portal = none;
+    std::uint32_t before = none;
     std::uint32_t stamp = 0;
     bool settled = false;
   };
 
-  static Arrival onward(const Arrival& from, const Segment& edge, Vec2 goal) {
+  [[nodiscard]] Arrival onward(const Arrival& from, const Segment& edge, Vec2 goal) const {
     Arrival next{from.root, from.root_cost, edge};
     Vec2 right = from.window.from;
     Vec2 left = from.window.to;
@@ -100,14 +101,16 @@ class RouteSearch {
       next.root = length(right - from.root) < length(left - from.root) ? right : left;
     }
     next.root_cost += length(next.root - from.root);
-    next.estimate = next.root_cost + length_through(next.root, next.window, goal);
+    next.estimate = next.root_cost + std::min(length_through(next.root, next.window, goal),
+                                              length_through(next.root, next.window, next.root) / 2 + by_warp_);
     return next;
   }
 
-  void offer(std::uint32_t cell, Arrival arrival, std::uint32_t portal) {
+  void offer(std::uint32_t cell, Arrival arrival, std::uint32_t portal, std::uint32_t before) {
     Arrival& known = arrivals_[cell];
-    if (known.stamp == stamp_ && known.estimate <= arrival.estimate) return;
+    if (known.stamp == stamp_ && (known.settled || known.estimate <= arrival.estimate)) return;
     arrival.portal = portal;
+    arrival.before = before;
     arrival.stamp = stamp_;
     known = arrival;
     heap_.emplace_back(arrival.estimate, cell);
@@ -122,7 +125,7 @@ class RouteSearch {
       stamp_ = 1;
     }
     heap_.clear();
-    for (const std::uint32_t cell : starts_) offer(cell, {trip.from, 0, {}}, none);
+    for (const std::uint32_t cell : starts_) offer(cell, {trip.from, 0, {}}, none, none);
     while (!heap_.empty()) {
       std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
       const std::uint32_t cell = heap_.back().second;
@@ -136,64 +139,65 @@ class RouteSearch {
       for (const std::uint32_t index : tiling_->portals_of(cell)) {
         const Tiling::Portal& portal = tiling_->portals[index];
         const std::uint32_t next = portal.a == cell ? portal.b : portal.a;
-        if (arrivals_[next].stamp == stamp_ && arrivals_[next].settled) continue;
         const Footing there = ground_.footing_in(next);
-        if (there.admits(body) && there.low - here.high <= body.step &&
-            there.ceiling - here.low >= body.height)
-          offer(next, onward(arrivals_[cell], portal.edge, trip.to), index);
+        if (!there.admits(body) || there.low - here.high > body.step ||
+            there.ceiling - here.low < body.height || warps(cell, portal.edge, next, trip.to))
+          continue;
+        if (arrivals_[next].stamp != stamp_ || !arrivals_[next].settled)
+          offer(next, onward(arrivals_[cell], portal.edge, trip.to), index, cell);
       }
     }
     return false;
   }
 
+  /// Whether a step into `next` comes up to the front of a warp. If so, its landing is offered.
+  bool warps(std::uint32_t cell, const Segment& edge, std::uint32_t next, Vec2 goal) {
+    const Map& map = tiling_->world->map();
+    const std::vector<std::uint32_t>& already = tiling_->warps_at[tiling_->cells[cell].set];
+    bool met = false;
+    for (const std::uint32_t index : tiling_->warps_at[tiling_->cells[next].set]) {
+      const Warp& warp = tiling_->warps[index];
+      const Segment line = segment_of(map, warp.line);
+      const double ahead = cross(edge.at(0.5) - line.from, line.along()) / length(line.along());
+      if (ahead < -tiling_->warp_reach() / 2 ||
+          std::find(already.begin(), already.end(), index) != already.end())
+        continue;
+      met = true;
+      const Arrival& from = arrivals_[cell];
+      const double nearest = dot(from.root - edge.from, edge.along()) / dot(edge.along(), edge.along());
+      const Segment inward{edge.at(std::clamp(nearest, 0.01, 0.99)), tiling_->cells[cell].centre()};
+      const Vec2 at = inward.at(std::min(0.5, tiling_->warp_reach() / length(inward.along())));
+      const bool passes_by = dot(line.from - at, line.along()) * dot(line.to - at, line.along()) >= 0;
+      if (passes_by || !ground_.stand(warp.to, landing_)) continue;
+      const Arrival there = onward(from, {at, at}, goal);
+      const double cost = there.root_cost + length(at - there.root);
+      for (const std::uint32_t target : landing_)
+        offer(target, {warp.to, cost, {at, at}, cost + by_warp_}, none, cell);
+    }
+    return met;
+  }
+
   // Each portal is crossed near its middle, between points well inside the two cells.
   void thread(const Segment& trip, std::uint32_t cell) {
     points.push_back(trip.to);
-    while (arrivals_[cell].portal != none) {
-      const Tiling::Portal& portal = tiling_->portals[arrivals_[cell].portal];
-      const std::uint32_t before = portal.a == cell ? portal.b : portal.a;
-      for (const std::uint32_t side : {cell, before}) {
+    for (; arrivals_[cell].before != none; cell = arrivals_[cell].before) {
+      const Arrival& arrival = arrivals_[cell];
+      if (arrival.portal == none) {
+        points.insert(points.end(), {arrival.root, arrival.window.from});
+        landings.push_back(points.size() - 1);
+        continue;
+      }
+      const Tiling::Portal& portal = tiling_->portals[arrival.portal];
+      for (const std::uint32_t side : {cell, arrival.before}) {
         const Segment inward{portal.edge.at(0.5), tiling_->cells[side].centre()};
         points.push_back(
             inward.at(std::min(0.5, length(portal.edge.along()) / 4 / length(inward.along()))));
       }
-      cell = before;
-    }
+      }
     points.push_back(trip.from);
     std::reverse(points.begin(), points.end());
-  }
-
-  // From each turn, goes straight to about the farthest point of the route that it can.
-  void pull(bool backward) {
-    if (backward) std::reverse(points.begin(), points.end());
-    pulled_.assign(1, points.front());
-    const auto reaches = [&](Vec2 point) {
-      return ground_.is_clear(backward ? Segment{point, pulled_.back()} : Segment{pulled_.back(), point});
-    };
-    const double grain = tiling_->body.radius * margin_in_radii * 4;
-    const std::size_t last = points.size() - 1;
-    for (std::size_t reached = 1; reached < last; ++reached) {
-      for (std::size_t stride = 1, misses = 0; stride > 0 && reached < last;) {
-        const std::size_t next = std::min(reached + stride, last);
-        if (reaches(points[next])) {
-          reached = next;
-          if (misses == 0) stride *= 2;
-        } else {
-          ++misses;
-          stride /= 2;
-        }
-      }
-      if (reached == last) break;
-      Segment doubt{points[reached], points[reached + 1]};
-      while (length(doubt.along()) > grain) {
-        const Vec2 middle = doubt.at(0.5);
-        (reaches(middle) ? doubt.from : doubt.to) = middle;
-      }
-      pulled_.push_back(doubt.from);
-    }
-    pulled_.push_back(points.back());
-    points.assign(pulled_.begin(), pulled_.end());
-    if (backward) std::reverse(points.begin(), points.end());
+    std::reverse(landings.begin(), landings.end());
+    for (std::size_t& index : landings) index = points.size() - index;
   }
 
   const Tiling* tiling_ = nullptr;
@@ -203,6 +207,11 @@ class RouteSearch {
   std::vector<Arrival> arrivals_;
   std::uint32_t stamp_ = 0;
   std::vector<std::pair<double, std::uint32_t>> heap_;
+  double by_warp_ = 0;
+  std::vector<std::uint32_t> landing_;
+  std::vector<Vec2> rough_;
+  /// The part of the route, between warps, that is being pulled tight.
+  std::vector<Vec2> walk_;
   std::vector<Vec2> pulled_;
 };
 
@@ -212,10 +221,20 @@ RouteScratch& RouteScratch::operator=(RouteScratch&& other) noexcept = default;
 RouteScratch::~RouteScratch() = default;
 
 std::span<const Vec2> RouteScratch::points() const { return search_->points; }
-double RouteScratch::length() const { return length_of(search_->points); }
+std::span<const std::size_t> RouteScratch::landings() const { return search_->landings; }
 
-Result<Router> Router::over(const World& world, const Body& body, const Obstacles& obstacles) {
-  Result<Tiling> tiling = Tiling::of(world, body, obstacles);
+double RouteScratch::length() const {
+  double sum = 0;
+  std::size_t first = 0;
+  for (const std::size_t end : landings()) {
+    sum += length_of(points().subspan(first, end - first));
+    first = end;
+  }
+  return sum + length_of(points().subspan(first));
+}
+
+Result<Router> Router::over(const World& world, const Body& body, const Obstacles& obstacles, std::span<const Warp> warps) {
+  Result<Tiling> tiling = Tiling::of(world, body, obstacles, warps);
   if (!tiling) return tiling.error();
   return Router(std::make_shared<const Tiling>(std::move(*tiling)));
 }
@@ -228,7 +247,7 @@ RouteStatus Router::route(Vec2 from, Vec2 to, std::span<const Heights> heights,
   if (status == RouteStatus::found || status == RouteStatus::start_blocked || travel.empty())
     return status;
   const bool shut = search.find(*tiling_, {from, to}, {}, travel) == RouteStatus::found;
-  search.points.clear();
+  search.clear();
   return shut ? RouteStatus::shut : status;
 }
 

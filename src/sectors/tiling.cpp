@@ -24,7 +24,7 @@ constexpr std::uint32_t no_cell = ~0U;
 struct Hexagon {
   Segment line;
   double radius = 0;
-  /// Both are empty for an obstacle.
+  /// Both are empty for an obstacle. A warp passes for a sector, numbered after the map's own.
   std::array<SectorId, 2> sectors;
 };
 
@@ -325,21 +325,31 @@ void index_portals(Tiling& tiling) {
 
 }  // namespace
 
-Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles& obstacles) {
+Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles& obstacles, std::span<const Warp> warps) {
   const bool sane = body.radius >= 0.01 && body.radius <= limits::coordinate && body.height >= 0 &&
                     body.step >= 0;
   if (!sane) return Error{"a body needs a radius of at least 0.01, and no negative height or step"};
   const Map& map = world.map();
   const Box box = bounds_of(map);
-  Tiling tiling{&world, body, std::vector<bool>(map.lines.size()), Crowd(world.blocks().grid())};
+  Tiling tiling{&world, body, std::vector<bool>(map.lines.size()), Crowd(world.blocks().grid()), {warps.begin(), warps.end()}};
+  std::stable_sort(tiling.warps.begin(), tiling.warps.end(),
+                   [](const Warp& a, const Warp& b) { return a.line < b.line; });
   std::vector<Hexagon> hexagons;
+  const auto add = [&](LineId id, double radius, std::array<SectorId, 2> sectors) {
+    Segment line = segment_of(map, id);
+    if (line.from.x > line.to.x) std::swap(line.from, line.to);
+    if (line.from != line.to) hexagons.push_back({line, radius, sectors});
+  };
   for (std::size_t i = 0; i < map.lines.size(); ++i) {
     const LineId id(i);
-    Hexagon hexagon{segment_of(map, id), body.radius, {}};
-    if (hexagon.line.from.x > hexagon.line.to.x) std::swap(hexagon.line.from, hexagon.line.to);
     tiling.walls[i] = stops(obstacles, map, id);
-    if (!tiling.walls[i]) hexagon.sectors = {facing(map, id, 0), facing(map, id, 1)};
-    if (hexagon.line.from != hexagon.line.to) hexagons.push_back(hexagon);
+    add(id, body.radius,
+        tiling.walls[i] ? std::array<SectorId, 2>{} : std::array{facing(map, id, 0), facing(map, id, 1)});
+  }
+  for (std::size_t i = 0; i < warps.size(); ++i) {
+    WEND_REQUIRE(tiling.warps[i].line.index() < map.lines.size());
+    const SectorId stand_in(map.sectors.size() + i);
+    add(tiling.warps[i].line, tiling.warp_reach(), {stand_in, stand_in});
   }
   if (obstacles.crowd != nullptr) {
     std::vector<BodyId> bodies;
@@ -358,6 +368,11 @@ Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles&
   if (box.left < box.right && box.bottom < box.top) tiler.tile(box, all, 0);
   if (tiler.overwhelmed()) return Error{"the map is too intricate for routes with a body this size"};
   for (Cell& cell : tiling.cells) cell.sector = world.sector_at(cell.centre());
+  for (std::vector<SectorId>& set : tiling.sets) {
+    std::vector<std::uint32_t>& at = tiling.warps_at.emplace_back();
+    for (; !set.empty() && set.back().index() >= map.sectors.size(); set.pop_back())
+      at.push_back(static_cast<std::uint32_t>(set.back().index() - map.sectors.size()));
+  }
   index_portals(tiling);
   return tiling;
 }

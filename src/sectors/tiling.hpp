@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sectors/geometry.hpp"
+#include <wend/sectors/router.hpp>
 
 namespace wend::sectors {
 
@@ -42,7 +43,10 @@ struct Tiling {
     std::uint32_t end_tile = 0;
   };
 
-  static Result<Tiling> of(const World& world, const Body& body, const Obstacles& obstacles);
+  static Result<Tiling> of(const World& world, const Body& body, const Obstacles& obstacles, std::span<const Warp> warps);
+
+  /// A centre this near to a warp's line is at it.
+  [[nodiscard]] double warp_reach() const { return body.radius / 128; }
 
   /// Replaces `found` with the cells that hold a point or have it on their edge.
   void cells_at(Vec2 point, std::vector<std::uint32_t>& found) const;
@@ -56,8 +60,13 @@ struct Tiling {
   std::vector<bool> walls;
   Crowd crowd;
 
+  /// In the order of their lines.
+  std::vector<Warp> warps;
+
   std::vector<Cell> cells = {};
   std::vector<std::vector<SectorId>> sets = {};
+  /// Beside each set, the warps that the centre is at.
+  std::vector<std::vector<std::uint32_t>> warps_at = {};
   std::vector<Portal> portals = {};
   std::vector<std::uint32_t> first_portal = {};
   std::vector<std::uint32_t> by_cell = {};

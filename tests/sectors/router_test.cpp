@@ -75,6 +75,56 @@ TEST(SectorRoute, TellsWhatCouldMoveFromWhatCannot) {
   EXPECT_THAT(refusal(Router::over(world, {.radius = 0})), HasSubstr("radius"));
 }
 
+TEST(SectorRoute, TakesAWarpFromItsFrontAndWalksThroughItFromBehind) {
+  const World world = must(World::of(corridor({{0, 128}, {0, 128}, {0, 128}, {0, 0}, {0, 128}})));
+  const std::vector<Warp> warps = {{LineId(0), {576, 64}}};
+  const Router router = must(Router::over(world, {}, {}, warps));
+  RouteScratch scratch;
+  EXPECT_EQ(router.route({64, 64}, {320, 64}, world.heights(), scratch), RouteStatus::found);
+  EXPECT_THAT(scratch.landings(), IsEmpty());
+  EXPECT_EQ(router.route({320, 64}, {64, 64}, world.heights(), scratch), RouteStatus::no_way);
+  ASSERT_EQ(router.route({320, 64}, {600, 64}, world.heights(), scratch), RouteStatus::found);
+  ASSERT_THAT(scratch.landings(), ElementsAre(2));
+  EXPECT_NEAR(scratch.points()[1].x, 128, 0.3);
+  EXPECT_EQ(scratch.points()[2], (Vec2{576, 64}));
+  EXPECT_NEAR(scratch.length(), 192 + 24, 0.5);
+}
+
+TEST(SectorRoute, NeverWalksAcrossTheFrontOfAWarp) {
+  int taken = 0;
+  for_all_seeds(150, [&](Dice& dice, int size) {
+    const Yard yard = random_yard(dice, size);
+    const World world = must(World::of(yard.map));
+    const Body body{.radius = 6};
+    std::map<LineId, Vec2> landings;
+    for (int i = 0; i < 6; ++i) landings[LineId(dice.below(static_cast<int>(yard.map.lines.size())))] = yard.inside(dice);
+    std::vector<Warp> warps;
+    for (const auto& [line, to] : landings) warps.push_back({line, to});
+    const Router router = must(Router::over(world, body, {}, warps));
+    RouteScratch scratch;
+    Scratch traces;
+    for (int i = 0; i < 20; ++i) {
+      const Vec2 from = yard.inside(dice);
+      if (router.route(from, yard.inside(dice), world.heights(), scratch) != RouteStatus::found) continue;
+      const std::span<const Vec2> points = scratch.points();
+      for (std::size_t n = 1; n < points.size(); ++n) {
+        if (std::count(scratch.landings().begin(), scratch.landings().end(), n) > 0) {
+          world.fit(points[n - 1], 0.2, world.heights(), traces);
+          ASSERT_TRUE(std::any_of(traces.lines.begin(), traces.lines.end(), [&](LineId line) {
+            return landings.contains(line) && landings[line] == points[n] && side_of(yard.map, line, points[n - 1]) == 0;
+          }));
+          ++taken;
+          continue;
+        }
+        ASSERT_EQ(refusal_along(world, body, points.subspan(n - 1, 2), world.heights()), std::nullopt);
+        for (const Hit& hit : world.trace(points[n - 1], points[n], traces))
+          ASSERT_FALSE(landings.contains(hit.line) && side_of(yard.map, hit.line, points[n - 1]) == 0);
+      }
+    }
+  });
+  EXPECT_GT(taken, 100);
+}
+
 // Dijkstra's algorithm over a lattice, with each link walked by the mover in tiny strides. It finds
 // only true ways, but not all.
 class Lattice {

@@ -7,6 +7,7 @@
 
 #include <wend/base/result.hpp>
 #include <wend/level/level.hpp>
+#include <wend/rules/doom/map.hpp>
 
 namespace wend::formats {
 
@@ -14,6 +15,8 @@ struct OpenOptions {
   LevelOptions level;
   /// Read every map by this file, and not by the `wend.toml` beside or above it.
   std::filesystem::path rules;
+  /// For sector maps.
+  doom::Settings doom = {};
 };
 
 struct Opened {

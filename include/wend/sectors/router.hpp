@@ -19,6 +19,12 @@ struct Travel {
   double highest_ceiling = 0;
 };
 
+/// A body whose centre crosses the line from its front is moved to `to`.
+struct Warp {
+  LineId line;
+  Vec2 to;
+};
+
 /// The working memory of routes, and the last one found. Keep one for each thread.
 class RouteScratch {
  public:
@@ -29,6 +35,9 @@ class RouteScratch {
 
   /// The start, each turn, and the goal. Empty unless the answer was `found`.
   [[nodiscard]] std::span<const Vec2> points() const;
+  /// The points that a warp leads to, by index. The point before each is at the warp's line.
+  [[nodiscard]] std::span<const std::size_t> landings() const;
+  /// Warps add nothing to it.
   [[nodiscard]] double length() const;
 
  private:
@@ -44,7 +53,7 @@ class Router {
  public:
   /// `world` must outlive the router. The obstacles are taken as they stand now. Refuses a body
   /// with no width, and a map that is too intricate for the body's size.
-  static Result<Router> over(const World& world, const Body& body, const Obstacles& obstacles = {});
+  static Result<Router> over(const World& world, const Body& body, const Obstacles& obstacles = {}, std::span<const Warp> warps = {});
 
   /// The answer is `shut` if there is no way at these heights, but `route_moving` finds one.
   /// `travel` has an entry for each sector, or none.

@@ -143,7 +143,7 @@ class DoomLevel final : public Level {
   [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
                                           const RouteOptions& options) const override {
     const sectors::World& world = gazetteer().world();
-    const Result<sectors::Router> router = sectors::Router::over(world, body(), {&gazetteer().crowd()});
+    const Result<sectors::Router> router = sectors::Router::over(world, body(), {&gazetteer().crowd()}, gazetteer().warps());
     // No status would be true of a map that is past the router's limits.
     if (!router) throw std::length_error(to_string(fault(router.error().message)));
     const std::vector<sectors::Travel> travel = gazetteer().travel();

@@ -57,6 +57,17 @@ std::vector<sectors::Travel> Gazetteer::travel() const {
   return travel;
 }
 
+std::vector<sectors::Warp> Gazetteer::warps() const {
+  std::vector<sectors::Warp> warps;
+  for (std::size_t i = 0; i < stage_.plan().lines.size(); ++i) {
+    if (ink_of(stage_, LineId(i)) != Ink::warp) continue;
+    const Special special = special_of(stage_.plan().lines[i].special, stage_.settings().compat);
+    if (special.effect != Effect::teleport || special.trigger != Trigger::walk) continue;
+    if (const Prop* landing = landing_of(stage_, LineId(i))) warps.push_back({LineId(i), landing->at});
+  }
+  return warps;
+}
+
 bool Gazetteer::fits(Vec2 at) const {
   sectors::Scratch scratch;
   const sectors::Fit fit = world_.fit(at, body_.radius, world_.heights(), scratch, {&crowd_});

@@ -22,6 +22,9 @@ class Gazetteer {
   /// By sector: how far one trigger, or the death of a boss, moves it from where it begins.
   [[nodiscard]] std::vector<sectors::Travel> travel() const;
 
+  /// The teleporters that are walked into and lead to a landing.
+  [[nodiscard]] std::vector<sectors::Warp> warps() const;
+
   /// For a line or a sector, it is a point at which the body fits, if one is found.
   Result<Vec2> find(std::string_view place) const;
 

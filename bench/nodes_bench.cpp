@@ -1,0 +1,90 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+#include "bench.hpp"
+#include <wend/formats/doom_maps.hpp>
+#include <wend/sectors/router.hpp>
+
+namespace wend::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int runs = 3;
+
+double children_seconds() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
+/// Of every map, as read back from the file. 0 if one cannot be read.
+double segs_in(const fs::path& wad) {
+  const auto maps = formats::read_wad(wad);
+  if (!maps) return 0;
+  double segs = 0;
+  for (const Result<doom::Map>& map : *maps) {
+    if (!map) return 0;
+    if (const std::optional<sectors::Tree>& tree = map->plan.tree) segs += static_cast<double>(tree->segs.size());
+  }
+  return segs;
+}
+
+// Both read the IWAD and write a new one. wend also builds blockmaps, which `-b` spares zdbsp.
+void compare_with_zdbsp(const fs::path& iwad, const fs::path& out, Scorecard& card) {
+  double theirs = 1e30;
+  for (int run = 0; run < runs; ++run) {
+    const std::string command = cat("zdbsp -E -b -t '", iwad.string(), "' -o '", out.string(), "' > /dev/null 2>&1");
+    const double before = children_seconds();
+    if (std::system(command.c_str()) != 0) return card.wrong("zdbsp failed");  // NOLINT(cert-env33-c)
+    theirs = std::min(theirs, children_seconds() - before);
+  }
+  const double their_segs = segs_in(out);
+  bool built = true;
+  const double ours = best_seconds(runs, [&] { built = built && formats::rebuild_nodes(iwad, out); });
+  const double our_segs = segs_in(out);
+  if (!built || our_segs == 0 || their_segs == 0) return card.wrong("a WAD cannot be read back");
+  const std::string name = iwad.filename().string();
+  std::printf("%s: wend %.3f s, %.0f segs; zdbsp %.3f s, %.0f segs\n", name.c_str(), ours, our_segs, theirs, their_segs);
+  card.at_least(cat(name, ", speed, times zdbsp"), theirs / ours, 2);
+  card.at_most(cat(name, ", segs, in percent of zdbsp's"), 100 * our_segs / their_segs, 100);
+}
+
+void measure_routes(const doom::Map& map) {
+  const sectors::World world = *sectors::World::of(map.plan);
+  const double build = best_seconds(runs, [&] { static_cast<void>(sectors::Router::over(world, {})); });
+  const sectors::Router router = *sectors::Router::over(world, {});
+  std::vector<sectors::Heights> open(world.heights().begin(), world.heights().end());
+  for (sectors::Heights& heights : open) heights.ceiling += heights.ceiling == heights.floor ? 72 : 0;
+  constexpr int trips = 200;
+  sectors::RouteScratch scratch;
+  int found = 0;
+  const double seconds = best_seconds(1, [&] {
+    for (std::size_t i = 0; i < trips; ++i) {
+      const Vec2 from = map.things[i * 7919 % map.things.size()].at;
+      const Vec2 to = map.things[(i * 104729 + 1) % map.things.size()].at;
+      found += router.route(from, to, open, scratch) == RouteStatus::found ? 1 : 0;
+    }
+  });
+  std::printf("%s: a router is built in %.0f ms; a trip takes %.1f ms, and %d of %d have a way\n",
+              map.name.c_str(), build * 1e3, seconds * 1e3 / trips, found, trips);
+}
+
+}  // namespace
+
+void bench_nodes(Scorecard& card) {
+  const fs::path folder = "/usr/share/games/doom";
+  const auto maps = formats::read_wad(folder / "freedoom2.wad");
+  if (!maps) return card.wrong(to_string(maps.error()));
+  const fs::path out = fs::temp_directory_path() / cat("wend-nodes-", getpid(), ".wad");
+  for (const char* name : {"freedoom1.wad", "freedoom2.wad"}) compare_with_zdbsp(folder / name, out, card);
+  fs::remove(out);
+  measure_routes(*maps->at(11));
+}
+
+}  // namespace wend::bench
