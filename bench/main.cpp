@@ -52,7 +52,8 @@ int main(int argc, char** argv) {
   constexpr std::array all = {
       Benchmark{"check", bench_check},     Benchmark{"routes", bench_routes},
       Benchmark{"terrain", bench_terrain}, Benchmark{"view", bench_view},
-      Benchmark{"volumes", bench_volumes}, Benchmark{"edges", bench_edges}, Benchmark{"nodes", bench_nodes},
+      Benchmark{"volumes", bench_volumes}, Benchmark{"edges", bench_edges},
+      Benchmark{"nodes", bench_nodes},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

@@ -30,7 +30,8 @@ double segs_in(const fs::path& wad) {
   double segs = 0;
   for (const Result<doom::Map>& map : *maps) {
     if (!map) return 0;
-    if (const std::optional<sectors::Tree>& tree = map->plan.tree) segs += static_cast<double>(tree->segs.size());
+    if (const std::optional<sectors::Tree>& tree = map->plan.tree)
+      segs += static_cast<double>(tree->segs.size());
   }
   return segs;
 }
@@ -39,28 +40,34 @@ double segs_in(const fs::path& wad) {
 void compare_with_zdbsp(const fs::path& iwad, const fs::path& out, Scorecard& card) {
   double theirs = 1e30;
   for (int run = 0; run < runs; ++run) {
-    const std::string command = cat("zdbsp -E -b -t '", iwad.string(), "' -o '", out.string(), "' > /dev/null 2>&1");
+    const std::string command =
+        cat("zdbsp -E -b -t '", iwad.string(), "' -o '", out.string(), "' > /dev/null 2>&1");
     const double before = children_seconds();
-    if (std::system(command.c_str()) != 0) return card.wrong("zdbsp failed");  // NOLINT(cert-env33-c)
+    if (std::system(command.c_str()) != 0)
+      return card.wrong("zdbsp failed");  // NOLINT(cert-env33-c)
     theirs = std::min(theirs, children_seconds() - before);
   }
   const double their_segs = segs_in(out);
   bool built = true;
-  const double ours = best_seconds(runs, [&] { built = built && formats::rebuild_nodes(iwad, out); });
+  const double ours =
+      best_seconds(runs, [&] { built = built && formats::rebuild_nodes(iwad, out); });
   const double our_segs = segs_in(out);
   if (!built || our_segs == 0 || their_segs == 0) return card.wrong("a WAD cannot be read back");
   const std::string name = iwad.filename().string();
-  std::printf("%s: wend %.3f s, %.0f segs; zdbsp %.3f s, %.0f segs\n", name.c_str(), ours, our_segs, theirs, their_segs);
+  std::printf("%s: wend %.3f s, %.0f segs; zdbsp %.3f s, %.0f segs\n", name.c_str(), ours, our_segs,
+              theirs, their_segs);
   card.at_least(cat(name, ", speed, times zdbsp"), theirs / ours, 2);
   card.at_most(cat(name, ", segs, in percent of zdbsp's"), 100 * our_segs / their_segs, 100);
 }
 
 void measure_routes(const doom::Map& map) {
   const sectors::World world = *sectors::World::of(map.plan);
-  const double build = best_seconds(runs, [&] { static_cast<void>(sectors::Router::over(world, {})); });
+  const double build =
+      best_seconds(runs, [&] { static_cast<void>(sectors::Router::over(world, {})); });
   const sectors::Router router = *sectors::Router::over(world, {});
   std::vector<sectors::Heights> open(world.heights().begin(), world.heights().end());
-  for (sectors::Heights& heights : open) heights.ceiling += heights.ceiling == heights.floor ? 72 : 0;
+  for (sectors::Heights& heights : open)
+    heights.ceiling += heights.ceiling == heights.floor ? 72 : 0;
   constexpr int trips = 200;
   sectors::RouteScratch scratch;
   int found = 0;
@@ -82,7 +89,8 @@ void bench_nodes(Scorecard& card) {
   const auto maps = formats::read_wad(folder / "freedoom2.wad");
   if (!maps) return card.wrong(to_string(maps.error()));
   const fs::path out = fs::temp_directory_path() / cat("wend-nodes-", getpid(), ".wad");
-  for (const char* name : {"freedoom1.wad", "freedoom2.wad"}) compare_with_zdbsp(folder / name, out, card);
+  for (const char* name : {"freedoom1.wad", "freedoom2.wad"})
+    compare_with_zdbsp(folder / name, out, card);
   fs::remove(out);
   measure_routes(*maps->at(11));
 }

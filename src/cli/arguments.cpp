@@ -134,14 +134,18 @@ class Parser {
     app.add_option_function<std::string>(
            "--compat",
            [this](const std::string& compat) {
-             request_.open.doom.compat = compat == "boom" ? doom::Compat::boom : doom::Compat::vanilla;
+             request_.open.doom.compat =
+                 compat == "boom" ? doom::Compat::boom : doom::Compat::vanilla;
            },
            "Whose specials a Doom map has; vanilla by default")
         ->check(CLI::IsMember({"vanilla", "boom"}));
-    const std::map<std::string, int> skills = {{"1", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"5", 5},
-                                               {"easy", 2}, {"medium", 3}, {"hard", 4}};
+    const std::map<std::string, int> skills = {{"1", 1}, {"2", 2},    {"3", 3},      {"4", 4},
+                                               {"5", 5}, {"easy", 2}, {"medium", 3}, {"hard", 4}};
     app.add_option_function<std::string>(
-           "--skill", [this, skills](const std::string& skill) { request_.open.doom.skill = skills.at(skill); },
+           "--skill",
+           [this, skills](const std::string& skill) {
+             request_.open.doom.skill = skills.at(skill);
+           },
            "Which things a Doom map has; hard by default")
         ->check(CLI::IsMember(skills));
     app.add_option("--jobs", request_.jobs, "Threads to use; one a core by default")
@@ -221,7 +225,8 @@ class Parser {
 
 }  // namespace
 
-int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err, bool err_is_terminal) {
+int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
+        bool err_is_terminal) {
   try {
     return Parser().run(std::move(arguments), {out, err, err_is_terminal});
   } catch (const std::bad_alloc&) {

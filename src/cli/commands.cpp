@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "report/report.hpp"
+#include <wend/base/function_ref.hpp>
 #include <wend/formats/doom_maps.hpp>
 #include <wend/formats/tile_maps.hpp>
 
@@ -19,7 +20,10 @@ namespace {
 class Progress {
  public:
   Progress(Streams streams, const char* verb, std::size_t total)
-      : err_(streams.err), verb_(verb), total_(total), shown_(streams.err_is_terminal && total > 1) {
+      : err_(streams.err),
+        verb_(verb),
+        total_(total),
+        shown_(streams.err_is_terminal && total > 1) {
     show();
   }
   Progress(const Progress&) = delete;
@@ -169,9 +173,8 @@ Status run_check(const Request& request, Streams streams) {
 Status run_walk(const Request& request, Streams streams) {
   formats::Opened opened = open_all(request, streams);
   std::vector<std::optional<Result<report::Walked>>> results(opened.levels.size());
-  for_each_level(results.size(), "walked", request, streams, [&](std::size_t i) {
-    results[i] = walk_level(*opened.levels[i], request);
-  });
+  for_each_level(results.size(), "walked", request, streams,
+                 [&](std::size_t i) { results[i] = walk_level(*opened.levels[i], request); });
   std::vector<report::Walked> levels;
   for (std::optional<Result<report::Walked>>& result : results) {
     if (*result) {
@@ -248,7 +251,8 @@ Status run_nodes(const Request& request, Streams streams) {
   std::vector<Error> errors;
   for (const Result<formats::RebuiltMap>& map : *results) {
     if (map) {
-      maps.push_back({map->name, map->segs, map->subsectors, map->nodes, map->extended, map->notes});
+      maps.push_back(
+          {map->name, map->segs, map->subsectors, map->nodes, map->extended, map->notes});
     } else {
       refuse(errors.emplace_back(map.error()), streams);
     }

@@ -7,9 +7,9 @@
 #include "formats/rules_file.hpp"
 #include "formats/sector_level.hpp"
 #include "formats/text_level.hpp"
-#include "formats/wad.hpp"
 #include "formats/tiled.hpp"
 #include "formats/volume_level.hpp"
+#include "formats/wad.hpp"
 #include "formats/wall_level.hpp"
 #include <wend/formats/open.hpp>
 #include <wend/formats/relics.hpp>
@@ -25,7 +25,16 @@ namespace fs = std::filesystem;
 constexpr std::string_view own_suffix = ".wend.toml";
 
 // Worlds come first, so that their maps are read with their places.
-enum class Format : std::uint8_t { tiled_world, tiled, ldtk, moving_ai, universal_vtt, relic, wad, own };
+enum class Format : std::uint8_t {
+  tiled_world,
+  tiled,
+  ldtk,
+  moving_ai,
+  universal_vtt,
+  relic,
+  wad,
+  own
+};
 
 std::optional<Format> format_of(const fs::path& path) {
   const std::string name = lower(path.filename().string());
@@ -239,8 +248,8 @@ class Opener {
     if (!is_wanted(level.map.name)) return;
     std::vector<Waiver>& waivers = level.annotations.waivers;
     waivers.insert(waivers.end(), rules.waivers.begin(), rules.waivers.end());
-    opened_.levels.push_back(or_refuse(doom::level_of(std::move(level.map), options_.doom,
-                                                      options_.level, std::move(level.annotations))));
+    opened_.levels.push_back(or_refuse(doom::level_of(
+        std::move(level.map), options_.doom, options_.level, std::move(level.annotations))));
   }
 
   void read_doom_maps(const Source& source, const tiles::Rules& rules) {
@@ -254,7 +263,6 @@ class Opener {
     // In a folder it is taken for a WAD of pictures or sounds.
     if (!any && !source.in_folder)
       throw Refusal("there are no maps in this WAD", {source.path.generic_string()});
-    
   }
 
   void read_world(const fs::path& path) {

@@ -91,21 +91,23 @@ class Reader {
 
   void name(const Value& table, std::string_view kind, std::size_t index) {
     if (!table["name"]) return;
-    if (!level_.annotations.names.emplace(lower(table["name"].text()), cat(kind, " ", index)).second)
+    if (!level_.annotations.names.emplace(lower(table["name"].text()), cat(kind, " ", index))
+             .second)
       table["name"]->refuse(cat("something else is named ", in_quotes(table["name"].text())));
   }
 
   void read_sector(const Value& table) {
-    const Kind kind = table["class"]
-                          ? static_cast<Kind>(table["class"].choice({"room", "door", "lift", "solid"}))
-                          : Kind::room;
+    const Kind kind =
+        table["class"] ? static_cast<Kind>(table["class"].choice({"room", "door", "lift", "solid"}))
+                       : Kind::room;
     std::vector<std::string_view> keys = {"class", "box", "points"};
     if (kind != Kind::solid)
       keys.insert(keys.end(), {"name", "floor", "light", "secret", "damage", "special", "tag"});
     if (kind == Kind::room || kind == Kind::lift) keys.emplace_back("ceiling");
     if (kind == Kind::door) keys.insert(keys.end(), {"key", "stays_open"});
     table.allow_only(keys);
-    shapes_.push_back({polygon_in(table), kind == Kind::solid ? SectorId{} : SectorId(rooms_.size()), &table});
+    shapes_.push_back(
+        {polygon_in(table), kind == Kind::solid ? SectorId{} : SectorId(rooms_.size()), &table});
     if (kind == Kind::solid) return;
 
     const auto setting = [&](std::string_view key, double fallback) {
@@ -120,7 +122,8 @@ class Reader {
     if ((secret ? 1 : 0) + (table["damage"] ? 1 : 0) + (table["special"] ? 1 : 0) > 1)
       table.refuse("a sector may have only one of secret, damage, special");
     sector.special = number_in(table["special"], secret ? 9 : 0);
-    if (table["damage"]) sector.special = std::array{7, 5, 16}[table["damage"].choice({"5", "10", "20"})];
+    if (table["damage"])
+      sector.special = std::array{7, 5, 16}[table["damage"].choice({"5", "10", "20"})];
     sector.tag = number_in(table["tag"]);
     if (table["key"]) colour_in(table["key"]);
     name(table, "sector", rooms_.size());
@@ -146,12 +149,14 @@ class Reader {
     LineId found;
     for (std::size_t i = 0; i < plan().lines.size(); ++i) {
       const Line& line = plan().lines[i];
-      if (!lies_on(at, plan().vertices[line.from.index()], plan().vertices[line.to.index()])) continue;
+      if (!lies_on(at, plan().vertices[line.from.index()], plan().vertices[line.to.index()]))
+        continue;
       if (found) table["at"]->refuse("two lines meet here; choose a point along one of them");
       found = LineId(i);
     }
     if (!found) table["at"]->refuse("no wall or edge of a sector passes through here");
-    if (plan().lines[found.index()].special != 0) table["at"]->refuse("this line is already in use");
+    if (plan().lines[found.index()].special != 0)
+      table["at"]->refuse("this line is already in use");
     name(table, "line", found.index());
     return found;
   }
@@ -178,23 +183,25 @@ class Reader {
     if (tag != 0) return tag;
     std::int32_t highest = 0;
     for (const Sector& sector : plan().sectors) highest = std::max(highest, sector.tag);
-    for (const Value& line : root_["line"].items()) highest = std::max(highest, number_in(line["tag"]));
+    for (const Value& line : root_["line"].items())
+      highest = std::max(highest, number_in(line["tag"]));
     return tag = highest + 1;
   }
 
   void read_switch(const Value& table) {
     table.allow_only({"class", "at", "name", "target", "action", "once"});
     const auto room = std::find_if(rooms_.begin(), rooms_.end(), [&](const Room& other) {
-      return (*other.table)["name"] && same_word((*other.table)["name"].text(), table["target"].text());
+      return (*other.table)["name"] &&
+             same_word((*other.table)["name"].text(), table["target"].text());
     });
     if (room == rooms_.end())
       table["target"]->refuse(cat("no sector is named ", in_quotes(table["target"].text())));
     constexpr std::array repeated = {60, 61, 62, 42, 69};
     constexpr std::array single = {23, 103, 21, 50, 18};
     // The first three suit a room, a door and a lift.
-    const std::size_t action = table["action"]
-                                   ? table["action"].choice({"lower", "open", "lift", "close", "raise"})
-                                   : static_cast<std::size_t>(room->kind);
+    const std::size_t action =
+        table["action"] ? table["action"].choice({"lower", "open", "lift", "close", "raise"})
+                        : static_cast<std::size_t>(room->kind);
     room->remote = true;
     Line& line = face_the_open(line_at(table));
     line.special = (table["once"].flag_or(false) ? single : repeated)[action];
@@ -246,8 +253,9 @@ class Reader {
         if (kind == Kind::door) {
           constexpr std::array shutting = {26, 27, 28, 1};
           constexpr std::array staying = {32, 34, 33, 31};
-          line.special = (table["stays_open"].flag_or(false) ? staying : shutting)
-              [table["key"] ? colour_in(table["key"]) : 3];
+          line.special = (table["stays_open"].flag_or(false)
+                              ? staying
+                              : shutting)[table["key"] ? colour_in(table["key"]) : 3];
         } else {
           // It is pressed from below, and trodden on from above.
           const double outside = plan().sectors[facing(plan(), id, 0).index()].floor;

@@ -16,8 +16,8 @@ struct SectorShape {
   const Value* source = nullptr;
 };
 
-/// Gives `map` the vertices, lines and sides that part the sectors of the shapes. Lines are also cut
-/// at any of `cuts` that they pass through. Refuses edges that cross between whole coordinates.
+/// Gives `map` the vertices, lines and sides that part the sectors of the shapes. Lines are also
+/// cut at any of `cuts` that they pass through. Refuses edges that cross between whole coordinates.
 void derive_lines(std::span<const SectorShape> shapes, std::vector<Vec2> cuts, sectors::Map& map);
 
 /// With its ends.

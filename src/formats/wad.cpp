@@ -10,9 +10,9 @@ namespace wend::formats {
 namespace {
 
 bool belongs_to_a_map(std::string_view name) {
-  constexpr std::array<std::string_view, 12> names = {
-      "THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS",     "SSECTORS",
-      "NODES",  "SECTORS",  "REJECT",   "BLOCKMAP", "BEHAVIOR", "SCRIPTS"};
+  constexpr std::array<std::string_view, 12> names = {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES",
+                                                      "SEGS",   "SSECTORS", "NODES",    "SECTORS",
+                                                      "REJECT", "BLOCKMAP", "BEHAVIOR", "SCRIPTS"};
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
@@ -68,7 +68,8 @@ std::string Cursor::name() {
 std::uint32_t Cursor::count(std::size_t record_bytes, std::string_view noun) {
   const std::uint32_t claimed = u32();
   if (claimed > left() / record_bytes) {
-    refuse_map(cat(what_, " claims ", claimed, " ", noun, ", but has room for ", left() / record_bytes));
+    refuse_map(
+        cat(what_, " claims ", claimed, " ", noun, ", but has room for ", left() / record_bytes));
   }
   return claimed;
 }

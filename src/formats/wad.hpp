@@ -79,8 +79,8 @@ struct Wad {
 };
 
 /// As `read_wad`, but only the maps that are `wanted` by name.
-Result<std::vector<Result<doom::Map>>> read_wad_maps(
-    const std::filesystem::path& path, FunctionRef<bool(const std::string&)> wanted);
+Result<std::vector<Result<doom::Map>>> read_wad_maps(const std::filesystem::path& path,
+                                                     FunctionRef<bool(const std::string&)> wanted);
 
 /// The things, lines, sides, sectors and vertices of a map in any layout, and notes on them.
 [[nodiscard]] doom::Map read_geometry(const MapLumps& lumps);

@@ -230,8 +230,8 @@ doom::Map read_geometry(const MapLumps& lumps) {
   return map;
 }
 
-Result<std::vector<Result<doom::Map>>> read_wad_maps(
-    const std::filesystem::path& path, FunctionRef<bool(const std::string&)> wanted) {
+Result<std::vector<Result<doom::Map>>> read_wad_maps(const std::filesystem::path& path,
+                                                     FunctionRef<bool(const std::string&)> wanted) {
   const Result<Wad> wad = Wad::open(path);
   if (!wad) return wad.error();
   const std::vector<MapLumps> all = wad->maps();
@@ -243,8 +243,10 @@ Result<std::vector<Result<doom::Map>>> read_wad_maps(
   }
   const auto heights = attempt([&] { return texture_heights_of(*wad); });
   // Lumps may share their bytes, so a small file can hold vast maps.
-  if (bytes > limits::file_bytes || (heights && heights->size() * all.size() > most_texture_heights))
-    return Error{cat("its ", counted(all.size(), "map"), " would take too much memory"), {wad->file}};
+  if (bytes > limits::file_bytes ||
+      (heights && heights->size() * all.size() > most_texture_heights))
+    return Error{cat("its ", counted(all.size(), "map"), " would take too much memory"),
+                 {wad->file}};
   const bool loads_scripts = std::any_of(wad->lumps.begin(), wad->lumps.end(),
                                          [](const Lump& lump) { return lump.name == "LOADACS"; });
   std::vector<Result<doom::Map>> maps;

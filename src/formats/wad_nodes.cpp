@@ -97,7 +97,8 @@ class TreeReader {
                      plan_.lines.size()));
     }
     if (seg.line && !facing(plan_, seg.line, seg.side))
-      refuse_map(cat("seg ", number, " is on the back of line ", seg.line.index(), ", which has none"));
+      refuse_map(
+          cat("seg ", number, " is on the back of line ", seg.line.index(), ", which has none"));
     tree_.segs.push_back(seg);
   }
 
@@ -142,7 +143,8 @@ class TreeReader {
       Subsector& leaf = tree_.subsectors[i];
       const std::size_t end = std::size_t{leaf.first_seg} + std::max(leaf.segs, 1U);
       if (end > tree_.segs.size())
-        refuse_map(cat("subsector ", i, " names seg ", end - 1, ", but there are ", tree_.segs.size()));
+        refuse_map(
+            cat("subsector ", i, " names seg ", end - 1, ", but there are ", tree_.segs.size()));
       for (std::size_t s = leaf.first_seg; s < end && !leaf.sector; ++s) {
         const Seg& seg = tree_.segs[s];
         if (seg.line) leaf.sector = facing(plan_, seg.line, seg.side);
@@ -177,7 +179,8 @@ void read_nodes(const MapLumps& lumps, doom::Map& map) {
       return;
     }
     if (name == "ZNODES" || signature == "xNd4") {
-      map.notes.push_back(cat(name, " is in a format that wend does not read, so it built its own"));
+      map.notes.push_back(
+          cat(name, " is in a format that wend does not read, so it built its own"));
       return;
     }
   }

@@ -167,11 +167,13 @@ class Block {
 
 Line line_of(const Block& block, doom::Dialect dialect) {
   // In the order of Doom's bits.
-  constexpr std::array flags = {"blocking", "blockmonsters", "twosided", "dontpegtop", "dontpegbottom",
-                                "secret",   "blocksound",    "dontdraw", "mapped",     "passuse"};
+  constexpr std::array flags = {"blocking",      "blockmonsters", "twosided",   "dontpegtop",
+                                "dontpegbottom", "secret",        "blocksound", "dontdraw",
+                                "mapped",        "passuse"};
   Line line{VertexId(block.index("v1")), VertexId(block.index("v2")),
             SideId(block.index("sidefront"))};
-  if (const std::int32_t back = block.whole("sideback", -1, -1); back >= 0) line.back = SideId(back);
+  if (const std::int32_t back = block.whole("sideback", -1, -1); back >= 0)
+    line.back = SideId(back);
   for (std::size_t bit = 0; bit < flags.size(); ++bit)
     line.flags |= block.flag(flags[bit]) ? 1U << bit : 0;
   if (block.flag("blockplayers") || block.flag("blockeverything")) line.flags |= flag::blocks;
@@ -198,15 +200,17 @@ void add(std::string_view kind, const Block& block, doom::Map& map) {
   } else if (kind == "linedef") {
     plan.lines.push_back(line_of(block, map.dialect));
   } else if (kind == "sidedef") {
-    plan.sides.push_back({SectorId(block.index("sector")),
-                          {block.number("offsetx", 0, -1e9, 1e9), block.number("offsety", 0, -1e9, 1e9)},
-                          block.picture("texturetop"),
-                          block.picture("texturemiddle"),
-                          block.picture("texturebottom")});
+    plan.sides.push_back(
+        {SectorId(block.index("sector")),
+         {block.number("offsetx", 0, -1e9, 1e9), block.number("offsety", 0, -1e9, 1e9)},
+         block.picture("texturetop"),
+         block.picture("texturemiddle"),
+         block.picture("texturebottom")});
   } else if (kind == "sector") {
     plan.sectors.push_back({block.units("heightfloor", 0), block.units("heightceiling", 0),
                             block.picture("texturefloor"), block.picture("textureceiling"),
-                            block.whole("lightlevel", 160), block.whole("special"), block.whole("id")});
+                            block.whole("lightlevel", 160), block.whole("special"),
+                            block.whole("id")});
   } else if (kind == "thing") {
     map.things.push_back(thing_of(block));
   }

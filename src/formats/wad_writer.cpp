@@ -110,11 +110,13 @@ std::optional<Fresh> ordinary_lumps(const Map& plan, const Tree& tree) {
     const Vec2 along = plan.vertices[line.to.index()] - plan.vertices[line.from.index()];
     const std::size_t from = vertices.number_of(seg.from, seg.line);
     put(segs, 2, from, vertices.number_of(seg.to, seg.line),
-        angle_of(seg.side == 0 ? along : -along), seg.line.index(), seg.side, std::round(seg.offset));
+        angle_of(seg.side == 0 ? along : -along), seg.line.index(), seg.side,
+        std::round(seg.offset));
   }
   if (vertices.old + vertices.added.size() > 0xFFFF) return {};
   for (const auto& [x, y] : vertices.added) put(fresh["VERTEXES"], 2, x, y);
-  for (const Subsector& leaf : tree.subsectors) put(fresh["SSECTORS"], 2, leaf.segs, leaf.first_seg);
+  for (const Subsector& leaf : tree.subsectors)
+    put(fresh["SSECTORS"], 2, leaf.segs, leaf.first_seg);
   put_nodes(fresh["NODES"], tree, 2);
   return fresh;
 }
@@ -192,8 +194,9 @@ class Writer {
     }
     copy(lumps.lumps.first(1));
     // Engines find a map's lumps by their place.
-    for (const std::string_view name : {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS",
-                                        "NODES", "SECTORS", "REJECT", "BLOCKMAP", "BEHAVIOR", "SCRIPTS"}) {
+    for (const std::string_view name :
+         {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS", "NODES", "SECTORS",
+          "REJECT", "BLOCKMAP", "BEHAVIOR", "SCRIPTS"}) {
       if (fresh.contains(name)) {
         entries_.push_back({std::string(name).append(8 - name.size(), '\0'), fresh[name]});
       } else if (const Lump* lump = lumps.find(name)) {

@@ -238,11 +238,17 @@ std::string view_json(std::span<const Seen> seen, int dimensions) {
       {{"schema", schema}, {"visible", std::move(visible)}, {"places", std::move(places)}}, -1);
 }
 
-std::string nodes_json(std::span<const Noded> maps, std::span<const Error> errors, std::string_view file) {
-  Json json = {{"schema", schema}, {"output", file}, {"maps", Json::array()}, {"errors", Json::array()}};
+std::string nodes_json(std::span<const Noded> maps, std::span<const Error> errors,
+                       std::string_view file) {
+  Json json = {
+      {"schema", schema}, {"output", file}, {"maps", Json::array()}, {"errors", Json::array()}};
   for (const Noded& map : maps) {
-    json["maps"].push_back({{"name", map.name}, {"segs", map.segs}, {"subsectors", map.subsectors},
-                            {"nodes", map.nodes}, {"extended", map.extended}, {"notes", map.notes}});
+    json["maps"].push_back({{"name", map.name},
+                            {"segs", map.segs},
+                            {"subsectors", map.subsectors},
+                            {"nodes", map.nodes},
+                            {"extended", map.extended},
+                            {"notes", map.notes}});
   }
   for (const Error& error : errors)
     add_source(json["errors"].emplace_back(Json{{"message", error.message}}), error.where);

@@ -179,9 +179,10 @@ std::string nodes_text(std::span<const Noded> maps, std::string_view file) {
   Lines lines;
   for (const Noded& map : maps) {
     lines.add(map.name, ": ",
-              map.segs == 0 ? "copied as it was"
-                            : cat(counted(map.segs, "seg"), ", ", counted(map.subsectors, "subsector"), ", ",
-                                  counted(map.nodes, "node"), map.extended ? ", in extended format" : ""));
+              map.segs == 0
+                  ? "copied as it was"
+                  : cat(counted(map.segs, "seg"), ", ", counted(map.subsectors, "subsector"), ", ",
+                        counted(map.nodes, "node"), map.extended ? ", in extended format" : ""));
     for (const std::string& note : map.notes) lines.add("  note: ", note);
   }
   lines.add("wrote ", file);

@@ -104,7 +104,8 @@ class Builder {
     std::reverse(tree_.nodes.begin(), tree_.nodes.end());
     for (Node& node : tree_.nodes) {
       for (Node::Child& child : node.children) {
-        if (!child.leaf) child.index = static_cast<std::uint32_t>(tree_.nodes.size() - 1 - child.index);
+        if (!child.leaf)
+          child.index = static_cast<std::uint32_t>(tree_.nodes.size() - 1 - child.index);
       }
     }
     return std::move(tree_);
@@ -184,8 +185,8 @@ class Builder {
       if (side == across) {
         // From the whole line, so that errors do not add up and both sides split at one point.
         const Cut& line = cuts_[piece.line];
-        const Vec2 point =
-            line.at + line.along * (cross(cut.along, cut.at - line.at) / cross(cut.along, line.along));
+        const Vec2 point = line.at + line.along * (cross(cut.along, cut.at - line.at) /
+                                                   cross(cut.along, line.along));
         const bool leaves_front = cut.distance(piece.from) < 0;
         (leaves_front ? ahead_.back().to : ahead_.back().from) = point;
         (leaves_front ? piece.from : piece.to) = point;

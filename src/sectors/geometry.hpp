@@ -50,11 +50,10 @@ inline double clearance(const Segment& line, Vec2 centre) {
   const Vec2 along = line.along();
   const double spread = std::abs(along.x) + std::abs(along.y);
   if (spread == 0) return infinity;
-  return std::max({std::min(line.from.x, line.to.x) - centre.x,
-                   centre.x - std::max(line.from.x, line.to.x),
-                   std::min(line.from.y, line.to.y) - centre.y,
-                   centre.y - std::max(line.from.y, line.to.y),
-                   std::abs(cross(along, centre - line.from)) / spread});
+  return std::max(
+      {std::min(line.from.x, line.to.x) - centre.x, centre.x - std::max(line.from.x, line.to.x),
+       std::min(line.from.y, line.to.y) - centre.y, centre.y - std::max(line.from.y, line.to.y),
+       std::abs(cross(along, centre - line.from)) / spread});
 }
 
 inline bool stops(const Obstacles& obstacles, const Map& map, LineId id) {

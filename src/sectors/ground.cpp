@@ -16,7 +16,8 @@ Stretch overlap_along(const Segment& leg, const Segment& line, double radius) {
 
 }  // namespace
 
-void Ground::reset(const Tiling& tiling, std::span<const Heights> heights, std::span<const Travel> travel) {
+void Ground::reset(const Tiling& tiling, std::span<const Heights> heights,
+                   std::span<const Travel> travel) {
   WEND_REQUIRE(heights.size() + travel.size() == tiling.world->map().sectors.size());
   tiling_ = &tiling;
   heights_ = heights;
@@ -24,46 +25,46 @@ void Ground::reset(const Tiling& tiling, std::span<const Heights> heights, std::
 }
 
 Footing Ground::footing_of(SectorId sector) const {
-    if (travel_.empty()) {
-      const Heights& now = heights_[sector.index()];
-      return {now.floor, now.floor, now.floor, now.ceiling};
-    }
-    const Travel& travel = travel_[sector.index()];
-    return {travel.lowest_floor, travel.highest_floor, travel.highest_floor, travel.highest_ceiling};
+  if (travel_.empty()) {
+    const Heights& now = heights_[sector.index()];
+    return {now.floor, now.floor, now.floor, now.ceiling};
   }
+  const Travel& travel = travel_[sector.index()];
+  return {travel.lowest_floor, travel.highest_floor, travel.highest_floor, travel.highest_ceiling};
+}
 
 Footing Ground::footing_of(LineId line) const {
-    Footing footing = footing_of(facing(tiling_->world->map(), line, 0));
-    footing.add(footing_of(facing(tiling_->world->map(), line, 1)));
-    return footing;
-  }
+  Footing footing = footing_of(facing(tiling_->world->map(), line, 0));
+  footing.add(footing_of(facing(tiling_->world->map(), line, 1)));
+  return footing;
+}
 
 Footing Ground::footing_in(std::uint32_t index) const {
-    const Tiling::Cell& cell = tiling_->cells[index];
-    Footing footing = footing_of(cell.sector);
-    for (const SectorId sector : tiling_->sets[cell.set]) footing.add(footing_of(sector));
-    return footing;
-  }
+  const Tiling::Cell& cell = tiling_->cells[index];
+  Footing footing = footing_of(cell.sector);
+  for (const SectorId sector : tiling_->sets[cell.set]) footing.add(footing_of(sector));
+  return footing;
+}
 
 bool Ground::stand(Vec2 at, std::vector<std::uint32_t>& cells) {
-    const World& world = *tiling_->world;
-    const Body& body = tiling_->body;
-    if (!world.holds(at)) return false;
-    Footing footing = footing_of(world.sector_at(at));
-    world.blocks().lines_near(at, at, body.radius, lines_);
-    for (const LineId line : lines_) {
-      if (clearance(segment_of(world.map(), line), at) >= body.radius) continue;
-      if (tiling_->walls[line.index()]) return false;
-      footing.add(footing_of(line));
-    }
-    tiling_->crowd.overlapping(at, body.radius, bodies_);
-    tiling_->cells_at(at, cells);
-    std::erase_if(cells, [&](std::uint32_t cell) {
-      const Footing there = footing_in(cell);
-      return there.low != footing.low || !there.admits(body);
-    });
-    return bodies_.empty() && footing.admits(body);
+  const World& world = *tiling_->world;
+  const Body& body = tiling_->body;
+  if (!world.holds(at)) return false;
+  Footing footing = footing_of(world.sector_at(at));
+  world.blocks().lines_near(at, at, body.radius, lines_);
+  for (const LineId line : lines_) {
+    if (clearance(segment_of(world.map(), line), at) >= body.radius) continue;
+    if (tiling_->walls[line.index()]) return false;
+    footing.add(footing_of(line));
   }
+  tiling_->crowd.overlapping(at, body.radius, bodies_);
+  tiling_->cells_at(at, cells);
+  std::erase_if(cells, [&](std::uint32_t cell) {
+    const Footing there = footing_in(cell);
+    return there.low != footing.low || !there.admits(body);
+  });
+  return bodies_.empty() && footing.admits(body);
+}
 
 bool Ground::grazes(Vec2 at) {
   const World& world = *tiling_->world;
@@ -75,45 +76,46 @@ bool Ground::grazes(Vec2 at) {
 }
 
 double Ground::padded(double radius, double at_start, double at_end) const {
-    double reach = radius + tiling_->body.radius * margin_in_radii;
-    for (const double room : {at_start, at_end}) {
-      if (room >= radius) reach = std::min(reach, room - radius * 1e-10);
-    }
-    return reach;
+  double reach = radius + tiling_->body.radius * margin_in_radii;
+  for (const double room : {at_start, at_end}) {
+    if (room >= radius) reach = std::min(reach, room - radius * 1e-10);
   }
+  return reach;
+}
 
 bool Ground::gather_contacts(const Segment& leg) {
-    const World& world = *tiling_->world;
-    const double radius = tiling_->body.radius;
-    const double margin = radius * margin_in_radii;
-    tiling_->crowd.near(leg.from, leg.to, radius + margin, bodies_);
-    for (const BodyId id : bodies_) {
-      const Occupant& other = *tiling_->crowd.find(id);
-      const auto room = [&](Vec2 at) {
-        return std::max(std::abs(at.x - other.at.x), std::abs(at.y - other.at.y));
-      };
-      const double reach = padded(radius + other.radius, room(leg.from), room(leg.to));
-      if (!overlap_along(leg, {other.at, other.at}, reach).empty()) return false;
-    }
-    contacts_.clear();
-    world.blocks().lines_near(leg.from, leg.to, radius + margin, lines_);
-    for (const LineId id : lines_) {
-      const Segment line = segment_of(world.map(), id);
-      if (line.from == line.to || overlap_along(leg, line, radius + margin).empty()) continue;
-      const auto warp = std::partition_point(tiling_->warps.begin(), tiling_->warps.end(),
+  const World& world = *tiling_->world;
+  const double radius = tiling_->body.radius;
+  const double margin = radius * margin_in_radii;
+  tiling_->crowd.near(leg.from, leg.to, radius + margin, bodies_);
+  for (const BodyId id : bodies_) {
+    const Occupant& other = *tiling_->crowd.find(id);
+    const auto room = [&](Vec2 at) {
+      return std::max(std::abs(at.x - other.at.x), std::abs(at.y - other.at.y));
+    };
+    const double reach = padded(radius + other.radius, room(leg.from), room(leg.to));
+    if (!overlap_along(leg, {other.at, other.at}, reach).empty()) return false;
+  }
+  contacts_.clear();
+  world.blocks().lines_near(leg.from, leg.to, radius + margin, lines_);
+  for (const LineId id : lines_) {
+    const Segment line = segment_of(world.map(), id);
+    if (line.from == line.to || overlap_along(leg, line, radius + margin).empty()) continue;
+    const auto warp = std::partition_point(tiling_->warps.begin(), tiling_->warps.end(),
                                            [&](const Warp& other) { return other.line < id; });
-    if (warp != tiling_->warps.end() && warp->line == id && side_of(world.map(), id, leg.from) == 0 &&
+    if (warp != tiling_->warps.end() && warp->line == id &&
+        side_of(world.map(), id, leg.from) == 0 &&
         !overlap_along(leg, line, tiling_->warp_reach() / 2).empty())
       return false;
     const double room = clearance(line, leg.from);
-      const Stretch maybe = overlap_along(leg, line, padded(radius, room, clearance(line, leg.to)));
-      if (maybe.empty()) continue;
-      if (tiling_->walls[id.index()]) return false;
-      contacts_.push_back(
-          {maybe, overlap_along(leg, line, radius - margin), footing_of(id), room < radius});
-    }
-    return true;
+    const Stretch maybe = overlap_along(leg, line, padded(radius, room, clearance(line, leg.to)));
+    if (maybe.empty()) continue;
+    if (tiling_->walls[id.index()]) return false;
+    contacts_.push_back(
+        {maybe, overlap_along(leg, line, radius - margin), footing_of(id), room < radius});
   }
+  return true;
+}
 
 // The body may come upon the line at any time until it surely has, so it must stand high enough all
 // that while. It can sink only as it leaves another line.
@@ -137,14 +139,14 @@ bool Ground::climbs(const Segment& leg, const Contact& met, std::span<const Cont
 }
 
 bool Ground::is_clear(const Segment& leg) {
-    if (!gather_contacts(leg)) return false;
-    std::sort(contacts_.begin(), contacts_.end(),
-              [](const Contact& a, const Contact& b) { return a.maybe.begin < b.maybe.begin; });
-    std::size_t passed = 0;
-    for (const Contact& met : contacts_) {
-      const double now = met.maybe.begin;
-      while (contacts_[passed].maybe.end < now) ++passed;
-      const std::span<const Contact> near = std::span(contacts_).subspan(passed);
+  if (!gather_contacts(leg)) return false;
+  std::sort(contacts_.begin(), contacts_.end(),
+            [](const Contact& a, const Contact& b) { return a.maybe.begin < b.maybe.begin; });
+  std::size_t passed = 0;
+  for (const Contact& met : contacts_) {
+    const double now = met.maybe.begin;
+    while (contacts_[passed].maybe.end < now) ++passed;
+    const std::span<const Contact> near = std::span(contacts_).subspan(passed);
     Footing all = footing_of(tiling_->world->sector_at(leg.at(now)));
     for (const Contact& other : near) {
       if (other.maybe.begin > now) break;
@@ -154,6 +156,6 @@ bool Ground::is_clear(const Segment& leg) {
     if (!met.from_the_start && !climbs(leg, met, near)) return false;
   }
   return true;
-  }
+}
 
 }  // namespace wend::sectors

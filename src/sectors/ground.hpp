@@ -49,14 +49,16 @@ struct Stretch {
 class Ground {
  public:
   /// One of `heights` and `travel` is empty.
-  void reset(const Tiling& tiling, std::span<const Heights> heights, std::span<const Travel> travel);
+  void reset(const Tiling& tiling, std::span<const Heights> heights,
+             std::span<const Travel> travel);
 
   [[nodiscard]] Footing footing_in(std::uint32_t index) const;
   /// Whether the body fits at a point. `cells` become those in which it stands as it does there.
   bool stand(Vec2 at, std::vector<std::uint32_t>& cells);
   /// Whether the body's edge is on a line. It may stand lower there than on either side.
   bool grazes(Vec2 at);
-  /// Whether the body can surely go straight along a leg. It may say no to one that only just works.
+  /// Whether the body can surely go straight along a leg. It may say no to one that only just
+  /// works.
   bool is_clear(const Segment& leg);
 
  private:
@@ -75,7 +77,8 @@ class Ground {
   [[nodiscard]] double padded(double radius, double at_start, double at_end) const;
   /// False if an obstacle is in the way.
   bool gather_contacts(const Segment& leg);
-  [[nodiscard]] bool climbs(const Segment& leg, const Contact& met, std::span<const Contact> near) const;
+  [[nodiscard]] bool climbs(const Segment& leg, const Contact& met,
+                            std::span<const Contact> near) const;
 
   const Tiling* tiling_ = nullptr;
   std::span<const Heights> heights_;

@@ -6,7 +6,6 @@
 namespace wend::sectors {
 namespace {
 
-
 /// The least length from `from` to `to` by a point of `window`.
 double length_through(Vec2 from, const Segment& window, Vec2 to) {
   const double near = std::abs(cross(window.along(), from - window.from));
@@ -101,8 +100,9 @@ class RouteSearch {
       next.root = length(right - from.root) < length(left - from.root) ? right : left;
     }
     next.root_cost += length(next.root - from.root);
-    next.estimate = next.root_cost + std::min(length_through(next.root, next.window, goal),
-                                              length_through(next.root, next.window, next.root) / 2 + by_warp_);
+    next.estimate =
+        next.root_cost + std::min(length_through(next.root, next.window, goal),
+                                  length_through(next.root, next.window, next.root) / 2 + by_warp_);
     return next;
   }
 
@@ -159,15 +159,17 @@ class RouteSearch {
       const Warp& warp = tiling_->warps[index];
       const Segment line = segment_of(map, warp.line);
       const double ahead = cross(edge.at(0.5) - line.from, line.along()) / length(line.along());
-      if (ahead < -tiling_->warp_reach() / 2 ||
+      if (ahead < -Tiling::sliver ||
           std::find(already.begin(), already.end(), index) != already.end())
         continue;
       met = true;
       const Arrival& from = arrivals_[cell];
-      const double nearest = dot(from.root - edge.from, edge.along()) / dot(edge.along(), edge.along());
+      const double nearest =
+          dot(from.root - edge.from, edge.along()) / dot(edge.along(), edge.along());
       const Segment inward{edge.at(std::clamp(nearest, 0.01, 0.99)), tiling_->cells[cell].centre()};
       const Vec2 at = inward.at(std::min(0.5, tiling_->warp_reach() / length(inward.along())));
-      const bool passes_by = dot(line.from - at, line.along()) * dot(line.to - at, line.along()) >= 0;
+      const bool passes_by =
+          dot(line.from - at, line.along()) * dot(line.to - at, line.along()) >= 0;
       if (passes_by || !ground_.stand(warp.to, landing_)) continue;
       const Arrival there = onward(from, {at, at}, goal);
       const double cost = there.root_cost + length(at - there.root);
@@ -193,7 +195,7 @@ class RouteSearch {
         points.push_back(
             inward.at(std::min(0.5, length(portal.edge.along()) / 4 / length(inward.along()))));
       }
-      }
+    }
     points.push_back(trip.from);
     std::reverse(points.begin(), points.end());
     std::reverse(landings.begin(), landings.end());
@@ -233,7 +235,8 @@ double RouteScratch::length() const {
   return sum + length_of(points().subspan(first));
 }
 
-Result<Router> Router::over(const World& world, const Body& body, const Obstacles& obstacles, std::span<const Warp> warps) {
+Result<Router> Router::over(const World& world, const Body& body, const Obstacles& obstacles,
+                            std::span<const Warp> warps) {
   Result<Tiling> tiling = Tiling::of(world, body, obstacles, warps);
   if (!tiling) return tiling.error();
   return Router(std::make_shared<const Tiling>(std::move(*tiling)));

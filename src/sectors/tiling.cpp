@@ -130,7 +130,8 @@ class Tiler {
 
   void join(std::span<const Border> a, std::span<const Border> b, bool upright, double at) {
     const auto point = [&](double along) { return upright ? Vec2{at, along} : Vec2{along, at}; };
-    for (std::size_t i = 0, j = 0; i < a.size() && j < b.size(); ++(a[i].high < b[j].high ? i : j)) {
+    for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();
+         ++(a[i].high < b[j].high ? i : j)) {
       const double low = std::max(a[i].low, b[j].low);
       const double high = std::min(a[i].high, b[j].high);
       if (high - low > sliver && a[i].cell != b[j].cell)
@@ -195,7 +196,8 @@ class Tiler {
     set_.assign(overlapped_.begin(), overlapped_.end());
     set_.erase(std::unique(set_.begin(), set_.end()), set_.end());
     if (!strips_.empty() && out_.sets[strips_.back().set] == set_) return strips_.back().set;
-    const auto [entry, fresh] = numbers_.try_emplace(set_, static_cast<std::uint32_t>(out_.sets.size()));
+    const auto [entry, fresh] =
+        numbers_.try_emplace(set_, static_cast<std::uint32_t>(out_.sets.size()));
     if (fresh) out_.sets.push_back(set_);
     return entry->second;
   }
@@ -325,31 +327,40 @@ void index_portals(Tiling& tiling) {
 
 }  // namespace
 
-Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles& obstacles, std::span<const Warp> warps) {
+Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles& obstacles,
+                          std::span<const Warp> warps) {
   const bool sane = body.radius >= 0.01 && body.radius <= limits::coordinate && body.height >= 0 &&
                     body.step >= 0;
   if (!sane) return Error{"a body needs a radius of at least 0.01, and no negative height or step"};
   const Map& map = world.map();
   const Box box = bounds_of(map);
-  Tiling tiling{&world, body, std::vector<bool>(map.lines.size()), Crowd(world.blocks().grid()), {warps.begin(), warps.end()}};
+  Tiling tiling{&world,
+                body,
+                std::vector<bool>(map.lines.size()),
+                Crowd(world.blocks().grid()),
+                {warps.begin(), warps.end()}};
   std::stable_sort(tiling.warps.begin(), tiling.warps.end(),
                    [](const Warp& a, const Warp& b) { return a.line < b.line; });
   std::vector<Hexagon> hexagons;
-  const auto add = [&](LineId id, double radius, std::array<SectorId, 2> sectors) {
-    Segment line = segment_of(map, id);
+  const auto add = [&](Segment line, double radius, std::array<SectorId, 2> sectors) {
     if (line.from.x > line.to.x) std::swap(line.from, line.to);
     if (line.from != line.to) hexagons.push_back({line, radius, sectors});
   };
   for (std::size_t i = 0; i < map.lines.size(); ++i) {
     const LineId id(i);
     tiling.walls[i] = stops(obstacles, map, id);
-    add(id, body.radius,
-        tiling.walls[i] ? std::array<SectorId, 2>{} : std::array{facing(map, id, 0), facing(map, id, 1)});
+    add(segment_of(map, id), body.radius,
+        tiling.walls[i] ? std::array<SectorId, 2>{}
+                        : std::array{facing(map, id, 0), facing(map, id, 1)});
   }
   for (std::size_t i = 0; i < warps.size(); ++i) {
     WEND_REQUIRE(tiling.warps[i].line.index() < map.lines.size());
     const SectorId stand_in(map.sectors.size() + i);
-    add(tiling.warps[i].line, tiling.warp_reach(), {stand_in, stand_in});
+    // Moved back until its front edge is the line.
+    const Segment line = segment_of(map, tiling.warps[i].line);
+    const auto sign = [](double value) { return value > 0 ? 1.0 : value < 0 ? -1.0 : 0.0; };
+    const Vec2 back = Vec2{-sign(line.along().y), sign(line.along().x)} * tiling.warp_reach();
+    add({line.from + back, line.to + back}, tiling.warp_reach(), {stand_in, stand_in});
   }
   if (obstacles.crowd != nullptr) {
     std::vector<BodyId> bodies;
@@ -366,7 +377,8 @@ Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles&
   for (const Hexagon& hexagon : hexagons) all.push_back(&hexagon);
   Tiler tiler(tiling);
   if (box.left < box.right && box.bottom < box.top) tiler.tile(box, all, 0);
-  if (tiler.overwhelmed()) return Error{"the map is too intricate for routes with a body this size"};
+  if (tiler.overwhelmed())
+    return Error{"the map is too intricate for routes with a body this size"};
   for (Cell& cell : tiling.cells) cell.sector = world.sector_at(cell.centre());
   for (std::vector<SectorId>& set : tiling.sets) {
     std::vector<std::uint32_t>& at = tiling.warps_at.emplace_back();

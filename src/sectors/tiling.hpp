@@ -43,15 +43,17 @@ struct Tiling {
     std::uint32_t end_tile = 0;
   };
 
-  static Result<Tiling> of(const World& world, const Body& body, const Obstacles& obstacles, std::span<const Warp> warps);
+  static Result<Tiling> of(const World& world, const Body& body, const Obstacles& obstacles,
+                           std::span<const Warp> warps);
 
-  /// A centre this near to a warp's line is at it.
+  /// Half the depth of the strip behind a warp's line, in which a centre is at the warp.
   [[nodiscard]] double warp_reach() const { return body.radius / 128; }
 
   /// Replaces `found` with the cells that hold a point or have it on their edge.
   void cells_at(Vec2 point, std::vector<std::uint32_t>& found) const;
   [[nodiscard]] std::span<const std::uint32_t> portals_of(std::uint32_t cell) const {
-    return std::span(by_cell).subspan(first_portal[cell], first_portal[cell + 1] - first_portal[cell]);
+    return std::span(by_cell).subspan(first_portal[cell],
+                                      first_portal[cell + 1] - first_portal[cell]);
   }
 
   const World* world = nullptr;

@@ -54,9 +54,11 @@ std::vector<std::vector<Vec2>> outlines(const Map& map) {
   const Tree& tree = *map.tree;
   const Box box = bounds_of(map);
   std::vector<std::vector<Vec2>> floors(tree.subsectors.size());
-  std::vector<std::pair<Node::Child, std::vector<Vec2>>> open = {
-      {root_of(tree),
-       {{box.left, box.bottom}, {box.right, box.bottom}, {box.right, box.top}, {box.left, box.top}}}};
+  std::vector<std::pair<Node::Child, std::vector<Vec2>>> open = {{root_of(tree),
+                                                                  {{box.left, box.bottom},
+                                                                   {box.right, box.bottom},
+                                                                   {box.right, box.top},
+                                                                   {box.left, box.top}}}};
   while (!open.empty()) {
     auto [at, region] = std::move(open.back());
     open.pop_back();
@@ -85,7 +87,10 @@ Result<World> World::of(Map map) {
 }
 
 World::World(Map map)
-    : map_(std::move(map)), blocks_(map_), bounds_(bounds_of(map_)), lines_of_(map_.sectors.size()) {
+    : map_(std::move(map)),
+      blocks_(map_),
+      bounds_(bounds_of(map_)),
+      lines_of_(map_.sectors.size()) {
   for (const Sector& sector : map_.sectors) heights_.push_back({sector.floor, sector.ceiling});
   for (std::size_t i = 0; i < map_.lines.size(); ++i) {
     const SectorId front = facing(map_, LineId(i), 0);

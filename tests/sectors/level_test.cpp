@@ -22,7 +22,8 @@ const fs::path& example() {
 Result<std::unique_ptr<Level>> edited(std::string_view from, std::string_view to,
                                       const formats::OpenOptions& options = {}) {
   Folder folder;
-  return formats::open_one(folder.write("a.wend.toml", replaced(contents(example()), from, to)), options);
+  return formats::open_one(folder.write("a.wend.toml", replaced(contents(example()), from, to)),
+                           options);
 }
 
 struct Outcome {
@@ -48,38 +49,52 @@ TEST(SectorLevel, ShapesAndNamesBecomeDoomsLinesAndNumbers) {
     const sectors::SectorId back = facing(map.plan, sectors::LineId(i), 1);
     EXPECT_EQ(line.flags, back ? 4U : 1U);
     if (line.special == 0) continue;
-    specials.push_back(cat(line.special, " tag ", line.tag, " from ", facing(map.plan, sectors::LineId(i), 0).index(),
+    specials.push_back(cat(line.special, " tag ", line.tag, " from ",
+                           facing(map.plan, sectors::LineId(i), 0).index(),
                            back ? cat(" to ", back.index()) : ""));
   }
-  EXPECT_THAT(specials, UnorderedElementsAre("62 tag 2 from 0 to 3", "62 tag 2 from 0 to 3", "62 tag 2 from 0 to 3",
-                                             "88 tag 2 from 2 to 3", "26 tag 0 from 4 to 5", "26 tag 0 from 6 to 5",
+  EXPECT_THAT(specials, UnorderedElementsAre("62 tag 2 from 0 to 3", "62 tag 2 from 0 to 3",
+                                             "62 tag 2 from 0 to 3", "88 tag 2 from 2 to 3",
+                                             "26 tag 0 from 4 to 5", "26 tag 0 from 6 to 5",
                                              "61 tag 1 from 6", "11 tag 0 from 8"));
   EXPECT_EQ(std::pair(map.plan.sectors[7].tag, map.plan.sectors[7].ceiling), std::pair(1, 0.0));
   EXPECT_EQ(map.things[1].type, 5);
 }
 
 TEST(SectorLevel, MistakesAreRefusedWithTheirLine) {
-  EXPECT_THAT(refusal(edited("[304, 192, 336, 224]", "[304, 192, 336]")), HasSubstr(":19: this needs 4"));
-  EXPECT_THAT(refusal(edited("[304, 192, 336, 224]", "[301, 100, 336, 224]")), HasSubstr(":17: this crosses the shape on line 12"));
-  EXPECT_THAT(refusal(edited("[0, 448, 448, 576]", "[0, 448, 448, 448]")), HasSubstr(":21: this sector has no area"));
-  EXPECT_THAT(refusal(edited("floor = -16", "floor = 500")), HasSubstr("ceiling is below the floor"));
+  EXPECT_THAT(refusal(edited("[304, 192, 336, 224]", "[304, 192, 336]")),
+              HasSubstr(":19: this needs 4"));
+  EXPECT_THAT(refusal(edited("[304, 192, 336, 224]", "[301, 100, 336, 224]")),
+              HasSubstr(":17: this crosses the shape on line 12"));
+  EXPECT_THAT(refusal(edited("[0, 448, 448, 576]", "[0, 448, 448, 448]")),
+              HasSubstr(":21: this sector has no area"));
+  EXPECT_THAT(refusal(edited("floor = -16", "floor = 500")),
+              HasSubstr("ceiling is below the floor"));
   EXPECT_THAT(refusal(edited("floor = -16", "flor = -16")), HasSubstr("flor"));
   EXPECT_THAT(refusal(edited("[848, 512]", "[848, 500]")), HasSubstr("no wall or edge"));
   EXPECT_THAT(refusal(edited("[848, 64]", "[848, 512]")), HasSubstr("already in use"));
-  EXPECT_THAT(refusal(edited("target = \"gate\"", "target = \"gat\"")), HasSubstr("no sector is named \"gat\""));
+  EXPECT_THAT(refusal(edited("target = \"gate\"", "target = \"gat\"")),
+              HasSubstr("no sector is named \"gat\""));
   EXPECT_THAT(refusal(edited("\"pool\"", "\"Hall\"")), HasSubstr("something else is named"));
   EXPECT_THAT(refusal(edited("key = \"blue\"", "key = \"green\"")), HasSubstr("green"));
-  EXPECT_THAT(refusal(edited("[848, 64]", "[848, 64]", {.level = {.start = "-50,0"}})), HasSubstr("(-50, 0) is in no sector"));
-  EXPECT_THAT(refusal(edited("[848, 64]", "[848, 64]", {.level = {.radius = 0.5}})), HasSubstr("radius must be a whole number"));
+  EXPECT_THAT(refusal(edited("[848, 64]", "[848, 64]", {.level = {.start = "-50,0"}})),
+              HasSubstr("(-50, 0) is in no sector"));
+  EXPECT_THAT(refusal(edited("[848, 64]", "[848, 64]", {.level = {.radius = 0.5}})),
+              HasSubstr("radius must be a whole number"));
 }
 
 TEST(SectorLevel, TheExampleNeedsItsKeyAndItsSwitch) {
   const Report report = checked(*must(formats::open_one(example())));
   EXPECT_EQ(report.verdict, Verdict::completable);
   EXPECT_THAT(findings_of(report), IsEmpty());
-  EXPECT_EQ(checked(*must(edited("key = \"blue\"\nat", "key = \"red\"\nat"))).verdict, Verdict::not_completable);
-  EXPECT_EQ(checked(*must(edited("target = \"gate\"", "target = \"gate\"\naction = \"close\""))).verdict, Verdict::not_completable);
-  EXPECT_THAT(checked(*must(edited("class = \"start\"\nat = [128, 96]\ndegrees = 45", "class = \"item\"\nat = [128, 96]"))).reasons,
+  EXPECT_EQ(checked(*must(edited("key = \"blue\"\nat", "key = \"red\"\nat"))).verdict,
+            Verdict::not_completable);
+  EXPECT_EQ(
+      checked(*must(edited("target = \"gate\"", "target = \"gate\"\naction = \"close\""))).verdict,
+      Verdict::not_completable);
+  EXPECT_THAT(checked(*must(edited("class = \"start\"\nat = [128, 96]\ndegrees = 45",
+                                   "class = \"item\"\nat = [128, 96]")))
+                  .reasons,
               ElementsAre(HasSubstr("no start")));
 }
 
@@ -87,12 +102,14 @@ TEST(SectorLevel, FindsPlacesAndRoutesBetweenThem) {
   const auto level = must(formats::open_one(example()));
   const auto at = [&](const char* place) { return must(level->locate(place)).at; };
   EXPECT_EQ(at("start"), (Vec3{128, 96}));
-  for (const char* place : {"Blue Card", "blue key", "blue", "thing 1"}) EXPECT_EQ(at(place), (Vec3{384, 528}));
+  for (const char* place : {"Blue Card", "blue key", "blue", "thing 1"})
+    EXPECT_EQ(at(place), (Vec3{384, 528}));
   EXPECT_EQ(at("exit"), (Vec3{848, 81}));
   EXPECT_EQ(at("lever"), (Vec3{848, 495}));
   EXPECT_EQ(at("gallery"), at("sector 2"));
   EXPECT_THAT(refusal(level->locate("thing 4")), HasSubstr("there is no thing 4"));
-  EXPECT_THAT(refusal(level->locate("red")), AllOf(HasSubstr("no place is named"), HasSubstr("blue card")));
+  EXPECT_THAT(refusal(level->locate("red")),
+              AllOf(HasSubstr("no place is named"), HasSubstr("blue card")));
 
   EXPECT_EQ(route(*level, "start", "thing 2").status, RouteStatus::found);
   EXPECT_EQ(route(*level, "start", "blue").status, RouteStatus::shut);
@@ -101,7 +118,8 @@ TEST(SectorLevel, FindsPlacesAndRoutesBetweenThem) {
   EXPECT_EQ(route(*level, "start", "exit", true).status, RouteStatus::found);
   EXPECT_EQ(route(*level, "start", "thing 3", true).status, RouteStatus::goal_blocked);
   EXPECT_EQ(route(*level, "-100,0", "start").status, RouteStatus::start_blocked);
-  EXPECT_EQ(route(*must(edited("class = \"lift\"", "")), "start", "blue").status, RouteStatus::no_way);
+  EXPECT_EQ(route(*must(edited("class = \"lift\"", "")), "start", "blue").status,
+            RouteStatus::no_way);
 }
 
 TEST(SectorLevel, RoutesFollowATeleporter) {
@@ -151,18 +169,25 @@ TEST(SectorLevel, SeesAndDraws) {
 
 TEST(SectorLevel, SaysWhenAMapSeemsToWantBoom) {
   const auto guesses = [](int special, doom::Compat compat) {
-    return must(edited("[[object]]", cat("[[line]]\nat = [0, 200]\nspecial = ", special, "\n[[object]]"), {.doom = {compat}}))->about().guesses;
+    return must(edited("[[object]]",
+                       cat("[[line]]\nat = [0, 200]\nspecial = ", special, "\n[[object]]"),
+                       {.doom = {compat}}))
+        ->about()
+        .guesses;
   };
   EXPECT_THAT(guesses(48, doom::Compat::vanilla), IsEmpty());
-  EXPECT_THAT(guesses(0x3C03, doom::Compat::vanilla), ElementsAre(HasSubstr("--compat boom"), HasSubstr("ignores: 15363")));
+  EXPECT_THAT(guesses(0x3C03, doom::Compat::vanilla),
+              ElementsAre(HasSubstr("--compat boom"), HasSubstr("ignores: 15363")));
   EXPECT_THAT(guesses(0x3C03, doom::Compat::boom), IsEmpty());
   EXPECT_THAT(guesses(5000, doom::Compat::boom), ElementsAre(HasSubstr("does not know: 5000")));
 }
 
 TEST(SectorCommands, CheckCountsLevelsOnATerminalOnly) {
-  const std::vector<std::string> arguments = {"check", example(), project("examples/levels/keep.wend.toml")};
+  const std::vector<std::string> arguments = {"check", example(),
+                                              project("examples/levels/keep.wend.toml")};
   EXPECT_EQ(wend(arguments).err, "");
-  EXPECT_EQ(wend(arguments, true).err, "\rchecked 0 of 2 levels\rchecked 1 of 2 levels\rchecked 2 of 2 levels\r\x1b[K");
+  EXPECT_EQ(wend(arguments, true).err,
+            "\rchecked 0 of 2 levels\rchecked 1 of 2 levels\rchecked 2 of 2 levels\r\x1b[K");
 }
 
 TEST(SectorCommands, OpenAWadAndRebuildItsNodes) {
@@ -176,15 +201,21 @@ TEST(SectorCommands, OpenAWadAndRebuildItsNodes) {
   const Outcome nodes = wend({"nodes", iwad, "-o", fresh, "--format", "json"});
   ASSERT_EQ(nodes.status, 0);
   const auto facts = [&](const char* skill) {
-    return nlohmann::json::parse(wend({"info", fresh, "--map", "map01", "--skill", skill, "--compat", "boom", "--format", "json"}).out)["levels"][0]["facts"];
+    return nlohmann::json::parse(wend({"info", fresh, "--map", "map01", "--skill", skill,
+                                       "--compat", "boom", "--format", "json"})
+                                     .out)["levels"][0]["facts"];
   };
   EXPECT_EQ(facts("hard")["segs"], nlohmann::json::parse(nodes.out)["maps"][0]["segs"]);
   EXPECT_EQ(facts("4")["rules"], "boom");
   EXPECT_LT(facts("easy")["monsters"], facts("hard")["monsters"]);
-  EXPECT_THAT(wend({"info", fresh, "--map", "E1M1"}).err, HasSubstr("no map is named \"E1M1\"; there are MAP01, MAP02"));
+  EXPECT_THAT(wend({"info", fresh, "--map", "E1M1"}).err,
+              HasSubstr("no map is named \"E1M1\"; there are MAP01, MAP02"));
   EXPECT_THAT(wend({"see", fresh, "--from", "start"}).err, HasSubstr("holds 32 levels"));
-  EXPECT_THAT(wend({"nodes", iwad, "-o", folder.path() / "a.tmx"}).err, HasSubstr("must end in .wad"));
-  EXPECT_THAT(wend({"info", folder.write("empty.wad", std::string("PWAD\0\0\0\0\f\0\0\0", 12))}).err, HasSubstr("no maps in this WAD"));
+  EXPECT_THAT(wend({"nodes", iwad, "-o", folder.path() / "a.tmx"}).err,
+              HasSubstr("must end in .wad"));
+  EXPECT_THAT(
+      wend({"info", folder.write("empty.wad", std::string("PWAD\0\0\0\0\f\0\0\0", 12))}).err,
+      HasSubstr("no maps in this WAD"));
   EXPECT_EQ(wend({"info", folder.path(), "--map", "MAP02"}).status, 0);
 }
 

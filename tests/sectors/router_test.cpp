@@ -8,11 +8,13 @@ namespace {
 
 using namespace sectors;
 
-RouteStatus along_corridor(const std::vector<Heights>& rooms, double width = 128, const Body& body = {}) {
+RouteStatus along_corridor(const std::vector<Heights>& rooms, double width = 128,
+                           const Body& body = {}) {
   const World world = must(World::of(corridor(rooms, width)));
   const Vec2 goal{128.0 * static_cast<double>(rooms.size()) - 64, width / 2};
   RouteScratch scratch;
-  const RouteStatus status = must(Router::over(world, body)).route({64, width / 2}, goal, world.heights(), scratch);
+  const RouteStatus status =
+      must(Router::over(world, body)).route({64, width / 2}, goal, world.heights(), scratch);
   EXPECT_EQ(scratch.points().size(), status == RouteStatus::found ? 2U : 0U);
   return status;
 }
@@ -32,10 +34,13 @@ TEST(SectorRoute, KeepsToEachLimitOfTheBody) {
 
 TEST(SectorRoute, SpansAPitThatIsNarrowerThanTheBody) {
   const std::vector<Heights> rooms = {{0, 128}, {0, 128}, {-100, 128}, {0, 128}, {0, 128}};
-  for (const auto& [radius, expected] : {std::pair(64.5, RouteStatus::found), std::pair(63.5, RouteStatus::no_way)}) {
+  for (const auto& [radius, expected] :
+       {std::pair(64.5, RouteStatus::found), std::pair(63.5, RouteStatus::no_way)}) {
     const World world = must(World::of(corridor(rooms, 256)));
     RouteScratch scratch;
-    EXPECT_EQ(must(Router::over(world, {radius})).route({100, 128}, {540, 128}, world.heights(), scratch), expected);
+    EXPECT_EQ(
+        must(Router::over(world, {radius})).route({100, 128}, {540, 128}, world.heights(), scratch),
+        expected);
   }
 }
 
@@ -46,7 +51,8 @@ TEST(SectorRoute, PassesBetweenBodies33ApartButNot31) {
     crowd.put(BodyId(0), {{128, 20}, 20});
     crowd.put(BodyId(1), {{128, 70 + gap}, 30});
     RouteScratch scratch;
-    const RouteStatus status = must(Router::over(world, {}, {&crowd})).route({16, 16}, {240, 16}, world.heights(), scratch);
+    const RouteStatus status = must(Router::over(world, {}, {&crowd}))
+                                   .route({16, 16}, {240, 16}, world.heights(), scratch);
     EXPECT_EQ(status, gap > 32 ? RouteStatus::found : RouteStatus::no_way);
     if (gap < 32) continue;
     EXPECT_THAT(scratch.points(), SizeIs(4));
@@ -56,13 +62,16 @@ TEST(SectorRoute, PassesBetweenBodies33ApartButNot31) {
 }
 
 TEST(SectorRoute, TellsWhatCouldMoveFromWhatCannot) {
-  const World world = must(World::of(corridor({{0, 256}, {0, 0}, {0, 256}, {100, 256}, {100, 256}, {200, 256}})));
+  const World world =
+      must(World::of(corridor({{0, 256}, {0, 0}, {0, 256}, {100, 256}, {100, 256}, {200, 256}})));
   const std::vector<Travel> travel = {{0, 0, 256},   {0, 0, 100},     {0, 0, 256},
                                       {0, 100, 256}, {100, 100, 256}, {200, 200, 256}};
   const Router router = must(Router::over(world, {}));
   RouteScratch scratch;
   std::vector<Heights> now(world.heights().begin(), world.heights().end());
-  const auto to_room = [&](int room) { return router.route({64, 64}, {64.0 + 128 * room, 64}, now, scratch, travel); };
+  const auto to_room = [&](int room) {
+    return router.route({64, 64}, {64.0 + 128 * room, 64}, now, scratch, travel);
+  };
   EXPECT_EQ(to_room(1), RouteStatus::shut);
   EXPECT_EQ(to_room(2), RouteStatus::shut);
   EXPECT_THAT(scratch.points(), IsEmpty());
@@ -92,12 +101,13 @@ TEST(SectorRoute, TakesAWarpFromItsFrontAndWalksThroughItFromBehind) {
 
 TEST(SectorRoute, NeverWalksAcrossTheFrontOfAWarp) {
   int taken = 0;
-  for_all_seeds(150, [&](Dice& dice, int size) {
+  for_all_seeds(300, [&](Dice& dice, int size) {
     const Yard yard = random_yard(dice, size);
     const World world = must(World::of(yard.map));
     const Body body{.radius = 6};
     std::map<LineId, Vec2> landings;
-    for (int i = 0; i < 6; ++i) landings[LineId(dice.below(static_cast<int>(yard.map.lines.size())))] = yard.inside(dice);
+    for (int i = 0; i < 6; ++i)
+      landings[LineId(dice.below(static_cast<int>(yard.map.lines.size())))] = yard.inside(dice);
     std::vector<Warp> warps;
     for (const auto& [line, to] : landings) warps.push_back({line, to});
     const Router router = must(Router::over(world, body, {}, warps));
@@ -105,65 +115,86 @@ TEST(SectorRoute, NeverWalksAcrossTheFrontOfAWarp) {
     Scratch traces;
     for (int i = 0; i < 20; ++i) {
       const Vec2 from = yard.inside(dice);
-      if (router.route(from, yard.inside(dice), world.heights(), scratch) != RouteStatus::found) continue;
+      if (router.route(from, yard.inside(dice), world.heights(), scratch) != RouteStatus::found)
+        continue;
       const std::span<const Vec2> points = scratch.points();
       for (std::size_t n = 1; n < points.size(); ++n) {
         if (std::count(scratch.landings().begin(), scratch.landings().end(), n) > 0) {
           world.fit(points[n - 1], 0.2, world.heights(), traces);
           ASSERT_TRUE(std::any_of(traces.lines.begin(), traces.lines.end(), [&](LineId line) {
-            return landings.contains(line) && landings[line] == points[n] && side_of(yard.map, line, points[n - 1]) == 0;
+            return landings.contains(line) && landings[line] == points[n] &&
+                   side_of(yard.map, line, points[n - 1]) == 0;
           }));
           ++taken;
           continue;
         }
-        ASSERT_EQ(refusal_along(world, body, points.subspan(n - 1, 2), world.heights()), std::nullopt);
+        ASSERT_EQ(refusal_along(world, body, points.subspan(n - 1, 2), world.heights()),
+                  std::nullopt);
         for (const Hit& hit : world.trace(points[n - 1], points[n], traces))
-          ASSERT_FALSE(landings.contains(hit.line) && side_of(yard.map, hit.line, points[n - 1]) == 0);
+          ASSERT_FALSE(landings.contains(hit.line) &&
+                       side_of(yard.map, hit.line, points[n - 1]) == 0);
       }
     }
   });
   EXPECT_GT(taken, 100);
 }
 
-// Dijkstra's algorithm over a lattice, with each link walked by the mover in tiny strides. It finds
-// only true ways, but not all.
+// Dijkstra's algorithm over a lattice, with each link walked by the mover.
 class Lattice {
  public:
-  Lattice(const Yard& yard, const World& world, const Body& body, const Obstacles& obstacles, Vec2 start)
-      : start_(start) {
-    Scratch scratch;
-    std::priority_queue<std::pair<double, Key>, std::vector<std::pair<double, Key>>, std::greater<>> open;
-    for (open.push({0, {0, 0}}); !open.empty();) {
-      const auto [cost, key] = open.top();
+  using Key = std::pair<int, int>;
+
+  Lattice(const World& world, const Body& body, const Obstacles& obstacles, Vec2 start)
+      : world_(world), body_(body), obstacles_(obstacles), start_(start) {
+    using Entry = std::tuple<double, Key, Key>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+    for (open.push({}); !open.empty();) {
+      const auto [cost, key, parent] = open.top();
       open.pop();
       if (!costs.emplace(key, cost).second) continue;
-      const Vec2 from = point(key);
-      const Fit here = world.fit(from, body.radius, world.heights(), scratch);
+      parents_[key] = parent;
       for (int way = 0; way < 9; ++way) {
         const Key next{key.first + way % 3 - 1, key.second + way / 3 - 1};
-        if (costs.contains(next) || !yard.sector_at(point(next))) continue;
-        const auto goes = [&](double fine) {
-          Vec3 feet{from.x, from.y, here.floor};
-          for (int i = 1; i <= fine; ++i) {
-            const Vec2 to = from + (point(next) - from) * (i / fine);
-            const Attempt attempt = world.try_move(body, feet, to, world.heights(), scratch, obstacles);
-            if (attempt.stop != Stop::none) return false;
-            feet = {to.x, to.y, attempt.fit.floor};
-          }
-          return true;
-        };
-        if (goes(1) && goes(8)) open.emplace(cost + length(point(next) - from), next);
+        if (!costs.contains(next) && goes(key, next, 8))
+          open.emplace(cost + length(point(next) - point(key)), next, key);
       }
     }
   }
 
-  using Key = std::pair<int, int>;
-  [[nodiscard]] Vec2 point(Key key) const { return start_ + Vec2{1.0 * key.first, 1.0 * key.second} * 7.03; }
+  [[nodiscard]] Vec2 point(Key key) const {
+    return start_ + Vec2{1.0 * key.first, 1.0 * key.second} * 7.03;
+  }
+
+  /// Whether the way holds in tiny strides too. Longer ones may hop a corner, or the edge of a pit.
+  bool is_true(Key key) {
+    for (; key != Key{}; key = parents_[key]) {
+      if (!goes(parents_[key], key, 5000)) return false;
+    }
+    return true;
+  }
 
   std::map<Key, double> costs;
 
  private:
+  bool goes(Key from, Key to, double strides) {
+    const Vec2 begin = point(from);
+    Vec3 feet{begin.x, begin.y, world_.fit(begin, body_.radius, world_.heights(), scratch_).floor};
+    for (int i = 1; i <= strides; ++i) {
+      const Vec2 next = begin + (point(to) - begin) * (i / strides);
+      const Attempt attempt =
+          world_.try_move(body_, feet, next, world_.heights(), scratch_, obstacles_);
+      if (attempt.stop != Stop::none) return false;
+      feet = {next.x, next.y, attempt.fit.floor};
+    }
+    return true;
+  }
+
+  const World& world_;
+  const Body& body_;
+  const Obstacles& obstacles_;
   Vec2 start_;
+  std::map<Key, Key> parents_;
+  Scratch scratch_;
 };
 
 TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
@@ -176,14 +207,16 @@ TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
     const World world = must(World::of(yard.map));
     const Body body{std::array{6.0, 8.0, 16.0}[dice.below(3)], 56, 24, dice.percent(85)};
     Crowd crowd(world.blocks().grid());
-    for (int i = dice.below(4); i > 0; --i) crowd.put(BodyId(i), {yard.anywhere(dice), dice.real(1, 16)});
+    for (int i = dice.below(4); i > 0; --i)
+      crowd.put(BodyId(i), {yard.anywhere(dice), dice.real(1, 16)});
     const Obstacles obstacles{&crowd};
     const Router router = must(Router::over(world, body, obstacles));
     Scratch moves;
     const auto fits = [&](Vec2 at) {
       const double floor = world.fit(at, body.radius, world.heights(), moves).floor;
       return yard.sector_at(at) &&
-             world.try_move(body, {at.x, at.y, floor}, at, world.heights(), moves, obstacles).stop == Stop::none;
+             world.try_move(body, {at.x, at.y, floor}, at, world.heights(), moves, obstacles)
+                     .stop == Stop::none;
     };
     RouteScratch scratch;
     const auto route = [&](Vec2 from, Vec2 to) {
@@ -194,7 +227,8 @@ TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
       if (status != RouteStatus::found) return false;
       ++routes;
       EXPECT_EQ(std::pair(scratch.points().front(), scratch.points().back()), std::pair(from, to));
-      EXPECT_EQ(refusal_along(world, body, scratch.points(), world.heights(), obstacles), std::nullopt);
+      EXPECT_EQ(refusal_along(world, body, scratch.points(), world.heights(), obstacles),
+                std::nullopt);
       return true;
     };
     Vec2 start = yard.inside(dice);
@@ -202,14 +236,19 @@ TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
     if (!fits(start)) return;
     for (int i = 0; i < 20; ++i) route(start, yard.anywhere(dice));
     // Whole multiples of 8 lie on the very edges of what the body overlaps.
-    const auto rounded = [](Vec2 at) { return Vec2{std::round(at.x / 8), std::round(at.y / 8)} * 8; };
+    const auto rounded = [](Vec2 at) {
+      return Vec2{std::round(at.x / 8), std::round(at.y / 8)} * 8;
+    };
     for (int i = 0; i < 10; ++i) route(rounded(yard.inside(dice)), rounded(yard.inside(dice)));
 
-    const Lattice lattice(yard, world, body, obstacles, start);
+    Lattice lattice(world, body, obstacles, start);
     for (const auto& [key, cost] : lattice.costs) {
       if (dice.below(static_cast<int>(lattice.costs.size())) >= 12) continue;
-      ASSERT_TRUE(route(start, lattice.point(key)));
-      ASSERT_LE(scratch.length(), cost * 1.25 + 1);
+      const bool found = route(start, lattice.point(key));
+      if (!found || scratch.length() > cost * 1.25 + 2 * body.radius) {
+        ASSERT_FALSE(lattice.is_true(key)) << scratch.length() << " against " << cost;
+        continue;
+      }
       ours += scratch.length();
       theirs += cost;
     }

@@ -105,7 +105,8 @@ TEST(SectorTree, FindsTheSectorOfEveryPointAndCoversEverySide) {
     std::vector<double> uncovered;
     for (std::size_t i = 0; i < yard.map.lines.size(); ++i) {
       const auto [a, b] = ends_of(yard.map, i);
-      uncovered.insert(uncovered.end(), {length(b - a), yard.map.lines[i].back ? length(b - a) : 0});
+      uncovered.insert(uncovered.end(),
+                       {length(b - a), yard.map.lines[i].back ? length(b - a) : 0});
       ASSERT_TRUE(world.holds((a + b) / 2));
     }
     for (const Seg& seg : world.tree().segs) {
@@ -118,7 +119,8 @@ TEST(SectorTree, FindsTheSectorOfEveryPointAndCoversEverySide) {
     double area = 0;
     for (const auto& [c, sector] : yard.triangles) area += cross(c[2] - c[0], c[1] - c[0]);
     for (const std::vector<Vec2>& floor : outlines(world.map())) {
-      for (std::size_t i = 0; i < floor.size(); ++i) area -= cross(floor[i], floor[(i + 1) % floor.size()]);
+      for (std::size_t i = 0; i < floor.size(); ++i)
+        area -= cross(floor[i], floor[(i + 1) % floor.size()]);
     }
     ASSERT_NEAR(area, 0, 0.01);
   });
@@ -135,7 +137,9 @@ TEST(SectorTree, StaysShallowRoundAPillarOfManySides) {
   const Tree tree = must(build_tree(map));
   std::vector<int> depth;
   for (const sectors::Node& node : tree.nodes) {
-    const auto below = [&](int side) { return node.children[side].leaf ? 0 : depth[node.children[side].index]; };
+    const auto below = [&](int side) {
+      return node.children[side].leaf ? 0 : depth[node.children[side].index];
+    };
     depth.push_back(1 + std::max(below(0), below(1)));
   }
   EXPECT_LT(depth.back(), 300);
@@ -188,7 +192,8 @@ TEST(SectorBlocks, ACrowdFindsJustTheBodiesThatOverlap) {
     Crowd crowd(Blocks(random_yard(dice, size).map).grid());
     std::map<BodyId, Occupant> plain;
     const auto any = [&] {
-      return Occupant{{8.0 * dice.between(-30, 90), 8.0 * dice.between(-30, 90)}, 8.0 * dice.below(12)};
+      return Occupant{{8.0 * dice.between(-30, 90), 8.0 * dice.between(-30, 90)},
+                      8.0 * dice.below(12)};
     };
     for (int i = 0; i < 200; ++i) {
       const BodyId id(dice.below(40));
@@ -228,7 +233,8 @@ TEST(SectorMove, FitAgreesWithClippingEveryLine) {
       LineId blocker;
       for (std::size_t n = 0; n < yard.map.lines.size(); ++n) {
         const Line& line = yard.map.lines[n];
-        if (!enters_square(ends_of(yard.map, n).first, ends_of(yard.map, n).second, at, radius)) continue;
+        if (!enters_square(ends_of(yard.map, n).first, ends_of(yard.map, n).second, at, radius))
+          continue;
         lines.emplace_back(n);
         if (!blocker && (!line.back || (line.flags & flag::blocks) != 0)) blocker = LineId(n);
         for (int side = 0; side < 2 && line.back; ++side) {
@@ -278,7 +284,8 @@ TEST(SectorMove, FiltersChooseWhatBlocks) {
   EXPECT_EQ(stop({&crowd, BodyId(3)}), Stop::none);
   EXPECT_EQ(stop({.crowd = &crowd, .body_stops = [](BodyId) { return false; }}), Stop::none);
   EXPECT_THAT(scratch.bodies, ElementsAre(BodyId(3)));
-  EXPECT_EQ(stop({.crowd = &crowd, .line_stops = [&](LineId id) { return map.lines[id.index()].flags != 0; }}),
+  EXPECT_EQ(stop({.crowd = &crowd,
+                  .line_stops = [&](LineId id) { return map.lines[id.index()].flags != 0; }}),
             Stop::line);
 }
 
@@ -286,10 +293,13 @@ TEST(SectorMove, ASlideStopsShortOfAWallAndGoesOnAlongIt) {
   const World world = must(World::of(corridor({{0, 128}, {100, 228}})));
   Scratch scratch;
   const auto slide = [&](Vec2 from, Vec2 momentum, const Obstacles& obstacles = {}) {
-    const Slide slid = world.slide({}, {from.x, from.y, 0}, momentum, world.heights(), scratch, obstacles);
+    const Slide slid =
+        world.slide({}, {from.x, from.y, 0}, momentum, world.heights(), scratch, obstacles);
     return std::array{slid.at.x, slid.at.y, slid.momentum.x, slid.momentum.y};
   };
-  const auto is = [](std::array<double, 4> values) { return testing::Pointwise(testing::DoubleNear(1e-6), values); };
+  const auto is = [](std::array<double, 4> values) {
+    return testing::Pointwise(testing::DoubleNear(1e-6), values);
+  };
   EXPECT_THAT(slide({64, 64}, {8, 4}), is({72, 68, 8, 4}));
   EXPECT_THAT(slide({64, 104}, {16, 16}), is({79.5, 111.5, 16, 0}));
   EXPECT_THAT(slide({104, 64}, {16, 0}), is({111.5, 64, 0, 0}));
@@ -314,7 +324,8 @@ TEST(SectorMove, ASlidingBodyAlwaysFitsAndNeverGainsSpeed) {
       const Vec2 push{dice.real(-12, 12), dice.real(-12, 12)};
       const Slide slid = world.slide(body, {at.x, at.y, fit.floor}, push, world.heights(), scratch);
       ASSERT_LE(std::max(length(slid.at - at), length(slid.momentum)), length(push) + 1e-9);
-      const Attempt there = world.try_move(body, {at.x, at.y, fit.floor}, slid.at, world.heights(), scratch);
+      const Attempt there =
+          world.try_move(body, {at.x, at.y, fit.floor}, slid.at, world.heights(), scratch);
       ASSERT_EQ(there.stop, Stop::none);
       ASSERT_TRUE(yard.sector_at(slid.at));
       slides += slid.momentum != push && slid.momentum != Vec2{} ? 1 : 0;
@@ -381,16 +392,22 @@ TEST(SectorSight, IsClearJustWhenSomeRayToTheTargetIs) {
       // The rays that get by are a range, which ends at the target's ends or grazes an opening.
       std::vector<double> aims = {there.floor + 1e-7, there.floor + 20 - 1e-7};
       for (const auto& [t, line] : hits) {
-        if (const auto gap = world.opening(line, world.heights())) aims.push_back(eye + (gap->floor - eye) / t + 1e-7);
+        if (const auto gap = world.opening(line, world.heights()))
+          aims.push_back(eye + (gap->floor - eye) / t + 1e-7);
       }
       const bool expected = std::any_of(aims.begin(), aims.end(), [&](double z) {
-        return z > there.floor && z < there.floor + 20 && std::all_of(hits.begin(), hits.end(), [&](const auto& hit) {
-          const auto gap = world.opening(hit.second, world.heights());
-          const double passing = eye + (z - eye) * hit.first;
-          return gap && passing > gap->floor && passing < gap->ceiling;
-        });
+        return z > there.floor && z < there.floor + 20 &&
+               std::all_of(
+                   hits.begin(), hits.end(),
+                   [&](const auto& hit) {
+                     const auto gap = world.opening(hit.second, world.heights());
+                     const double passing = eye + (z - eye) * hit.first;
+                     return gap && passing > gap->floor && passing < gap->ceiling;
+                   });
       });
-      ASSERT_EQ(world.sight({a.x, a.y, eye}, {b.x, b.y, there.floor}, 20, world.heights(), scratch).clear, expected);
+      ASSERT_EQ(
+          world.sight({a.x, a.y, eye}, {b.x, b.y, there.floor}, 20, world.heights(), scratch).clear,
+          expected);
       ++outcomes[expected ? 1 : 0];
     }
   });
@@ -403,7 +420,8 @@ TEST(SectorSight, ARejectTableSaysNoInOneDirection) {
   const World world = must(World::of(map));
   Scratch scratch;
   EXPECT_FALSE(world.sight({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch).clear);
-  EXPECT_TRUE(world.sight({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch, Reject::ignore).clear);
+  EXPECT_TRUE(
+      world.sight({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch, Reject::ignore).clear);
   EXPECT_TRUE(world.sight({192, 64, 41}, {64, 64, 0}, 56, world.heights(), scratch).clear);
 }
 
@@ -424,7 +442,8 @@ TEST(SectorNoise, AgreesWithRelaxingEveryLine) {
     }
     Scratch scratch;
     std::vector<int> heard(muffled.size(), 2);
-    for (const Heard& each : world.noise(source, world.heights(), scratch)) heard[each.sector.index()] = each.muffled;
+    for (const Heard& each : world.noise(source, world.heights(), scratch))
+      heard[each.sector.index()] = each.muffled;
     ASSERT_EQ(heard, muffled);
   });
 }
@@ -439,16 +458,19 @@ TEST(SectorView, SeesWhatRaysOnEitherSideOfEveryCornerMeet) {
     const double ahead = eye.degrees * pi / 180;
     const double half = eye.field * pi / 360;
     std::vector<double> angles = {ahead - half, ahead + half};
-    for (const Vec2 vertex : yard.map.vertices) angles.push_back(std::atan2(vertex.y - eye.at.y, vertex.x - eye.at.x));
+    for (const Vec2 vertex : yard.map.vertices)
+      angles.push_back(std::atan2(vertex.y - eye.at.y, vertex.x - eye.at.x));
     for (std::size_t i = 0; i < yard.map.lines.size(); ++i) {
       const auto [a, b] = ends_of(yard.map, i);
-      angles.insert(angles.end(), {std::atan2(b.x - a.x, a.y - b.y), std::atan2(a.x - b.x, b.y - a.y)});
+      angles.insert(angles.end(),
+                    {std::atan2(b.x - a.x, a.y - b.y), std::atan2(a.x - b.x, b.y - a.y)});
     }
     std::set<LineId> expected;
     for (const double corner : angles) {
-      for (const double angle : {corner - 1e-7, corner + 1e-7}) {
+      for (const double angle : {corner - 4e-9, corner + 4e-9}) {
         if (std::abs(std::remainder(angle - ahead, 2 * pi)) > half) continue;
-        const Vec2 end = eye.at + Vec2{std::cos(angle), std::sin(angle)} * std::min(eye.range, 5000.0);
+        const Vec2 end =
+            eye.at + Vec2{std::cos(angle), std::sin(angle)} * std::min(eye.range, 5000.0);
         for (const auto& [t, line] : plain_trace(yard.map, eye.at, end)) {
           expected.insert(line);
           if (is_shut(world, line)) break;
@@ -491,7 +513,8 @@ TEST(SectorWorld, QueriesAllocateNothingOnceWarmAndSurviveWildPoints) {
   const Yard yard = random_yard(dice, 100);
   const World world = must(World::of(yard.map));
   const Router router = must(Router::over(world, {.radius = 6}));
-  std::vector<Vec2> points = {{1e300, -1e300}, {std::nan(""), 0}, {std::numeric_limits<double>::infinity(), 5}};
+  std::vector<Vec2> points = {
+      {1e300, -1e300}, {std::nan(""), 0}, {std::numeric_limits<double>::infinity(), 5}};
   while (points.size() < 40) points.push_back(yard.inside(dice));
   Scratch scratch;
   ViewScratch view;

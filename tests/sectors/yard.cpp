@@ -41,7 +41,8 @@ Yard random_yard(Dice& dice, int size) {
     if (!map.sectors.empty() && dice.percent(rock)) return;
     if (map.sectors.empty() || dice.percent(45)) {
       const double floor = std::array{0, 0, 0, 8, 24, 24, 25, 48, -24}[dice.below(9)];
-      map.sectors.push_back({floor, floor + std::array{128, 128, 128, 128, 128, 128, 72, 56, 55, 0}[dice.below(10)]});
+      map.sectors.push_back(
+          {floor, floor + std::array{128, 128, 128, 128, 128, 128, 72, 56, 55, 0}[dice.below(10)]});
     }
     const SectorId sector(map.sectors.size() - 1);
     yard.triangles.push_back(
@@ -79,7 +80,8 @@ Map corridor(const std::vector<Heights>& rooms, double width) {
     map.vertices.push_back({128.0 * static_cast<double>(i), 0});
     map.vertices.push_back({128.0 * static_cast<double>(i), width});
   }
-  for (std::size_t i = 1; i < count; ++i) map.lines.push_back({south(i), north(i), SideId(i), SideId(i - 1)});
+  for (std::size_t i = 1; i < count; ++i)
+    map.lines.push_back({south(i), north(i), SideId(i), SideId(i - 1)});
   for (std::size_t i = 0; i < count; ++i) {
     map.sectors.push_back({rooms[i].floor, rooms[i].ceiling});
     map.sides.push_back({SectorId(i)});
@@ -91,8 +93,9 @@ Map corridor(const std::vector<Heights>& rooms, double width) {
   return map;
 }
 
-std::optional<Vec2> refusal_along(const World& world, const Body& body, std::span<const Vec2> points,
-                                  std::span<const Heights> heights, const Obstacles& obstacles) {
+std::optional<Vec2> refusal_along(const World& world, const Body& body,
+                                  std::span<const Vec2> points, std::span<const Heights> heights,
+                                  const Obstacles& obstacles) {
   Scratch scratch;
   Vec3 feet{points[0].x, points[0].y, world.fit(points[0], body.radius, heights, scratch).floor};
   for (std::size_t i = 1; i < points.size(); ++i) {

@@ -37,7 +37,8 @@ struct Yard {
 [[nodiscard]] sectors::Map corridor(const std::vector<sectors::Heights>& rooms, double width = 128);
 
 /// Where a body that follows the points is refused, if it is. A refused stride is halved.
-[[nodiscard]] std::optional<Vec2> refusal_along(const sectors::World& world, const sectors::Body& body,
+[[nodiscard]] std::optional<Vec2> refusal_along(const sectors::World& world,
+                                                const sectors::Body& body,
                                                 std::span<const Vec2> points,
                                                 std::span<const sectors::Heights> heights,
                                                 const sectors::Obstacles& obstacles = {});

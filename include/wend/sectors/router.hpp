@@ -53,7 +53,8 @@ class Router {
  public:
   /// `world` must outlive the router. The obstacles are taken as they stand now. Refuses a body
   /// with no width, and a map that is too intricate for the body's size.
-  static Result<Router> over(const World& world, const Body& body, const Obstacles& obstacles = {}, std::span<const Warp> warps = {});
+  static Result<Router> over(const World& world, const Body& body, const Obstacles& obstacles = {},
+                             std::span<const Warp> warps = {});
 
   /// The answer is `shut` if there is no way at these heights, but `route_moving` finds one.
   /// `travel` has an entry for each sector, or none.

@@ -33,7 +33,8 @@ std::vector<std::string> guesses_about(const Stage& stage) {
   std::vector<std::string> guesses = stage.map().notes;
   if (stage.map().scripted) guesses.emplace_back("the map has scripts, which wend does not run");
   if (stage.map().dialect == Dialect::foreign) {
-    guesses.emplace_back("its specials are those of Hexen or a later engine, which wend does not model");
+    guesses.emplace_back(
+        "its specials are those of Hexen or a later engine, which wend does not model");
     return guesses;
   }
   const bool vanilla = stage.settings().compat == Compat::vanilla;
@@ -48,8 +49,9 @@ std::vector<std::string> guesses_about(const Stage& stage) {
       stray.insert(line.special);
   }
   if (!stray.empty()) {
-    guesses.push_back(cat("line specials that ", vanilla ? "vanilla Doom ignores" : "wend does not know",
-                          ": ", list_of(stray)));
+    guesses.push_back(cat("line specials that ",
+                          vanilla ? "vanilla Doom ignores" : "wend does not know", ": ",
+                          list_of(stray)));
   }
   return guesses;
 }
@@ -104,7 +106,9 @@ class DoomLevel final : public Level {
     WEND_REQUIRE(plan.tree.has_value());
     const Compat compat = stage_->settings().compat;
     const bool foreign = stage_->map().dialect == Dialect::foreign;
-    std::vector<Fact> facts = {{"rules", foreign ? "foreign" : compat == Compat::boom ? "boom" : "vanilla"}};
+    std::vector<Fact> facts = {{"rules", foreign                  ? "foreign"
+                                         : compat == Compat::boom ? "boom"
+                                                                  : "vanilla"}};
     const auto add = [&](const char* name, auto count) {
       facts.push_back({name, static_cast<double>(count)});
     };
@@ -114,7 +118,8 @@ class DoomLevel final : public Level {
     };
     const auto lines = [&](Ink ink) {
       std::size_t count = 0;
-      for (std::size_t i = 0; i < plan.lines.size(); ++i) count += ink_of(*stage_, LineId(i)) == ink ? 1 : 0;
+      for (std::size_t i = 0; i < plan.lines.size(); ++i)
+        count += ink_of(*stage_, LineId(i)) == ink ? 1 : 0;
       return count;
     };
     add("skill", stage_->settings().skill);
@@ -126,7 +131,8 @@ class DoomLevel final : public Level {
     add("keys", props(Role::key));
     add("items", props(Role::item));
     add("monsters", props(Role::monster));
-    add("secrets", std::count_if(plan.sectors.begin(), plan.sectors.end(), [&](const sectors::Sector& sector) {
+    add("secrets",
+        std::count_if(plan.sectors.begin(), plan.sectors.end(), [&](const sectors::Sector& sector) {
           return !foreign && is_secret(sector.special, compat);
         }));
     add("exits", lines(Ink::exit));
@@ -143,7 +149,8 @@ class DoomLevel final : public Level {
   [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
                                           const RouteOptions& options) const override {
     const sectors::World& world = gazetteer().world();
-    const Result<sectors::Router> router = sectors::Router::over(world, body(), {&gazetteer().crowd()}, gazetteer().warps());
+    const Result<sectors::Router> router =
+        sectors::Router::over(world, body(), {&gazetteer().crowd()}, gazetteer().warps());
     // No status would be true of a map that is past the router's limits.
     if (!router) throw std::length_error(to_string(fault(router.error().message)));
     const std::vector<sectors::Travel> travel = gazetteer().travel();
@@ -168,7 +175,8 @@ class DoomLevel final : public Level {
     }
     sectors::Scratch scratch;
     const sectors::Sighting sighting = look(flat(from), flat(to), scratch);
-    const Vec2 end = sighting.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sighting.fraction;
+    const Vec2 end =
+        sighting.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sighting.fraction;
     return Sight{sighting.clear, {end.x, end.y}};
   }
 
@@ -212,7 +220,8 @@ class DoomLevel final : public Level {
 
   /// Made on first use, since a check has no need of it.
   const Gazetteer& gazetteer() const {
-    std::call_once(made_, [&] { gazetteer_ = std::make_unique<Gazetteer>(*stage_, body(), names_); });
+    std::call_once(made_,
+                   [&] { gazetteer_ = std::make_unique<Gazetteer>(*stage_, body(), names_); });
     return *gazetteer_;
   }
 
@@ -238,9 +247,12 @@ class DoomLevel final : public Level {
 
 Result<std::unique_ptr<Level>> level_of(Map map, const Settings& settings,
                                         const LevelOptions& options, Annotations annotations) {
-  const auto fault = [&](const std::string& cause) { return Error{cat(map.name, ": ", cause), map.source}; };
+  const auto fault = [&](const std::string& cause) {
+    return Error{cat(map.name, ": ", cause), map.source};
+  };
   if (settings.skill < 1 || settings.skill > 5) return fault("the skill must be from 1 to 5");
-  if (const Result<void> valid = sectors::validate(map.plan); !valid) return fault(valid.error().message);
+  if (const Result<void> valid = sectors::validate(map.plan); !valid)
+    return fault(valid.error().message);
   if (!map.plan.tree) {
     Result<sectors::Tree> tree = sectors::build_tree(map.plan);
     if (!tree) return fault(tree.error().message);

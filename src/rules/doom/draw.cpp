@@ -38,7 +38,8 @@ void draw_lines(const Stage& stage, Picture& picture) {
       if (!solid) {
         const sectors::Sector& front = plan.sectors[stage.facing(LineId(i), 0).index()];
         const sectors::Sector& back = plan.sectors[stage.facing(LineId(i), 1).index()];
-        if (front.floor == back.floor && std::min(front.ceiling, back.ceiling) > front.floor) continue;
+        if (front.floor == back.floor && std::min(front.ceiling, back.ceiling) > front.floor)
+          continue;
       }
       picture.shapes.push_back(
           {Form::line,
@@ -57,7 +58,8 @@ void mark_lines(const Stage& stage, Picture& picture) {
     const std::optional<Ink> ink = ink_of(stage, id);
     if (!ink || (line.back && !marked.emplace(line.special, line.tag, stage.facing(id, 1)).second))
       continue;
-    picture.shapes.push_back({Form::mark, *ink, {on_page(middle_of(stage, id))}, label_of(*ink, id)});
+    picture.shapes.push_back(
+        {Form::mark, *ink, {on_page(middle_of(stage, id))}, label_of(*ink, id)});
   }
 }
 
@@ -66,9 +68,10 @@ void mark_things(const Stage& stage, Picture& picture) {
     const Vec2 at = on_page(prop.at);
     if (prop.solid()) {
       const double r = prop.radius;
-      picture.shapes.push_back({Form::polygon,
-                                Ink::wall,
-                                {at + Vec2{r, r}, at + Vec2{-r, r}, at - Vec2{r, r}, at + Vec2{r, -r}}});
+      picture.shapes.push_back(
+          {Form::polygon,
+           Ink::wall,
+           {at + Vec2{r, r}, at + Vec2{-r, r}, at - Vec2{r, r}, at + Vec2{r, -r}}});
     } else if (prop.role == Role::key || prop.role == Role::item) {
       picture.shapes.push_back(
           {Form::mark, prop.role == Role::key ? Ink::key : Ink::item, {at}, label_of(prop)});
@@ -84,7 +87,8 @@ std::optional<Ink> ink_of(const Stage& stage, LineId line) {
   const Special special = special_of(number, stage.settings().compat);
   if (special.trigger == Trigger::none || special.effect == Effect::nothing) return {};
   if (special.effect == Effect::exit) return Ink::exit;
-  if (special.effect == Effect::teleport || special.effect == Effect::line_teleport) return Ink::warp;
+  if (special.effect == Effect::teleport || special.effect == Effect::line_teleport)
+    return Ink::warp;
   if (special.trigger == Trigger::walk) return {};
   return special.trigger == Trigger::door ? Ink::door : Ink::control;
 }
@@ -98,7 +102,8 @@ std::string label_of(Ink ink, LineId line) {
 }
 
 std::string label_of(const Prop& prop) {
-  return *prop.name == '\0' ? cat("thing ", prop.index) : cat(prop.name, " (thing ", prop.index, ")");
+  return *prop.name == '\0' ? cat("thing ", prop.index)
+                            : cat(prop.name, " (thing ", prop.index, ")");
 }
 
 Vec2 middle_of(const Stage& stage, LineId line) {
@@ -109,13 +114,15 @@ Vec2 middle_of(const Stage& stage, LineId line) {
 Picture draw(const Stage& stage, const Web& web, std::span<const NodeId> nodes,
              std::optional<Vec2> start) {
   const Box2 box = bounds_of(stage.plan().vertices);
-  Picture picture{.unit = std::max({24.0, (box.high.x - box.low.x) / 160, (box.high.y - box.low.y) / 160})};
+  Picture picture{
+      .unit = std::max({24.0, (box.high.x - box.low.x) / 160, (box.high.y - box.low.y) / 160})};
   draw_floors(stage.plan(), nodes, picture);
   draw_lines(stage, picture);
   mark_things(stage, picture);
   mark_lines(stage, picture);
   if (start) picture.shapes.push_back({Form::mark, Ink::start, {on_page(*start)}, "start"});
-  for (const Thing& thing : web.things()) picture.things.push_back(on_page({thing.at.x, thing.at.y}));
+  for (const Thing& thing : web.things())
+    picture.things.push_back(on_page({thing.at.x, thing.at.y}));
   return picture;
 }
 

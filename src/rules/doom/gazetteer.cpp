@@ -36,7 +36,8 @@ std::vector<sectors::Travel> Gazetteer::travel() const {
   const auto take_motions = [&] {
     for (const Motion& motion : motions) {
       sectors::Travel& range = travel[motion.sector.index()];
-      for (const Fixed end : {motion.target, motion.cycle == Cycle::once ? motion.target : motion.rest}) {
+      for (const Fixed end :
+           {motion.target, motion.cycle == Cycle::once ? motion.target : motion.rest}) {
         const double height = 1.0 * end / one;
         if (motion.plane == Plane::ceiling) {
           range.highest_ceiling = std::max(range.highest_ceiling, height);
@@ -49,7 +50,8 @@ std::vector<sectors::Travel> Gazetteer::travel() const {
     motions.clear();
   };
   for (std::size_t i = 0; i < stage_.plan().lines.size(); ++i) {
-    if (stage_.plan().lines[i].special != 0) motions_of(stage_, LineId(i), {heights, busy}, motions);
+    if (stage_.plan().lines[i].special != 0)
+      motions_of(stage_, LineId(i), {heights, busy}, motions);
     take_motions();
   }
   for (const Boss& boss : bosses_of(stage_)) motions_of(stage_, boss, {heights, busy}, motions);
@@ -63,7 +65,8 @@ std::vector<sectors::Warp> Gazetteer::warps() const {
     if (ink_of(stage_, LineId(i)) != Ink::warp) continue;
     const Special special = special_of(stage_.plan().lines[i].special, stage_.settings().compat);
     if (special.effect != Effect::teleport || special.trigger != Trigger::walk) continue;
-    if (const Prop* landing = landing_of(stage_, LineId(i))) warps.push_back({LineId(i), landing->at});
+    if (const Prop* landing = landing_of(stage_, LineId(i)))
+      warps.push_back({LineId(i), landing->at});
   }
   return warps;
 }
@@ -120,7 +123,8 @@ Result<Vec2> Gazetteer::numbered(std::string_view kind, double number) const {
                             : kind == "line" ? stage_.plan().lines.size()
                                              : stage_.plan().sectors.size();
   if (number < 0 || number >= static_cast<double>(count) || number != std::floor(number))
-    return Error{cat("there is no ", kind, " ", number, ": the map has ", counted(count, kind), ", from 0")};
+    return Error{
+        cat("there is no ", kind, " ", number, ": the map has ", counted(count, kind), ", from 0")};
   const auto index = static_cast<std::size_t>(number);
   if (kind == "thing") return stage_.map().things[index].at;
   return kind == "line" ? by_line(LineId(index)) : in_sector(SectorId(index));
@@ -133,7 +137,8 @@ Result<Vec2> Gazetteer::exit() const {
     return special == 51 || special == 124 || special == 198;
   };
   for (std::size_t i = 0; i < stage_.plan().lines.size(); ++i) {
-    if (ink_of(stage_, LineId(i)) == Ink::exit && (!found || is_secret_exit(found))) found = LineId(i);
+    if (ink_of(stage_, LineId(i)) == Ink::exit && (!found || is_secret_exit(found)))
+      found = LineId(i);
   }
   if (!found) return Error{"the map has no exit line"};
   return by_line(found);
@@ -148,14 +153,16 @@ Result<Vec2> Gazetteer::find(std::string_view place) const {
   if (name == "exit") return exit();
   const std::vector<std::string_view> words = split(name, " ");
   if (words.size() == 2 && (words[0] == "thing" || words[0] == "line" || words[0] == "sector")) {
-    if (const std::optional<double> number = parse_number(words[1])) return numbered(words[0], *number);
+    if (const std::optional<double> number = parse_number(words[1]))
+      return numbered(words[0], *number);
   }
   std::vector<std::string> known = {"X,Y", "start", "exit", "thing N", "line N", "sector N"};
   for (const Prop& prop : stage_.props()) {
     if (prop.role != Role::key) continue;
     const std::string_view colour = split(prop.name, " ").front();
     if (name == prop.name || name == colour || name == cat(colour, " key")) return prop.at;
-    if (std::find(known.begin(), known.end(), prop.name) == known.end()) known.emplace_back(prop.name);
+    if (std::find(known.begin(), known.end(), prop.name) == known.end())
+      known.emplace_back(prop.name);
   }
   for (const auto& entry : names_) {
     if (known.size() < 20) known.push_back(entry.first);
