@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const fs::path& example() {
-  static const fs::path path = project("examples/levels/pumphouse.wend.toml");
+  static const fs::path path = project("examples/doom/pumphouse.wend.toml");
   return path;
 }
 
@@ -155,6 +155,7 @@ TEST(SectorLevel, SeesAndDraws) {
 
   const Picture picture = level->picture();
   EXPECT_EQ(picture.things.size(), level->derive().things().size());
+  for (const Shape& shape : picture.shapes) EXPECT_TRUE(shape.ink != Ink::floor || shape.node);
   const auto marks = [&](Ink ink) {
     std::vector<Vec2> points;
     for (const Shape& shape : picture.shapes) {

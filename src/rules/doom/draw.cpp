@@ -8,6 +8,7 @@
 #include "geom/polygon.hpp"
 #include "rules/doom/specials.hpp"
 #include <wend/sectors/tree.hpp>
+#include <wend/sectors/world.hpp>
 
 namespace wend::doom {
 namespace {
@@ -16,7 +17,36 @@ using Form = Shape::Form;
 
 Vec2 on_page(Vec2 point) { return {point.x, -point.y}; }
 
-void draw_floors(const sectors::Map& plan, std::span<const NodeId> nodes, Picture& picture) {
+// A sector that is too thin to have a node, such as a door or a stair, takes the node of a
+// neighbour that it is level with.
+std::vector<NodeId> spread(const Stage& stage, std::span<const NodeId> own) {
+  const sectors::Map& plan = stage.plan();
+  const sectors::Body body;
+  std::vector<NodeId> nodes(own.begin(), own.end());
+  std::vector<SectorId> queue;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (nodes[i]) queue.emplace_back(i);
+  }
+  for (std::size_t i = 0; i < queue.size(); ++i) {
+    const SectorId from = queue[i];
+    for (const LineId line : stage.lines_of(from)) {
+      const SectorId to = stage.beyond(line, from);
+      if (!to || nodes[to.index()] || (plan.lines[line.index()].flags & sectors::flag::blocks) != 0)
+        continue;
+      const sectors::Sector& next = plan.sectors[to.index()];
+      const bool roomy = next.ceiling - next.floor >= body.height || next.tag != 0 ||
+                         ink_of(stage, line) == Ink::door;
+      if (!roomy || std::abs(next.floor - plan.sectors[from.index()].floor) > body.step) continue;
+      nodes[to.index()] = nodes[from.index()];
+      queue.push_back(to);
+    }
+  }
+  return nodes;
+}
+
+void draw_floors(sectors::Map plan, std::span<const NodeId> nodes, Picture& picture) {
+  // A file's own tree has rounded cuts, which would show as slivers outside the walls.
+  if (Result<sectors::Tree> exact = sectors::build_tree(plan)) plan.tree = std::move(*exact);
   WEND_REQUIRE(plan.tree.has_value());
   std::vector<std::vector<Vec2>> floors = sectors::outlines(plan);
   for (std::size_t i = 0; i < floors.size(); ++i) {
@@ -116,7 +146,7 @@ Picture draw(const Stage& stage, const Web& web, std::span<const NodeId> nodes,
   const Box2 box = bounds_of(stage.plan().vertices);
   Picture picture{
       .unit = std::max({24.0, (box.high.x - box.low.x) / 160, (box.high.y - box.low.y) / 160})};
-  draw_floors(stage.plan(), nodes, picture);
+  draw_floors(stage.plan(), spread(stage, nodes), picture);
   draw_lines(stage, picture);
   mark_things(stage, picture);
   mark_lines(stage, picture);
