@@ -30,7 +30,8 @@ void Game::advance(Mover& mover) {
   Fixed& height = is_floor ? own.floor : own.ceiling;
   if (mover.stopped) return;
   if (mover.phase == Phase::waiting) {
-    if (mover.wait <= 0 || --mover.wait > 0) return;
+    if (mover.wait <= 0) return;
+    if (--mover.wait > 0) return;
     const bool is_lift = motion.effect == Effect::lift;
     head(mover, is_lift ? (height == motion.target ? 1 : -1) : -mover.direction);
     return;

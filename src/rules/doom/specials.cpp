@@ -243,9 +243,8 @@ std::vector<Keys> locks_of(const Deed& deed) {
   };
   if (deed.keys == 0) return {};
   if (!deed.every_key) return {widened(deed.keys)};
-  std::vector<Keys> locks;
-  for (int key = 0; key < (deed.by_colour ? 3 : 6); ++key) locks.push_back(widened(1 << key));
-  return locks;
+  if (deed.by_colour) return {widened(blue), widened(yellow), widened(red)};
+  return {blue, yellow, red, blue << 3, yellow << 3, red << 3};
 }
 
 }  // namespace
