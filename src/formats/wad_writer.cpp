@@ -4,6 +4,7 @@
 #include <list>
 #include <map>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -150,9 +151,10 @@ std::string blockmap_lump(const Map& plan) {
   std::string lump;
   put(lump, 2, grid.origin.x, grid.origin.y, grid.columns, grid.rows);
   std::string lists;
-  std::map<std::string, std::size_t> offsets;
+  std::unordered_map<std::string, std::size_t> offsets;
+  std::string list;
   for (std::uint32_t cell = 0; cell < cells; ++cell) {
-    std::string list(2, '\0');
+    list.assign(2, '\0');
     for (const LineId line : blocks.lines_in(cell)) put(list, 2, line.index());
     put(list, 2, 0xFFFF);
     const auto [entry, fresh] = offsets.try_emplace(list, 4 + cells + lists.size() / 2);
@@ -207,21 +209,27 @@ class Writer {
   }
 
   [[nodiscard]] std::string bytes(std::string_view magic) const {
-    std::string data;
     std::string directory;
+    std::vector<std::string_view> pieces;
+    std::size_t end = 12;
     // Lumps that shared their bytes still do.
     std::map<std::pair<const char*, std::size_t>, std::size_t> offsets;
     for (const auto& [name, lump] : entries_) {
-      const auto [entry, fresh] = offsets.try_emplace({lump.data(), lump.size()}, 12 + data.size());
-      put(directory, 4, lump.empty() ? 12 + data.size() : entry->second, lump.size());
+      const auto [entry, fresh] = offsets.try_emplace({lump.data(), lump.size()}, end);
+      put(directory, 4, lump.empty() ? end : entry->second, lump.size());
       directory += name;
-      if (fresh) data += lump;
-      if (data.size() > limits::file_bytes)
-        refuse_map(cat("the new file would be larger than ", limits::file_bytes >> 20, " MB"));
+      if (!fresh) continue;
+      pieces.push_back(lump);
+      end += lump.size();
     }
-    std::string header(magic);
-    put(header, 4, entries_.size(), 12 + data.size());
-    return header + data + directory;
+    if (end > limits::file_bytes)
+      refuse_map(cat("the new file would be larger than ", limits::file_bytes >> 20, " MB"));
+    std::string file(magic);
+    file.reserve(end + directory.size());
+    put(file, 4, entries_.size(), end);
+    for (const std::string_view piece : pieces) file += piece;
+    file += directory;
+    return file;
   }
 
  private:

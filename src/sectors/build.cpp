@@ -12,9 +12,9 @@ namespace {
 
 /// A point this near to a cut is on it.
 constexpr double on_cut = 0.001;
-constexpr std::size_t most_candidates = 48;
+constexpr std::size_t most_candidates = 24;
 /// In segs of imbalance.
-constexpr std::size_t split_cost = 8;
+constexpr std::size_t split_cost = 16;
 /// Above this many segs, a set that no line divides well is halved along an axis.
 constexpr std::size_t large_set = 256;
 
@@ -130,7 +130,9 @@ class Builder {
       const Where side = where(cut, piece);
       ahead += side & 1;
       behind += side >> 1;
-      if (side == across && (cost += split_cost) >= limit) return useless;
+      if (side != across) continue;
+      cost += split_cost;
+      if (cost >= limit) return useless;
     }
     if (ahead == 0 || behind == 0) return useless;
     return cost + std::max(ahead, behind) - std::min(ahead, behind);
