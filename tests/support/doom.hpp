@@ -69,7 +69,7 @@ class Draft {
     double ceiling = 128;
     std::int32_t special = 0;
     std::int32_t tag = 0;
-    std::string picture = "FLOOR4_8";
+    const char* picture = "FLOOR4_8";
   };
 
   struct Line {
