@@ -28,6 +28,7 @@ std::vector<double> numbers_in(const Value& value, std::size_t count, std::strin
   if (value.kind != Value::Kind::list || value.children.size() != count)
     value.refuse(cat("this needs ", count, " whole numbers, as ", form));
   std::vector<double> numbers;
+  numbers.reserve(count);
   for (const Value& number : value.children) numbers.push_back(units_in(number));
   return numbers;
 }

@@ -186,7 +186,8 @@ class Writer {
     RebuiltMap result{lumps.name(), tree.segs.size(), tree.subsectors.size(), tree.nodes.size(),
                       !ordinary};
     Fresh& fresh = kept_.emplace_back(ordinary ? std::move(*ordinary) : extended_lumps(plan, tree));
-    if ((fresh["BLOCKMAP"] = blockmap_lump(plan)).empty())
+    fresh["BLOCKMAP"] = blockmap_lump(plan);
+    if (fresh["BLOCKMAP"].empty())
       result.notes.emplace_back("too large for a BLOCKMAP, which is left for the engine to build");
     // The original engine reads a whole table, however short the lump is.
     const std::size_t reject = (plan.sectors.size() * plan.sectors.size() + 7) / 8;
