@@ -74,11 +74,6 @@ Vec3 across(Vec3 v) {
   return unit(seed - along * dot(seed, along));
 }
 
-double Vec3::* Bounds::longest_axis() const {
-  const Vec3 size = high - low;
-  return size.x >= size.y && size.x >= size.z ? &Vec3::x : size.y >= size.z ? &Vec3::y : &Vec3::z;
-}
-
 Form Form::of(const Primitive& primitive) {
   if (const auto* ball = std::get_if<Sphere>(&primitive))
     return {ball->centre, ball->centre, ball->radius};

@@ -5,22 +5,21 @@
 #include <limits>
 #include <tuple>
 
+#include "geom/bounds.hpp"
 #include <wend/volume/volume.hpp>
 
 namespace wend::volume {
+
+using wend::Bounds;
+using wend::cube;
+using wend::least;
+using wend::most;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 /// Lengths below this are rounding. Rooms that overlap by less only touch.
 inline constexpr double hair = 1e-6;
 inline constexpr std::array axes = {&Vec3::x, &Vec3::y, &Vec3::z};
 
-inline Vec3 least(Vec3 a, Vec3 b) {
-  return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
-}
-inline Vec3 most(Vec3 a, Vec3 b) {
-  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
-}
-inline Vec3 cube(double side) { return {side, side, side}; }
 inline Vec3 between(Vec3 a, Vec3 b, double t) { return a + (b - a) * t; }
 inline double squared(Vec3 v) { return dot(v, v); }
 inline auto tied(Vec3 v) { return std::tuple(v.x, v.y, v.z); }
@@ -31,21 +30,6 @@ inline Vec3 unit(Vec3 v, Vec3 fallback = {1, 0, 0}) {
 }
 /// A unit vector at right angles to `v`: +X if that is one.
 [[nodiscard]] Vec3 across(Vec3 v);
-
-struct Bounds {
-  Vec3 low;
-  Vec3 high;
-
-  [[nodiscard]] Vec3 centre() const { return (low + high) * 0.5; }
-  [[nodiscard]] Bounds grown(double by) const { return {low - cube(by), high + cube(by)}; }
-  [[nodiscard]] Vec3 clamp(Vec3 point) const { return most(low, least(high, point)); }
-  [[nodiscard]] double squared_gap(Vec3 point) const { return squared(point - clamp(point)); }
-  [[nodiscard]] bool meets(const Bounds& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
-           other.low.y <= high.y && low.z <= other.high.z && other.low.z <= high.z;
-  }
-  [[nodiscard]] double Vec3::* longest_axis() const;
-};
 
 /// A stretch of a segment, as fractions of it.
 struct Span {
