@@ -16,3 +16,8 @@ target_link_libraries(wend_bench PRIVATE wend::formats wend::check Boost::header
 find_package(box2d REQUIRED CONFIG)
 target_sources(wend_bench PRIVATE edges_bench.cpp)
 target_link_libraries(wend_bench PRIVATE box2d::box2d)
+
+find_library(WEND_DETOUR_LIBRARY Detour REQUIRED)
+set_source_files_properties(detour_peer.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem;${WEND_RECAST_INCLUDE_DIR}")
+target_link_libraries(wend_bench PRIVATE wend::walk ${WEND_RECAST_LIBRARY} ${WEND_DETOUR_LIBRARY})

@@ -52,5 +52,7 @@ void bench_check(Scorecard& card);
 void bench_volumes(Scorecard& card);
 void bench_edges(Scorecard& card);
 void bench_nodes(Scorecard& card);
+void bench_scenes(Scorecard& card);
+void bench_meshes(Scorecard& card);
 
 }  // namespace wend::bench

@@ -13,3 +13,12 @@ target_link_libraries(wend_tests PRIVATE
   wend::cli wend::formats wend::report nlohmann_json::nlohmann_json pugixml::pugixml
   GTest::gmock_main rapidcheck)
 add_test(NAME wend_tests COMMAND wend_tests --gtest_brief=1)
+
+# Detour is the peer that says which pairs of points a mesh joins.
+find_library(WEND_DETOUR_LIBRARY Detour REQUIRED)
+target_sources(wend_tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/detour_peer.cpp)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/bench/detour_peer.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem;${WEND_RECAST_INCLUDE_DIR}")
+set_source_files_properties(rules/scene/level_test.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
+target_link_libraries(wend_tests PRIVATE ${WEND_RECAST_LIBRARY} ${WEND_DETOUR_LIBRARY})

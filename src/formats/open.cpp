@@ -5,12 +5,14 @@
 #include "base/text.hpp"
 #include "formats/document.hpp"
 #include "formats/rules_file.hpp"
+#include "formats/scene_level.hpp"
 #include "formats/sector_level.hpp"
 #include "formats/text_level.hpp"
 #include "formats/tiled.hpp"
 #include "formats/volume_level.hpp"
 #include "formats/wad.hpp"
 #include "formats/wall_level.hpp"
+#include <wend/formats/meshes.hpp>
 #include <wend/formats/open.hpp>
 #include <wend/formats/relics.hpp>
 #include <wend/formats/tile_maps.hpp>
@@ -24,7 +26,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view own_suffix = ".wend.toml";
 
-// Worlds come first, so that their maps are read with their places.
+// Worlds come first, so that their maps are read with their places, and meshes last, so that those
+// which scenes name are known.
 enum class Format : std::uint8_t {
   tiled_world,
   tiled,
@@ -33,7 +36,8 @@ enum class Format : std::uint8_t {
   universal_vtt,
   relic,
   wad,
-  own
+  own,
+  mesh
 };
 
 std::optional<Format> format_of(const fs::path& path) {
@@ -46,6 +50,8 @@ std::optional<Format> format_of(const fs::path& path) {
   if (name.ends_with(".map")) return Format::moving_ai;
   if (name.ends_with(".amd")) return Format::relic;
   if (name.ends_with(".wad")) return Format::wad;
+  if (name.ends_with(".obj") || name.ends_with(".gltf") || name.ends_with(".glb"))
+    return Format::mesh;
   if (name.ends_with(".dd2vtt") || name.ends_with(".uvtt") || name.ends_with(".df2vtt"))
     return Format::universal_vtt;
   return {};
@@ -56,11 +62,12 @@ std::optional<Format> format_of(const fs::path& path) {
 bool looks_like_a_level(const fs::path& path) {
   const std::string extension = lower(path.extension().string());
   if (extension == ".amd") return may_hold_relics(path);
-  if (extension != ".json" && extension != ".map" && extension != ".world")
+  if (extension != ".json" && extension != ".map" && extension != ".world" && extension != ".obj")
     return format_of(path).has_value();
   const Result<std::string> text = attempt([&] { return read_text(path); });
   if (!text) return true;
   const auto says = [&](std::string_view word) { return text->find(word) != std::string::npos; };
+  if (extension == ".obj") return !says({"\0", 1}) && (text->starts_with("v ") || says("\nv "));
   if (extension == ".map") return lower(trim(*text).substr(0, 4)) == "type";
   if (extension == ".world") return says("\"maps\"") || says("\"patterns\"");
   return says("\"layers\"") &&
@@ -84,7 +91,13 @@ class Opener {
     std::stable_partition(sources_.begin(), sources_.end(), [](const Source& source) {
       return source.format == Format::tiled_world;
     });
+    std::stable_partition(sources_.begin(), sources_.end(),
+                          [](const Source& source) { return source.format != Format::mesh; });
     for (const Source& source : sources_) guarded([&] { read(source); });
+    if (opened_.levels.empty() && maps_.empty() && passed_over_.empty()) {
+      for (const fs::path& path : props_)
+        guarded([&] { add(or_refuse(read_mesh(path)), rules_for(path)); });
+    }
 
     std::vector<std::string> names = std::move(passed_over_);
     for (const tiles::RuledMap& ruled : maps_) names.push_back(ruled.map.name);
@@ -135,12 +148,12 @@ class Opener {
     } else if (const std::optional<Format> format = format_of(path)) {
       sources_.push_back({path, *format, false});
     } else {
-      throw Refusal(
-          !fs::exists(path, error)
-              ? "no such file"
-              : "not a kind of file that wend reads: .tmx, .tmj, "
-                ".json, .world, .ldtk, .map, .dd2vtt, .uvtt, .df2vtt, .amd, .wad or NAME.wend.toml",
-          {path.generic_string()});
+      throw Refusal(!fs::exists(path, error)
+                        ? "no such file"
+                        : "not a kind of file that wend reads: .tmx, .tmj, "
+                          ".json, .world, .ldtk, .map, .dd2vtt, .uvtt, .df2vtt, .amd, .wad, .obj, "
+                          ".gltf, .glb or NAME.wend.toml",
+                    {path.generic_string()});
     }
   }
 
@@ -207,6 +220,8 @@ class Opener {
       for (relic::Relic& relic : file.relics) add(std::move(relic), rules);
     } else if (source.format == Format::wad) {
       read_doom_maps(source, rules);
+    } else if (source.format == Format::mesh) {
+      add_mesh(source, rules);
     } else if (source.format == Format::universal_vtt) {
       add(or_refuse(read_universal_vtt(path)), rules);
     } else {
@@ -216,6 +231,7 @@ class Opener {
       const std::string name = path.filename().string();
       const std::string stem = name.substr(0, name.size() - own_suffix.size());
       if (document.root["volume"]) return add(read_volume_level(document.root, stem), rules);
+      if (document.root["scene"]) return add(read_scene_level(document.root, stem, parts_), rules);
       if (document.root["walls"]) return add(read_wall_level(document.root, stem), rules);
       if (document.root["sectors"]) return add(read_sector_level(document.root, stem), rules);
       maps_.push_back(read_text_level(document.root, stem, std::move(rules)));
@@ -265,6 +281,25 @@ class Opener {
       throw Refusal("there are no maps in this WAD", {source.path.generic_string()});
   }
 
+  void add(scene::Map map, const tiles::Rules& rules) {
+    if (!is_wanted(map.name)) return;
+    map.waivers.insert(map.waivers.end(), rules.waivers.begin(), rules.waivers.end());
+    opened_.levels.push_back(or_refuse(scene::make_level(std::move(map), options_.level)));
+  }
+
+  // In a folder, a mesh that a scene names is part of that scene, and one that marks no place is
+  // taken for a prop unless there is nothing else.
+  void add_mesh(const Source& source, const tiles::Rules& rules) {
+    const auto is_this = [&](const fs::path& part) {
+      std::error_code error;
+      return fs::equivalent(part, source.path, error);
+    };
+    if (source.in_folder && std::any_of(parts_.begin(), parts_.end(), is_this)) return;
+    scene::Map map = or_refuse(read_mesh(source.path));
+    if (source.in_folder && map.objects.empty()) return props_.push_back(source.path);
+    add(std::move(map), rules);
+  }
+
   void read_world(const fs::path& path) {
     const std::size_t first = maps_.size();
     std::vector<Finding> missing;
@@ -297,6 +332,9 @@ class Opener {
   std::map<fs::path, Result<tiles::Rules>> rules_;
   TiledReader tiled_;
   std::vector<tiles::RuledMap> maps_;
+  /// Meshes that scenes name, and meshes in folders that mark no place.
+  std::vector<fs::path> parts_;
+  std::vector<fs::path> props_;
 
   std::vector<std::string> passed_over_;
   std::set<std::string> told_;

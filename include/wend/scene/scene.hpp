@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <wend/base/id.hpp>
+#include <wend/base/result.hpp>
+#include <wend/scene/box.hpp>
+
+namespace wend::scene {
+
+/// Solid from both sides. It is ground wherever it is no steeper than the body can walk.
+using Triangle = std::array<Vec3, 3>;
+/// A box's position in the list that the scene was made from.
+using BoxId = Id<Box>;
+
+/// An upright cylinder. Lengths are in the scene's own units, and times in seconds.
+struct Body {
+  double radius = 0.6;
+  double height = 2;
+  /// The tallest ledge that it climbs. Less than a sixteenth of the radius counts as that much.
+  double step = 0.9;
+  /// The steepest ground that it walks, in degrees up to 80. It slides down what is steeper.
+  double slope = 45;
+  /// The longest fall that it survives.
+  double drop = 6;
+  double speed = 6;
+  double gravity = 20;
+};
+
+/// Refuses a body that makes no sense. Every query needs one that passes.
+Result<void> validate(const Body& body);
+/// Refuses numbers that are not finite or are too large, a negative size and a crooked rotation.
+Result<void> validate(const Box& box);
+
+/// Where a body is, and what it is doing.
+struct Stance {
+  /// The middle of its base, which rests on the highest ground beneath any part of it.
+  Vec3 feet;
+  /// False while it falls or slides.
+  bool grounded = true;
+  /// The box that it stands on, if any.
+  BoxId on = {};
+  double fall_speed = 0;
+  /// How far it has fallen since it last touched anything.
+  double fallen = 0;
+};
+
+/// What happened in one move.
+struct Stride {
+  /// Something cut the move short, or turned it aside.
+  bool refused = false;
+  /// The length of the fall that the move ended, or 0.
+  double landed = 0;
+};
+
+struct Hit {
+  /// Of the ray, from 0 to 1.
+  double fraction = 0;
+  Vec3 at;
+  /// Of length 1, facing the ray.
+  Vec3 normal;
+  /// Empty for a triangle.
+  BoxId box;
+};
+
+struct Solids;
+
+/// Triangles that stay and boxes that may move. Queries allocate nothing, and threads may share a
+/// scene that none of them changes. Copies share the triangles.
+class Scene {
+ public:
+  /// Triangles without area are left out.
+  static Result<Scene> make(std::span<const Triangle> triangles, std::span<const Box> boxes);
+
+  Scene(const Scene& other);
+  Scene(Scene&& other) noexcept;
+  Scene& operator=(Scene other) noexcept;
+  ~Scene();
+
+  [[nodiscard]] const Box& box(BoxId id) const;
+  [[nodiscard]] const Outline& outline(BoxId id) const;
+  /// Moves a box, and makes its outline. `box` must be valid.
+  void place(BoxId id, const Box& box);
+
+  /// Sets a body down on the ground at or below `feet`. Nothing if it does not fit there, or if
+  /// there is no ground within `depth`.
+  [[nodiscard]] std::optional<Stance> stand(const Body& body, Vec3 feet, double depth) const;
+  /// Moves a body by `shift`, climbing steps and sliding along what stops it, and lets gravity act
+  /// for `seconds`. The move is swept, however long it is.
+  Stride walk(const Body& body, Stance& stance, Vec2 shift, double seconds) const;
+  /// The same without gravity.
+  Stride fly(const Body& body, Stance& stance, Vec3 shift) const;
+  /// Pushes a body clear of boxes that were moved into it. If there is no room, it returns false
+  /// and leaves the body where it was.
+  bool make_room(const Body& body, Stance& stance) const;
+
+  /// The first thing on the line between two points. A surface at either end does not count.
+  [[nodiscard]] std::optional<Hit> cast(Vec3 from, Vec3 to) const;
+  [[nodiscard]] bool sees(Vec3 from, Vec3 to) const;
+
+  /// For wend's own use.
+  [[nodiscard]] const Solids& solids() const { return *solids_; }
+
+ private:
+  explicit Scene(std::unique_ptr<Solids> solids);
+
+  std::unique_ptr<Solids> solids_;
+};
+
+}  // namespace wend::scene

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <wend/scene/scene.hpp>
+
+namespace wend::scene {
+
+/// Slides aside while a body is near, and back afterwards.
+struct Door {
+  /// As it stands when shut.
+  Box box;
+  Vec3 slide;
+  /// How near the body must come to the space that the door sweeps. At least the body's width.
+  double reach = 5;
+  double seconds = 0.5;
+};
+
+/// Shuttles between two ends for ever, and carries whoever stands on it.
+struct Elevator {
+  /// At the end where it begins.
+  Box box;
+  Vec3 travel;
+  /// Seconds from end to end, and at rest at each.
+  double seconds = 3;
+  double wait = 2;
+};
+
+/// Turns about an axis through its centre, and pushes a body aside.
+struct Spinner {
+  Box box;
+  Vec3 axis = {0, 1, 0};
+  /// Degrees a second.
+  double rate = 90;
+};
+
+/// A stretch of space, along the axes.
+struct Zone {
+  Vec3 centre;
+  Vec3 half;
+};
+
+/// Puts a body that touches the zone somewhere else.
+struct SendBack {
+  Zone zone;
+  Vec3 to;
+  /// How often it does so, up to 63, before it lets the body by. With 0 it never does.
+  unsigned times = 0;
+};
+
+/// All that is in a scene.
+struct Layout {
+  std::vector<Triangle> triangles;
+  std::vector<Box> boxes;
+  std::vector<Door> doors;
+  std::vector<Elevator> elevators;
+  std::vector<Spinner> spinners;
+  /// A body whose feet are in one has no weight.
+  std::vector<Zone> float_zones;
+  std::vector<SendBack> send_backs;
+};
+
+Result<void> validate(const Door& door);
+Result<void> validate(const Elevator& elevator);
+Result<void> validate(const Spinner& spinner);
+Result<void> validate(const Zone& zone);
+Result<void> validate(const SendBack& send_back);
+
+/// What happened to the body in one frame.
+struct Frame {
+  bool refused = false;
+  /// A send-back moved it.
+  bool displaced = false;
+  /// It has fallen further than it survives, or out of the scene. It moves no more.
+  bool dead = false;
+};
+
+struct Setting;
+
+/// A layout in play: one body, and the things that move. A copy plays on by itself.
+class Stage {
+ public:
+  static constexpr double frame_seconds = 1.0 / 60;
+
+  /// Refuses a faulty layout or body, and a start or a send-back's end with no room to stand.
+  static Result<Stage> begin(const Layout& layout, const Body& body, Vec3 start);
+
+  /// Plays one frame. A wish of length 1 is full speed. Its upward part counts only in a float
+  /// zone, and none of it counts while the body falls or slides. A box that would crush the body
+  /// waits.
+  Frame step(Vec3 wish);
+
+  /// The layout's boxes come first, then its doors, elevators and spinners.
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const Stance& stance() const { return stance_; }
+  [[nodiscard]] bool floats() const;
+  [[nodiscard]] bool is_open(std::size_t door) const;
+  /// The seconds for which an elevator will yet rest at its first end, or at its far end.
+  [[nodiscard]] double rests_for(std::size_t elevator, bool far_end) const;
+  [[nodiscard]] unsigned times_sent(std::size_t send_back) const { return sent_.at(send_back); }
+
+ private:
+  Stage(std::shared_ptr<const Setting> setting, Scene scene, const Stance& stance);
+
+  void move_boxes();
+  /// Sets a moving box's clock, unless the body has no room for that.
+  void move_box(std::size_t mover, std::int64_t clock, const Box& box, bool carries);
+
+  std::shared_ptr<const Setting> setting_;
+  Scene scene_;
+  Stance stance_;
+  /// How many frames each moving box is into its course.
+  std::vector<std::int64_t> clocks_;
+  std::vector<unsigned> sent_;
+  bool dead_ = false;
+};
+
+}  // namespace wend::scene

@@ -1,0 +1,187 @@
+#include <map>
+
+#include "base/text.hpp"
+#include "rules/scene/site.hpp"
+
+namespace wend::scene {
+namespace {
+
+class Deriver {
+ public:
+  explicit Deriver(Site& site) : site_(site), graph_(*site.graph), web_(site.web) {}
+
+  void run() {
+    add_things();
+    add_nodes();
+    for (const Link& link : graph_.links) add_link(link);
+    for (const Doubt& doubt : graph_.doubts) {
+      const std::string label = doubt.falls ? "an untried fall" : "a tight or moving way";
+      add_unsure(node(doubt.from), node(doubt.to), spot("gap", label, doubt.at));
+    }
+    for (std::uint32_t i = 0; i < site_.targets.size(); ++i) add_place(i);
+    if (!site_.start) return;
+    web_.set_start(node(graph_.anchors[0]));
+    if (!graph_.surveyed) add_unsurveyed();
+  }
+
+ private:
+  [[nodiscard]] NodeId node(std::uint32_t stop) const { return NodeId(site_.node_of[stop]); }
+
+  ThingId add_thing(std::string_view kind, std::size_t index, const Part& part, Vec3 at) {
+    const std::string subject = part.name.empty() ? cat(kind, " ", index) : part.name;
+    const bool says_kind = lower(subject).starts_with(kind);
+    return web_.add(Thing{subject, says_kind ? subject : cat(kind, " ", subject), part.source, at,
+                          site_.map.name});
+  }
+
+  /// Something that has no name but its place.
+  ThingId spot(const std::string& kind, std::string_view what, Vec3 at) {
+    const auto brief = [](double value) { return std::round(value * 10) / 10 + 0.0; };
+    return web_.add(
+        Thing{kind,
+              cat(what, " at ", position_text({brief(at.x), brief(at.y), brief(at.z)}, 3)),
+              {site_.map.file},
+              at,
+              site_.map.name});
+  }
+
+  void add_things() {
+    const Layout& layout = site_.map.layout;
+    for (std::size_t i = 0; i < site_.targets.size(); ++i) {
+      const Object& target = site_.targets[i];
+      add_thing(i == site_.goal ? "goal" : name_of(target.role), i, target.part, target.at);
+    }
+    for (std::size_t i = 0; i < layout.elevators.size(); ++i)
+      elevators_.push_back(
+          add_thing("elevator", i, site_.map.elevators[i], layout.elevators[i].box.centre));
+    for (std::size_t i = 0; i < layout.send_backs.size(); ++i) {
+      const SendBack& send_back = layout.send_backs[i];
+      const ThingId thing =
+          add_thing("send-back", i, site_.map.send_backs[i], send_back.zone.centre);
+      send_backs_.push_back(thing);
+      VarId& counter = site_.counters.emplace_back();
+      ActionId& count = counts_.emplace_back();
+      if (send_back.times == 0) continue;
+      counter =
+          web_.add(Variable{web_[thing].label, static_cast<std::uint8_t>(send_back.times + 1)});
+      count = web_.add(Action{{}, {}, {{counter, 1, Change::add}}, thing, "run into"});
+    }
+  }
+
+  void add_nodes() {
+    search::Components components = graph_.components();
+    std::vector<Node> nodes(components.count, {{}, 0});
+    for (auto stop = static_cast<std::uint32_t>(graph_.stops.size()); stop-- > 0;) {
+      Node& own = nodes[components.of[stop]];
+      own.at = graph_.stops[stop];
+      if (graph_.is_polygon(stop) && graph_.real[stop]) ++own.size;
+    }
+    for (const Node& one : nodes) web_.add(one);
+    site_.node_of = std::move(components.of);
+  }
+
+  void add_leg(Leg leg, Deed deed = {}) {
+    web_.add(std::move(leg));
+    site_.deeds.push_back(std::move(deed));
+  }
+
+  void add_unsure(NodeId from, NodeId to, ThingId thing) {
+    add_leg({.from = from, .to = to, .thing = thing, .sure = false});
+  }
+
+  /// Links that come to the same are one leg.
+  template <class Make>
+  void share(const Link& link, NodeId to, bool sent, Make&& make) {
+    const std::tuple key(node(link.from), to, link.thing, link.manner == Manner::ride, sent);
+    const auto [found, fresh] = legs_.try_emplace(key, site_.deeds.size());
+    if (fresh) {
+      Leg leg = make();
+      leg.from = node(link.from);
+      leg.to = to;
+      add_leg(std::move(leg), {.sent = sent});
+    }
+    site_.deeds[found->second].links.push_back(&link);
+  }
+
+  void add_link(const Link& link) {
+    const NodeId to = node(link.to);
+    const bool leaves = node(link.from) != to;
+    if (link.is_free()) {
+      if (!leaves) return;
+      share(link, to, false, [&] {
+        return Leg{.thing = spot("ledge", "the ledge", link.via), .how = Move::one_way};
+      });
+    } else if (link.manner == Manner::ride || link.manner == Manner::sent) {
+      if (!leaves) return;
+      const bool sent = link.manner == Manner::sent;
+      share(link, to, sent, [&] {
+        return Leg{.thing = sent ? send_backs_[link.thing] : elevators_[link.thing / 2],
+                   .how = Move::warp};
+      });
+    } else {
+      const Test spent =
+          Test::is(site_.counters[link.thing], site_.map.layout.send_backs[link.thing].times);
+      const ThingId thing = send_backs_[link.thing];
+      if (leaves) share(link, to, false, [&] { return Leg{.guard = {spent}, .thing = thing}; });
+      share(link, node(graph_.returns[link.thing]), true, [&] {
+        return Leg{.guard = {{spent.var, spent.allowed - 1}},
+                   .forces = {counts_[link.thing]},
+                   .thing = thing,
+                   .how = Move::warp};
+      });
+    }
+  }
+
+  void add_place(std::uint32_t index) {
+    const Landmark& landmark = graph_.landmarks[index];
+    const bool is_item = site_.targets[index].role == Role::item;
+    const PlaceKind kind = index == site_.goal ? PlaceKind::goal : PlaceKind::exit;
+    Place place{is_item ? PlaceKind::item : kind, ThingId(index)};
+    // Leaving is a choice, so an exit is a node beside the ground and closes no way across it.
+    const auto beside = [&] { return place.nodes.emplace_back(web_.add(Node{landmark.at, 0})); };
+    NodeId& end = site_.ends.emplace_back();
+    std::vector<NodeId> known;
+    if (landmark.stop != nowhere) {
+      known.push_back(node(landmark.stop));
+      if (is_item) {
+        place.nodes = known;
+      } else {
+        add_leg({known[0], end = beside()}, {.exit = index});
+      }
+    }
+    for (const std::uint32_t stop : landmark.maybe) {
+      if (std::count(known.begin(), known.end(), node(stop)) > 0) continue;
+      known.push_back(node(stop));
+      const ThingId gap = spot("gap", "the last stretch", landmark.at);
+      add_unsure(known.back(), beside(), gap);
+      if (is_item) add_unsure(place.nodes.back(), known.back(), gap);
+    }
+    web_.add(std::move(place));
+  }
+
+  /// With the survey unfinished, nothing can be ruled out.
+  void add_unsurveyed() {
+    const ThingId rest = web_.add(
+        Thing{"gap", "ground that is too vast to survey", {site_.map.file}, {}, site_.map.name});
+    const std::size_t count = web_.nodes().size();
+    const NodeId anywhere = web_.add(Node{{}, 0});
+    for (std::size_t i = 0; i < count; ++i) {
+      add_unsure(NodeId(i), anywhere, rest);
+      add_unsure(anywhere, NodeId(i), rest);
+    }
+  }
+
+  Site& site_;
+  const Graph& graph_;
+  Web& web_;
+  std::vector<ThingId> elevators_;
+  std::vector<ThingId> send_backs_;
+  std::vector<ActionId> counts_;
+  std::map<std::tuple<NodeId, NodeId, std::uint32_t, bool, bool>, std::size_t> legs_;
+};
+
+}  // namespace
+
+void derive(Site& site) { Deriver(site).run(); }
+
+}  // namespace wend::scene

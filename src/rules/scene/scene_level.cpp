@@ -1,0 +1,144 @@
+#include <mutex>
+
+#include "base/parallel.hpp"
+#include "rules/scene/site.hpp"
+#include <wend/scene/ways.hpp>
+
+namespace wend::scene {
+namespace {
+
+template <class Number>
+Fact figure(std::string name, Number number) {
+  return {std::move(name), static_cast<double>(number)};
+}
+
+class SceneLevel final : public Level {
+ public:
+  explicit SceneLevel(Site site) : site_(std::move(site)) {}
+
+  [[nodiscard]] const About& about() const override { return site_.about; }
+  [[nodiscard]] Web derive() const override { return surveyed().web; }
+  [[nodiscard]] Picture picture() const override { return draw(surveyed()); }
+
+  [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
+    if (!site_.stage) return Error{"no start was found; give one with --start", {site_.map.file}};
+    return make_sim(surveyed());
+  }
+
+  [[nodiscard]] std::vector<Fact> facts() const override {
+    const Graph& graph = *site_.graph;
+    const Layout& layout = site_.map.layout;
+    const Body& body = graph.setting.build.body;
+    const Bounds bounds = site_.scene.solids().bounds();
+    const auto objects = [&](Role role) {
+      return std::count_if(site_.map.objects.begin(), site_.map.objects.end(),
+                           [&](const Object& object) { return object.role == role; });
+    };
+    const auto drops = std::count_if(graph.links.begin(), graph.links.end(),
+                                     [](const Link& link) { return link.manner == Manner::drop; });
+    return {{"low", position_text(bounds.low, 3)},
+            {"high", position_text(bounds.high, 3)},
+            figure("triangles", graph.solids.mesh->faces.size()),
+            figure("boxes", layout.boxes.size()),
+            figure("doors", layout.doors.size()),
+            figure("elevators", layout.elevators.size()),
+            figure("spinners", layout.spinners.size()),
+            figure("float_zones", layout.float_zones.size()),
+            figure("send_backs", layout.send_backs.size()),
+            figure("starts", objects(Role::start)),
+            figure("exits", objects(Role::exit)),
+            figure("items", objects(Role::item)),
+            figure("radius", body.radius),
+            figure("height", body.height),
+            figure("step", body.step),
+            figure("slope", body.slope),
+            figure("drop", body.drop),
+            figure("cell", graph.ground.cell),
+            figure("polygons", graph.ground.polygons.size()),
+            figure("cubes", graph.cubes),
+            figure("links", graph.links.size()),
+            figure("drops", drops)};
+  }
+
+  Result<Spot> locate(std::string_view place) const override {
+    const Result<Vec3> at = site_.locate(place);
+    if (!at) return at.error();
+    return Spot{*at};
+  }
+
+  // Doors open by themselves, so they shut no route.
+  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
+                                          const RouteOptions& options) const override {
+    const Ways ways(site_.graph);
+    std::vector<RouteScratch> scratches(worker_count(options.jobs, trips.size()));
+    std::vector<Route> routes(trips.size());
+    parallel_for(trips.size(), options.jobs, [&](std::size_t i, unsigned worker) {
+      RouteScratch& scratch = scratches[worker];
+      const Vec3 from = stand_by(trips[i].from);
+      const Vec3 to = stand_by(trips[i].to);
+      RouteStatus status = ways.rehearse(from, to, scratch);
+      if (status == RouteStatus::no_way)
+        status = Ways(surveyed().graph).rehearse(from, to, scratch);
+      routes[i] = {status, scratch.length(), {scratch.points().begin(), scratch.points().end()}};
+    });
+    return routes;
+  }
+
+  Result<Sight> see(const Spot& from, const Spot& to) const override {
+    const Vec3 target = eyes(to.at);
+    const std::optional<Hit> hit = site_.scene.cast(eyes(from.at), target);
+    return Sight{!hit, hit ? hit->at : to.at};
+  }
+
+  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+    const Vec3 eye = eyes(from.at);
+    std::vector<Seen> seen;
+    for (const Object& object : site_.map.objects) {
+      if (length(object.at - from.at) > range || !site_.scene.sees(eye, eyes(object.at))) continue;
+      const std::string& name = object.part.name;
+      seen.push_back({object.at, name.empty() ? std::string(name_of(object.role)) : name});
+    }
+    return seen;
+  }
+
+ private:
+  /// Sight and most routes do without the survey, so it waits until something needs it.
+  [[nodiscard]] const Site& surveyed() const {
+    std::call_once(once_, [&] { surveyed_ = site_.surveyed(); });
+    return *surveyed_;
+  }
+
+  /// A point on the ground is a body's feet, and any other is itself.
+  [[nodiscard]] Vec3 eyes(Vec3 at) const {
+    const Vec3 up = {0, site_.graph->setting.build.height, 0};
+    const std::optional<Hit> ground = site_.scene.cast(at + up / 20, at - up / 20);
+    if (!ground || ground->fraction == 0) return at;
+    const std::optional<Hit> ceiling = site_.scene.cast(at + up / 20, at + up * 0.9);
+    return ceiling ? (at + ceiling->at) / 2 : at + up * 0.9;
+  }
+
+  /// A place may lie where the body cannot, on a shelf say. Its route is to where it is touched.
+  [[nodiscard]] Vec3 stand_by(const Spot& spot) const {
+    const Graph& graph = *site_.graph;
+    for (std::size_t i = 0; i < graph.landmarks.size(); ++i) {
+      const Landmark& landmark = graph.landmarks[i];
+      if (landmark.at == spot.at && landmark.stop != nowhere && i != site_.goal)
+        return graph.stops[landmark.stop];
+    }
+    return spot.at;
+  }
+
+  Site site_;
+  mutable std::once_flag once_;
+  mutable std::optional<Site> surveyed_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Level>> make_level(Map map, const LevelOptions& options) {
+  Result<Site> site = Site::make(std::move(map), options);
+  if (!site) return site.error();
+  return std::unique_ptr<Level>(std::make_unique<SceneLevel>(std::move(*site)));
+}
+
+}  // namespace wend::scene

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scene/graph.hpp"
+#include <wend/level/sim.hpp>
+#include <wend/rules/scene/map.hpp>
+
+namespace wend::scene {
+
+/// What the body does to take a leg.
+struct Deed {
+  /// It takes any one of these.
+  std::vector<const Link*> links = {};
+  /// It means to be sent back.
+  bool sent = false;
+  /// Or else it goes to this landmark and leaves.
+  std::uint32_t exit = nowhere;
+};
+
+/// A map with its ways found. The first things of its web are the graph's landmarks, in order, and
+/// the first nodes are the graph's components.
+struct Site {
+  static Result<Site> make(Map map, const LevelOptions& options);
+
+  /// With every way found or doubted, and with its web.
+  [[nodiscard]] Site surveyed() const;
+
+  About about;
+  /// Without its triangles, which the scenes hold.
+  Map map;
+  /// As play begins.
+  Scene scene;
+  std::shared_ptr<const Graph> graph = {};
+  /// Empty without a start.
+  std::optional<Stage> stage = {};
+  std::optional<Object> start = {};
+  /// By landmark.
+  std::vector<Object> targets = {};
+  std::uint32_t goal = nowhere;
+
+  /// This and the rest are empty until it is surveyed.
+  Web web = {};
+  /// By stop.
+  std::vector<std::uint32_t> node_of = {};
+  /// By leg.
+  std::vector<Deed> deeds = {};
+  /// By landmark, the node that using it leads to.
+  std::vector<NodeId> ends = {};
+  /// By send-back, the variable that counts its uses.
+  std::vector<VarId> counters = {};
+
+  /// Reads a place's name or `X,Y,Z`.
+  Result<Vec3> locate(std::string_view place) const;
+};
+
+[[nodiscard]] std::string_view name_of(Role role);
+/// Fills in the web and all that follows it.
+void derive(Site& site);
+[[nodiscard]] Picture draw(const Site& site);
+[[nodiscard]] std::unique_ptr<Sim> make_sim(const Site& site);
+
+}  // namespace wend::scene

@@ -1,0 +1,82 @@
+#include "rules/scene/waypoints.hpp"
+
+namespace wend::scene {
+namespace {
+
+/// In radii.
+constexpr double exactly = 5e-4;
+
+}  // namespace
+
+// What is awaited is numbered from 1: the doors, and then two for each link, of which the first is
+// the elevator at the link's start.
+
+bool Waypoints::has_come(const Graph& graph, const Stage& stage, std::uint32_t awaited) {
+  const std::size_t doors = graph.setting.doors.size();
+  if (awaited <= doors) return stage.is_open(awaited - 1);
+  const Link& link = graph.links[(awaited - 1 - doors) / 2];
+  const bool boarding = (awaited - 1 - doors) % 2 == 0;
+  const double needed =
+      boarding ? boarding_seconds(graph.setting.build, link.via, link.left)
+               : boarding_seconds(graph.setting.build, link.right, graph.stops[link.to]);
+  return stage.rests_for(link.thing / 2, (link.thing % 2 == 1) == boarding) >= needed;
+}
+
+Waypoint& Waypoints::add(Vec3 at) {
+  const bool afloat = graph_.setting.floats(at_) || graph_.setting.floats(at);
+  at_ = at;
+  return points_.emplace_back(
+      Waypoint{{at}, afloat ? Gait::flying : Gait::gravity, graph_.setting.build.radius / 6});
+}
+
+void Waypoints::go(Vec3 to) {
+  const Setting& setting = graph_.setting;
+  const double radius = setting.build.radius;
+  std::vector<bool> awaited(setting.doors.size());
+  // A delicate move begins exactly where it was rehearsed, and keeps to its line.
+  const bool delicate = pilot_.go(at_, to).delicate;
+  const std::size_t first = points_.empty() ? 0 : points_.size() - 1;
+  pilot_.trace(at_, to, delicate, [&](const Stance& stance) {
+    if (!stance.grounded) return;
+    for (std::uint32_t i = 0; i < awaited.size(); ++i) {
+      if (awaited[i] || !setting.doorway(setting.doors[i]).grown(radius).holds(stance.feet))
+        continue;
+      awaited[i] = true;
+      Waypoint& point = add(stance.feet);
+      point.awaits = i + 1;
+      point.delay = static_cast<std::uint32_t>(setting.doors[i].seconds / Stage::frame_seconds);
+    }
+    // Points along the way give the walker the lie of the ground.
+    if (!delicate && length(stance.feet - at_) > 4 * radius &&
+        length(stance.feet - to) > 2 * radius)
+      add(stance.feet);
+  });
+  add(to);
+  for (std::size_t i = first; delicate && i < points_.size(); ++i)
+    points_[i].within = exactly * radius;
+}
+
+void Waypoints::await_elevator(Vec3 at, const Link& link, bool boarding) {
+  const Elevator& elevator = graph_.setting.elevators[link.thing / 2];
+  const auto index = static_cast<std::size_t>(&link - graph_.links.data());
+  Waypoint& point = add(at);
+  point.awaits =
+      static_cast<std::uint32_t>(1 + graph_.setting.doors.size() + 2 * index + (boarding ? 0 : 1));
+  point.delay =
+      static_cast<std::uint32_t>(2 * (elevator.seconds + elevator.wait) / Stage::frame_seconds);
+}
+
+void Waypoints::ride(const Link& link) {
+  await_elevator(link.via, link, true);
+  at_ = link.left;
+  alight(link);
+}
+
+void Waypoints::alight(const Link& link) {
+  await_elevator(at_, link, false);
+  add(graph_.stops[link.to]);
+}
+
+void Waypoints::charge(Vec3 to) { add(to).within = exactly * graph_.setting.build.radius; }
+
+}  // namespace wend::scene

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/router.hpp"
+#include <wend/level/sim.hpp>
+
+namespace wend::scene {
+
+/// Turns a rehearsed route into waypoints, with a wait before each door and each elevator.
+class Waypoints {
+ public:
+  Waypoints(const Graph& graph, const Pilot& pilot, Vec3 from)
+      : graph_(graph), pilot_(pilot), at_(from) {}
+
+  void go(Vec3 to);
+  /// From the deck where it begins.
+  void ride(const Link& link);
+  /// From aboard the elevator.
+  void alight(const Link& link);
+  /// Heads for a point without meaning to get there.
+  void charge(Vec3 to);
+
+  [[nodiscard]] std::vector<Waypoint> finish() && { return std::move(points_); }
+
+  /// Whether what a waypoint awaits has come.
+  [[nodiscard]] static bool has_come(const Graph& graph, const Stage& stage, std::uint32_t awaited);
+
+ private:
+  Waypoint& add(Vec3 at);
+  void await_elevator(Vec3 at, const Link& link, bool boarding);
+
+  const Graph& graph_;
+  const Pilot& pilot_;
+  Vec3 at_;
+  std::vector<Waypoint> points_;
+};
+
+}  // namespace wend::scene

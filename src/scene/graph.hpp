@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "scene/ground.hpp"
+#include "scene/pilot.hpp"
+#include "search/components.hpp"
+
+namespace wend::scene {
+
+enum class Manner : std::uint8_t {
+  portal,  ///< Across the edge that two polygons share.
+  walk,    ///< Straight, on foot or afloat.
+  drop,
+  ride,
+  sent,  ///< Into a send-back that never tires.
+};
+
+/// A move that the body has made: from one stop straight to `via`, and straight on to the other.
+struct Link {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  Manner manner = Manner::walk;
+  /// The send-back that it touches. For a ride, twice the elevator, plus 1 from its far end.
+  std::uint32_t thing = nowhere;
+  Vec3 via = {};
+  /// The ends of a portal. For a ride, where the feet are at its start and end. For `sent`, `left`
+  /// is what to head for from `via`.
+  Vec3 left = {};
+  Vec3 right = {};
+
+  /// It can be taken at any time, and changes nothing.
+  [[nodiscard]] bool is_free() const { return thing == nowhere; }
+};
+
+/// A move that could be neither made nor ruled out.
+struct Doubt {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  Vec3 at;
+  bool falls = false;
+};
+
+/// Something to be touched.
+struct Landmark {
+  Vec3 at;
+  /// How far beyond the body it may be.
+  double reach = 0;
+  /// Where the body has stood and touched it, and the stops from which it may be able to.
+  std::uint32_t stop = nowhere;
+  std::vector<std::uint32_t> maybe = {};
+
+  [[nodiscard]] bool is_touched(const Build& build, Vec3 feet) const;
+};
+
+/// How a position is joined to a stop: straight to `via`, and straight on.
+struct Approach {
+  std::uint32_t stop = nowhere;
+  Vec3 via;
+  double distance = 0;
+};
+
+/// How long a body is given to get on or off an elevator.
+[[nodiscard]] double boarding_seconds(const Build& build, Vec3 from, Vec3 to);
+
+/// Places where the body has stood, and the moves between them.
+struct Graph {
+  /// `stands` must be where the body fits. They become the stops in `anchors`.
+  static Result<Graph> weave(const Layout& layout, const Body& body, std::span<const Vec3> stands,
+                             std::vector<Landmark> landmarks);
+
+  /// Adds the ways that Recast does not propose, and a doubt for each that cannot be ruled out. It
+  /// takes several times as long as weaving.
+  void survey();
+
+  Setting setting;
+  /// All that never moves.
+  Solids still;
+  /// The same, and the doors as they stand when open.
+  Solids solids;
+  /// The space that elevators and spinners sweep.
+  Solids keep_out;
+  Ground ground;
+
+  /// The first are the polygons' middles, in their order.
+  std::vector<Vec3> stops = {};
+  /// False for a stop where the body does not fit, which only doubts touch.
+  std::vector<bool> real = {};
+  /// In order of `from`; `first` is where each stop's begin.
+  std::vector<Link> links = {};
+  std::vector<std::uint32_t> first = {};
+  std::vector<Doubt> doubts = {};
+  std::vector<std::uint32_t> anchors = {};
+  /// Where each send-back puts the body.
+  std::vector<std::uint32_t> returns = {};
+  std::vector<Landmark> landmarks = {};
+  /// Over the stops that are no polygon's.
+  BoxTree loose = {};
+  std::size_t cubes = 0;
+  /// Until a survey has run to its end, there may be ways that no doubt stands for.
+  bool surveyed = false;
+
+  [[nodiscard]] bool is_polygon(std::uint32_t stop) const { return stop < ground.polygons.size(); }
+  [[nodiscard]] Pilot pilot(std::span<const char> spent = {}) const {
+    return {setting, solids, &keep_out, spent};
+  }
+  /// The stops that may be joined to a position, nearest first.
+  void approaches(Vec3 at, std::vector<Approach>& found) const;
+  /// The sets of stops that free links join both ways.
+  [[nodiscard]] search::Components components() const;
+  /// Makes `loose` and `first` cover what has been added.
+  void index();
+};
+
+}  // namespace wend::scene

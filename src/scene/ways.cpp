@@ -1,0 +1,89 @@
+#include "scene/router.hpp"
+#include <wend/scene/ways.hpp>
+
+namespace wend::scene {
+namespace {
+
+RouteStatus find(const Graph& graph, Vec3 from, Vec3 to, bool rehearsed, RouteMemory& memory) {
+  memory.points.clear();
+  memory.spent.clear();
+  for (const SendBack& send_back : graph.setting.send_backs)
+    memory.spent.push_back(send_back.times != 0 ? 1 : 0);
+  const Pilot pilot = graph.pilot(memory.spent);
+  Router router(graph, pilot, memory);
+  // Nothing if the body does not fit, and no stop if it is joined to none.
+  const auto end_at = [&](Vec3 at, bool arriving) -> std::optional<End> {
+    if (!is_sane(at)) return {};
+    const std::uint32_t polygon =
+        rehearsed ? nowhere : graph.ground.polygon_at(at, graph.setting.build.step);
+    if (polygon != nowhere) return End{polygon, at, at};
+    const std::optional<Stance> stance =
+        graph.setting.settle(graph.solids, at, std::max(0.0, at.y - graph.setting.bottom));
+    if (!stance) return {};
+    return router.end_at(stance->feet, arriving, [](std::uint32_t) { return true; })
+        .value_or(End{nowhere, stance->feet});
+  };
+  const std::optional<End> start = end_at(from, false);
+  if (!start) return RouteStatus::start_blocked;
+  const std::optional<End> goal = end_at(to, true);
+  if (!goal) return RouteStatus::goal_blocked;
+  const auto add = [&](Vec3 at, const Link* ride) {
+    if (ride != nullptr) memory.points.insert(memory.points.end(), {ride->left, ride->right});
+    if (memory.points.empty() || memory.points.back() != at) memory.points.push_back(at);
+  };
+  if (start->stop == nowhere || goal->stop == nowhere ||
+      !router.search(*start, *goal, [](const Link& link) { return link.manner != Manner::sent; })) {
+    // Both may be on a ledge that is too small to have a stop.
+    if (!pilot.go(start->at, goal->at).arrived) return RouteStatus::no_way;
+    memory.points = {start->at, goal->at};
+    return RouteStatus::found;
+  }
+  router.pull(*start, *goal);
+  if (rehearsed) {
+    router.rehearse(true);
+    router.straighten_flights();
+    for (const Stretch& stretch : memory.stretches) add(stretch.to, stretch.ride);
+  } else {
+    for (const RouteMemory::Gate& turn : memory.turns)
+      add(turn.left, memory.chain[turn.place].ride);
+  }
+  return RouteStatus::found;
+}
+
+}  // namespace
+
+RouteScratch::RouteScratch() : memory_(std::make_unique<RouteMemory>()) {}
+RouteScratch::RouteScratch(RouteScratch&& other) noexcept = default;
+RouteScratch& RouteScratch::operator=(RouteScratch&& other) noexcept = default;
+RouteScratch::~RouteScratch() = default;
+
+std::span<const Vec3> RouteScratch::points() const { return memory_->points; }
+
+double RouteScratch::length() const {
+  double sum = 0;
+  for (std::size_t i = 1; i < points().size(); ++i)
+    sum += wend::length(points()[i] - points()[i - 1]);
+  return sum;
+}
+
+Result<Ways> Ways::over(const Layout& layout, const Body& body) {
+  Result<Graph> graph = Graph::weave(layout, body, {}, {});
+  if (!graph) return graph.error();
+  return Ways(std::make_shared<Graph>(std::move(*graph)));
+}
+
+Ways Ways::surveyed() const {
+  auto graph = std::make_shared<Graph>(*graph_);
+  graph->survey();
+  return Ways(std::move(graph));
+}
+
+RouteStatus Ways::route(Vec3 from, Vec3 to, RouteScratch& scratch) const {
+  return find(*graph_, from, to, false, *scratch.memory_);
+}
+
+RouteStatus Ways::rehearse(Vec3 from, Vec3 to, RouteScratch& scratch) const {
+  return find(*graph_, from, to, true, *scratch.memory_);
+}
+
+}  // namespace wend::scene

@@ -1,0 +1,203 @@
+#include <bit>
+#include <limits>
+
+#include "base/text.hpp"
+#include "support/levels.hpp"
+#include <wend/formats/meshes.hpp>
+
+namespace wend::test {
+namespace {
+
+using scene::Role;
+
+Result<scene::Map> mesh_of(const std::string& name, const std::string& bytes) {
+  Folder folder;
+  return formats::read_mesh(folder.write(name, bytes));
+}
+
+double area_of(const scene::Map& map) {
+  double area = 0;
+  for (const auto& [a, b, c] : map.layout.triangles) area += length(cross(b - a, c - a)) / 2;
+  return area;
+}
+
+const std::string square = "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n";
+const std::string marked =
+    square + "o Start\nv 2 0 2\no exit.001\nv 6 0 6\nv 8 0 8\nv 7 2 7\nf -1 -2 -3\n";
+
+TEST(Obj, ReadsEveryFormOfFaceAndNeedsNoMaterials) {
+  const scene::Map map =
+      must(mesh_of("a.obj",
+                   "mtllib absent.mtl\r\n# an L\r\nusemtl x\r\n"
+                   "v 2 0 0\nv 2 0 1\nv 1 0 1\nv 1 0 +2e0\nv 0 0 2 1\nv 0 0 0\nvn 0 1 0\n"
+                   "f 1/1/1 2//1 3/1 \\\n -3 5 6\nf 1 1 2\nl 1 2\n"));
+  EXPECT_DOUBLE_EQ(area_of(map), 3);
+}
+
+TEST(Obj, NamedObjectsArePlacesAndNotSolid) {
+  const scene::Map map = must(mesh_of("a.obj", marked + "o start_room\nf 1 2 3\n"));
+  ASSERT_THAT(map.objects, SizeIs(2));
+  EXPECT_EQ(map.objects[0].at, (Vec3{2, 0, 2}));
+  EXPECT_EQ(map.objects[1].role, Role::exit);
+  EXPECT_EQ(map.objects[1].at, (Vec3{7, 0, 7}));
+  EXPECT_EQ(map.objects[1].part.source.line, 8);
+  EXPECT_THAT(map.layout.triangles, SizeIs(3));
+}
+
+TEST(Obj, FaultsAreToldWithTheirLine) {
+  for (const auto& [line, cause] :
+       {std::pair("f 1 2 5", "face index \"5\" is out of range: 4 vertices"),
+        {"f 0 1 2", "face index \"0\" is out of range"},
+        {"f 1 2 -5", "face index \"-5\" is out of range"},
+        {"f 1 2 99999999999999999999", "face index"},
+        {"f 1 2 x", "a face's corner must be a vertex number"},
+        {"f 1 2", "a face needs from 3"},
+        {"v 1 nan 2", "a vertex needs finite numbers of at most 1e9, not \"nan\""},
+        {"v 1 1e30 2", "a vertex needs finite numbers"},
+        {"v 1 2", "a vertex needs 3 numbers"}}) {
+    EXPECT_THAT(refusal(mesh_of("a.obj", square + line)), HasSubstr(cat("a.obj:6: ", cause)));
+  }
+}
+
+std::string word(std::size_t value) {
+  std::string bytes;
+  for (int i = 0; i < 4; ++i) bytes += static_cast<char>(value >> 8 * i & 255);
+  return bytes;
+}
+
+/// A square of side 2 about the origin, and its six indices.
+std::string buffer(float corner = 1, unsigned last = 3) {
+  std::string bytes;
+  for (const float value : {-1.F, 0.F, -1.F, -1.F, 0.F, 1.F, 1.F, 0.F, corner, 1.F, 0.F, -1.F})
+    bytes += word(std::bit_cast<std::uint32_t>(value));
+  return bytes + word(0 | 1 << 16) + word(2 | 0 << 16) + word(2 | last << 16);
+}
+
+const std::string greybox = R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+  "nodes": [
+    {"name": "Level", "translation": [100, 5, 0], "rotation": [0, 0.70710678, 0, 0.70710678], "children": [1, 2, 3, 4]},
+    {"name": "Floor", "mesh": 0, "scale": [10, 1, -4]},
+    {"name": "Start", "translation": [-8, 1, 0]},
+    {"name": "Pad", "mesh": 0, "extras": {"wend": "exit"}, "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 8,0,0,1]},
+    {"name": "item_key", "translation": [0, 0.5, 2]},
+    {"name": "Exit", "mesh": 0}],
+  "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+  "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+    {"bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR"}],
+  "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 12}],
+  "images": [{"uri": "absent.png"}],
+  "buffers": [{"byteLength": 60}]})";
+
+std::string glb(std::string json = greybox, const std::string& data = buffer()) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  return cat("glTF", word(2), word(28 + json.size() + data.size()), word(json.size()), "JSON", json,
+             word(data.size()), std::string("BIN\0", 4), data);
+}
+
+TEST(Gltf, AGreyboxChecksAsItIs) {
+  Folder folder;
+  folder.write("the data.bin", buffer());
+  const std::string apart =
+      replaced(greybox, "\"byteLength\": 60", R"("byteLength": 60, "uri": "the%20data.bin")");
+  for (const auto& path : {folder.write("a.glb", glb()), folder.write("a.gltf", apart)}) {
+    const scene::Map map = must(formats::read_mesh(path));
+    EXPECT_NEAR(area_of(map), 160, 1e-5);
+    const auto& [a, b, c] = map.layout.triangles[0];
+    EXPECT_GT(cross(b - a, c - a).y, 0) << "a mirrored node keeps its faces' sides";
+    ASSERT_THAT(map.objects, SizeIs(3));
+    EXPECT_LT(length(map.objects[0].at - Vec3{100, 6, 8}), 1e-6);
+    EXPECT_LT(length(map.objects[1].at - Vec3{100, 5, -8}), 1e-6);
+    EXPECT_LT(length(map.objects[2].at - Vec3{102, 5.5, 0}), 1e-6);
+    const Report report = checked(*must(formats::open_one(path)));
+    EXPECT_EQ(report.verdict, Verdict::completable);
+    EXPECT_EQ(report.items_reached, 1);
+  }
+}
+
+TEST(Gltf, ReadsFansAndSparseAccessors) {
+  EXPECT_NEAR(
+      area_of(must(mesh_of("a.glb", glb(replaced(greybox, "\"indices\": 1", "\"mode\": 6"))))), 160,
+      1e-5);
+  // The first corner becomes the second, and one triangle of the two is left with no area.
+  const std::string sparse =
+      replaced(greybox, R"("type": "VEC3")", R"("type": "VEC3", "sparse": {"count": 1,
+      "indices": {"bufferView": 1, "componentType": 5123}, "values": {"bufferView": 0, "byteOffset": 12}})");
+  EXPECT_NEAR(area_of(must(mesh_of("a.glb", glb(sparse)))), 80, 1e-5);
+}
+
+TEST(Gltf, EveryTruncationIsRefused) {
+  const std::string whole = glb();
+  for (std::size_t size = 0; size < whole.size(); size += size < 32 ? 1 : 7)
+    ASSERT_THAT(refusal(mesh_of("a.glb", whole.substr(0, size))), HasSubstr("cut short")) << size;
+}
+
+TEST(Gltf, FaultsAreToldWithTheirCause) {
+  EXPECT_THAT(refusal(mesh_of("a.glb", glb(greybox, buffer(1, 4)))),
+              HasSubstr("face index 4 is out of range"));
+  EXPECT_THAT(
+      refusal(mesh_of("a.glb", glb(greybox, buffer(std::numeric_limits<float>::quiet_NaN())))),
+      HasSubstr("vertex 2 is NaN"));
+  for (const auto& [from, to, cause] :
+       {std::array{"\"count\": 4", "\"count\": 5", "a.glb:10: an accessor runs past the end"},
+        {"\"byteOffset\": 48", "\"byteOffset\": 56", "runs past the end"},
+        {"[1, 2, 3, 4]", "[1, 2, 0]", "is its own ancestor"},
+        {"[1, 2, 3, 4]", "[1, 9]", "node 9 is out of range"},
+        {"\"mesh\": 0", "\"mesh\": 1", "mesh 1 is out of range"},
+        {"\"POSITION\": 0", "\"POSITION\": 7", "accessor 7 is out of range"},
+        {"[-8, 1, 0]", "[-8, \"up\", 0]", "a.glb:5: "},
+        {"[-8, 1, 0]", "[-8, 1]", "needs 3 numbers"},
+        {"\"byteLength\": 60", R"("byteLength": 60, "uri": "absent.bin")", "absent.bin"},
+        {"\"scene\": 0", R"("extensionsRequired": ["KHR_draco_mesh_compression"])",
+         "export without it"}}) {
+    EXPECT_THAT(refusal(mesh_of("a.glb", glb(replaced(greybox, from, to)))), HasSubstr(cause));
+  }
+}
+
+TEST(Gltf, NoChangedByteCrashesTheReader) {
+  Folder folder;
+  int refused = 0;
+  for_all_seeds(400, [&](Dice& dice, int) {
+    std::string bytes = glb();
+    bytes[dice.below(static_cast<int>(bytes.size()))] =
+        static_cast<char>(dice.percent(70) ? '0' + dice.below(10) : dice.below(256));
+    refused += formats::read_mesh(folder.write("a.glb", bytes)) ? 0 : 1;
+  });
+  EXPECT_GT(refused, 200);
+}
+
+TEST(SceneFile, TakesAMeshAndItsPlacesAndIsItsOnlyLevel) {
+  Folder folder;
+  folder.write("yard.obj", marked);
+  folder.write("crate.obj", square);
+  folder.write("compiled.obj", std::string("\0\1", 2));
+  folder.write("a.wend.toml", "version = 1\n[scene]\nmesh = 'yard.obj'\n[body]\nradius = 0.3\n");
+  const formats::Opened opened = formats::open({&folder.path(), 1});
+  EXPECT_THAT(opened.errors, IsEmpty());
+  ASSERT_THAT(opened.levels, SizeIs(1));
+  EXPECT_EQ(fact(*opened.levels[0], "radius"), "0.3");
+  EXPECT_EQ(checked(*opened.levels[0]).verdict, Verdict::completable);
+  EXPECT_THAT(checked(*must(formats::open_one(folder.path() / "crate.obj"))).reasons,
+              ElementsAre("no start was found"));
+}
+
+TEST(SceneFile, FaultsAreToldWithTheirLine) {
+  const std::string good = contents(project("examples/levels/station/7-warden.wend.toml"));
+  for (const auto& [from, to, cause] :
+       {std::array{"high = [34, 0, 16]", "high = [34, -2, 16]", ":7: \"low\" may not be above"},
+        {"high = [34, 0, 16]", "high = [34, nan, 16]", ":7: "},
+        {"high = [34, 0, 16]", "high = [34, 0]", ":7: \"high\" needs 3 numbers"},
+        {"times = 2", "time = 2", "\"time\""},
+        {"times = 2", "times = 64", ":21: "},
+        {"to = [3, 0, 8]", "to = [10, 0, 8]",
+         ":23: the end of a send-back at (10, 0, 8) is inside a send-back"},
+        {"at = [3, 0, 3]", "at = [20, 0, 3]", ":29: the start at (20, 0, 3) is inside a wall"},
+        {"[scene]", "[scene]\nmesh = 'absent.obj'", "absent.obj"},
+        {"[scene]", "[body]\nslope = 90\n[scene]", "slope must be from 0 to 80"}}) {
+    Folder folder;
+    EXPECT_THAT(refusal(formats::open_one(folder.write("a.wend.toml", replaced(good, from, to)))),
+                HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace wend::test
