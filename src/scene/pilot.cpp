@@ -80,7 +80,7 @@ Trial Pilot::trace(Vec3 from, Vec3 to, bool as_played,
     trial.plain = trial.plain && trial.steady && !stride.refused &&
                   (floats || std::abs(stance.feet.y - before.y) <= length(shift) * build.grade);
     trial.delicate =
-        trial.delicate || !trial.steady ||
+        trial.delicate || !trial.steady || stride.refused ||
         (!floats && stance.feet.y - before.y > 0.75 * build.step + length(shift) * build.grade / 4);
     if (is_exposed(stance.feet) || !note_triggers(before, stance.feet, trial) ||
         setting_.kills(stance, stride)) {
@@ -104,6 +104,12 @@ Trial Pilot::go(Vec3 from, Vec3 to) const {
 
 Trial Pilot::go_near(Vec3 from, Vec3 to) const {
   Trial trial = go(from, to);
+  // Heading for where it was turned aside to is another move, and the one that will be made.
+  if (trial.safe && length(flat(to - trial.end)) > 3 * setting_.build.skin &&
+      length(flat(to - trial.end)) <= setting_.build.radius / 2) {
+    trial = go(from, trial.end);
+    trial.safe = trial.arrived;
+  }
   trial.arrived = trial.safe && length(flat(to - trial.end)) <= setting_.build.radius / 2 &&
                   std::abs(to.y - trial.end.y) <= slack();
   return trial;

@@ -19,7 +19,8 @@ struct Trial {
   bool steady = true;
   /// Nothing turned it aside and it took no step, so it can go back the same way.
   bool plain = true;
-  /// It hung on an edge or took a step near its limit, so it must keep to the very same line.
+  /// It rubbed a wall, hung on an edge or took a step near its limit, so it may fail on any other
+  /// line.
   bool delicate = false;
   /// The send-back that it touched. One that never tires ends the trial.
   std::optional<std::uint32_t> trigger;

@@ -62,7 +62,7 @@ bool Tracker::grope(std::vector<Vec3>& stands, Vec3 target) {
          {Vec2{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
       const Vec3 aim = at + raised(way * side, 0);
       const Trial trial = pilot_.go(at, aim);
-      if (!trial.safe || trial.fell || length(flat(trial.end - aim)) > side / 2) continue;
+      if (!trial.safe || trial.fell || length(flat(trial.end - aim)) > side / 64) continue;
       const Vec3 cell = (trial.end - origin) / side;
       if (!seen.insert({std::round(cell.x), std::round(cell.y / 2), std::round(cell.z)}).second)
         continue;
