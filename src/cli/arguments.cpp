@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "cli/cli.hpp"
 #include "cli/commands.hpp"
@@ -14,13 +15,44 @@ namespace wend::cli {
 namespace {
 
 constexpr const char* footer =
-    R"(A place P is a name, or X,Y or X,Y,Z in the level's own terms: cells for a tile map.
+    R"(Examples:
+  wend init maps
+  wend check maps --html report.html
+  wend check --help
+
+A place P is a name, or X,Y or X,Y,Z in the level's own terms: cells for a tile map.
 
 Exit status:
   0  passed, walked, a route was found, or in sight
   1  not completable, a finding of severity error, not walked, no route, or hidden
   2  bad usage, or a file that could not be used
   3  no error found, but some verdict is unknown)";
+
+constexpr std::pair<const char*, const char*> examples[] = {
+    {"check",
+     "  wend check maps --html report.html\n"
+     "  wend check maps --map keep --start 1,1 --goal exit\n"
+     "  wend check maps --write-baseline known.json\n"
+     "  wend check maps --baseline known.json --shard 1/4 --format github"},
+    {"walk",
+     "  wend walk maps --html report.html\n"
+     "  wend walk maps --map keep --straight --trace decisions"},
+    {"route", "  wend route maps/keep.wend.toml --from start --to exit --open-all"},
+    {"see", "  wend see maps/keep.wend.toml --from start --range 5"},
+    {"draw", "  wend draw maps/keep.wend.toml --walk -o keep.svg"},
+    {"info", "  wend info maps"},
+    {"init", "  wend init maps"},
+    {"nodes", "  wend nodes mine.wad -o built.wad"}};
+
+Shard shard_of(const std::string& text) {
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  const double index = parse_number(text.substr(0, slash)).value_or(0);
+  const double count = parse_number(text.substr(std::min(slash + 1, text.size()))).value_or(0);
+  if (index < 1 || index > count || count > 1e6 || index != std::floor(index) ||
+      count != std::floor(count))
+    throw CLI::ValidationError("--shard", cat(in_quotes(text), " is not I/N, with I from 1 to N"));
+  return {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(count)};
+}
 
 class Parser {
  public:
@@ -38,6 +70,14 @@ class Parser {
             [this](const std::string& level) { request_.fail_on_warning = level == "warning"; },
             "The least severity that fails the check")
         ->check(CLI::IsMember({"error", "warning"}));
+    add_batch(check);
+    check.add_option("--baseline", request_.baseline, "Fail only on what this file does not hold")
+        ->type_name("FILE");
+    check
+        .add_option("--write-baseline", request_.new_baseline,
+                    "Keep today's findings and verdicts in this file")
+        ->type_name("FILE")
+        ->excludes("--baseline", "--shard", "--map");
 
     add_walk(add_command("walk", "Drive a body to every place and then the exit", run_walk, true));
 
@@ -80,17 +120,27 @@ class Parser {
     info.add_flag("--full", request_.full, "Also list a volume's nodes, legs and barriers");
     add_play(info);
 
+    add_init();
     add_nodes();
+    for (const auto& [command, lines] : examples)
+      app_.get_subcommand(command)->footer(cat("Examples:\n", lines));
   }
 
-  int run(std::vector<std::string> arguments, Streams streams) {
+  int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
+          const Surroundings& surroundings) {
+    const std::string hint = hint_for(arguments);
     std::reverse(arguments.begin(), arguments.end());
     try {
       app_.parse(arguments);
     } catch (const CLI::ParseError& error) {
-      if (error.get_exit_code() == 0) return app_.exit(error, streams.out, streams.err);
-      return static_cast<int>(refuse({cat(error.what(), "; see wend --help")}, streams));
+      if (error.get_exit_code() == 0) return app_.exit(error, out, err);
+      const std::vector<CLI::App*> given = app_.get_subcommands();
+      const std::string help =
+          cat("; see wend ", given.empty() ? "" : given.front()->get_name() + " ", "--help");
+      return static_cast<int>(
+          refuse({cat(error.what(), hint, help)}, streams_of(out, err, surroundings)));
     }
+    const Streams streams = streams_of(out, err, surroundings);
     if (command_ == nullptr) {
       streams.err << app_.help();
       return static_cast<int>(Status::bad_input);
@@ -102,6 +152,39 @@ class Parser {
 
  private:
   using Command = Status (*)(const Request&, Streams);
+
+  Streams streams_of(std::ostream& out, std::ostream& err, const Surroundings& around) const {
+    const bool able = around.term != "dumb";
+    const auto colour = [&](bool is_terminal) {
+      const bool suits = is_terminal && able && around.no_color.empty();
+      return colour_ == "always" || (colour_ == "auto" && suits) ? report::Colour::on
+                                                                 : report::Colour::off;
+    };
+    return {out, err, around.err_is_terminal && able, colour(around.out_is_terminal),
+            colour(around.err_is_terminal)};
+  }
+
+  /// For a mistyped command or option.
+  [[nodiscard]] std::string hint_for(const std::vector<std::string>& arguments) const {
+    if (arguments.empty()) return "";
+    std::vector<std::string> names;
+    const CLI::App* command = nullptr;
+    for (const CLI::App* each : app_.get_subcommands({})) {
+      names.push_back(each->get_name());
+      if (names.back() == arguments.front()) command = each;
+    }
+    if (command == nullptr) return did_you_mean(arguments.front(), names);
+    names.clear();
+    for (const CLI::Option* option : command->get_options()) {
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    }
+    for (const std::string& argument : arguments) {
+      const std::string name = argument.substr(0, argument.find('='));
+      if (name.starts_with("--") && std::find(names.begin(), names.end(), name) == names.end())
+        return did_you_mean(name, names);
+    }
+    return "";
+  }
 
   CLI::App& add_command(const char* name, const char* summary, Command command, bool many) {
     CLI::App& app = *app_.add_subcommand(name, summary);
@@ -156,10 +239,46 @@ class Parser {
   }
 
   void add_format(CLI::App& app) {
+    std::vector<std::string> formats = {"text", "json", "sarif", "github"};
+    if (app.get_name() != "check") formats.resize(2);
     app.add_option_function<std::string>(
-           "--format", [this](const std::string& format) { request_.json = format == "json"; },
+           "--format",
+           [this, formats](const std::string& format) {
+             request_.format = static_cast<Format>(
+                 std::find(formats.begin(), formats.end(), format) - formats.begin());
+           },
            "How to print the results")
-        ->check(CLI::IsMember({"text", "json"}));
+        ->check(CLI::IsMember(formats));
+    app.add_option("--color", colour_, "By default, only on a terminal and without NO_COLOR")
+        ->check(CLI::IsMember({"auto", "always", "never"}));
+  }
+
+  void add_batch(CLI::App& app) {
+    app.add_option_function<std::string>(
+           "--html",
+           [this](const std::string& file) {
+             // Anything else might be somebody's level.
+             if (!lower(file).ends_with(".html") && !lower(file).ends_with(".htm"))
+               throw CLI::ValidationError("--html", "the report's name must end in .html");
+             request_.html = file;
+           },
+           "Also write a report with a map, as one page that works offline")
+        ->type_name("FILE");
+    app.add_option_function<std::string>(
+           "--shard", [this](const std::string& text) { request_.shard = shard_of(text); },
+           "Only part I of the levels, split N ways")
+        ->type_name("I/N");
+  }
+
+  void add_init() {
+    CLI::App& app =
+        *app_.add_subcommand("init", "Write a wend.toml from what a folder's maps suggest");
+    app.final_callback([this] { command_ = run_init; });
+    app.add_option_function<std::string>(
+           "PATH", [this](const std::string& path) { request_.paths = {path}; },
+           "The folder that holds the maps")
+        ->required();
+    add_format(app);
   }
 
   void add_nodes() {
@@ -199,6 +318,7 @@ class Parser {
   void add_walk(CLI::App& app) {
     add_play(app);
     add_steering(app);
+    add_batch(app);
     app.add_flag("--softlocks", request_.softlocks, "Also replay the way into each softlock");
     app.add_option("--trace", request_.traces, "What to show of each playthrough, with commas")
         ->delimiter(',')
@@ -220,15 +340,16 @@ class Parser {
 
   CLI::App app_;
   Request request_;
+  std::string colour_ = "auto";
   Command command_ = nullptr;
 };
 
 }  // namespace
 
 int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
-        bool err_is_terminal) {
+        const Surroundings& surroundings) {
   try {
-    return Parser().run(std::move(arguments), {out, err, err_is_terminal});
+    return Parser().run(std::move(arguments), out, err, surroundings);
   } catch (const std::bad_alloc&) {
     return static_cast<int>(refuse({"out of memory"}, {out, err}));
   } catch (const std::exception& failure) {

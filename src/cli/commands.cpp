@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <limits>
-#include <mutex>
 #include <ostream>
 
 #include "base/file.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "report/report.hpp"
+#include "cli/progress.hpp"
+#include "report/baseline.hpp"
 #include <wend/base/function_ref.hpp>
 #include <wend/formats/doom_maps.hpp>
 #include <wend/formats/tile_maps.hpp>
@@ -16,48 +16,71 @@
 namespace wend::cli {
 namespace {
 
-/// A count on one line of a terminal, which is wiped at the end.
-class Progress {
- public:
-  Progress(Streams streams, const char* verb, std::size_t total)
-      : err_(streams.err),
-        verb_(verb),
-        total_(total),
-        shown_(streams.err_is_terminal && total > 1) {
-    show();
-  }
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() {
-    if (shown_) err_ << "\r\x1b[K" << std::flush;
-  }
-
-  void advance() {
-    const std::scoped_lock lock(mutex_);
-    ++done_;
-    show();
-  }
-
- private:
-  void show() {
-    if (shown_) err_ << cat("\r", verb_, " ", done_, " of ", total_, " levels") << std::flush;
-  }
-
-  std::ostream& err_;
-  const char* verb_;
-  std::size_t total_;
-  bool shown_;
-  std::size_t done_ = 0;
-  std::mutex mutex_;
-};
-
-void for_each_level(std::size_t count, const char* verb, const Request& request, Streams streams,
-                    FunctionRef<void(std::size_t)> task) {
-  Progress progress(streams, verb, count);
-  parallel_for(count, request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+void for_each_level(const formats::Opened& opened, const char* doing, const Request& request,
+                    Streams streams, FunctionRef<void(std::size_t)> task) {
+  Progress progress(streams, doing, opened.levels.size());
+  parallel_for(opened.levels.size(), request.jobs, [&](std::size_t i, unsigned /*worker*/) {
+    progress.begin(opened.levels[i]->about().name);
     task(i);
     progress.advance();
   });
+}
+
+// By a hash of names alone (FNV-1a), so that a level stays in its shard whatever else is added,
+// wherever the checkout lies, and in whatever order the paths are given.
+bool is_in(const Shard& shard, const About& about) {
+  const std::string key =
+      about.maps.size() > 1
+          ? *std::min_element(about.maps.begin(), about.maps.end())
+          : cat(std::filesystem::path(about.file).filename().string(), "/", about.name);
+  std::uint32_t hash = 2'166'136'261U;
+  for (const char c : key) hash = (hash ^ static_cast<unsigned char>(c)) * 16'777'619U;
+  return hash % shard.count == shard.index - 1;
+}
+
+Result<void> write_page(const Request& request, std::span<const std::string> sheets,
+                        std::span<const Error> errors) {
+  if (request.html.empty()) return {};
+  return write_file(request.html, report::html_page(sheets, errors));
+}
+
+std::string results_of(std::span<const report::Checked> levels, std::span<const Error> errors,
+                       Format format, report::Colour colour) {
+  if (format == Format::json) return report::check_json(levels, errors);
+  if (format == Format::sarif) return report::check_sarif(levels, errors, WEND_VERSION);
+  if (format == Format::github) return report::check_github(levels, errors);
+  return report::check_text(levels, errors, colour);
+}
+
+Status status_of(std::span<const report::Checked> levels, bool fail_on_warning) {
+  Status status = Status::passed;
+  for (const report::Checked& checked : levels) {
+    const Report& report = checked.report;
+    const bool faulty =
+        std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
+          return finding.severity == Severity::error || fail_on_warning;
+        });
+    const Verdict verdict = checked.verdict_known ? Verdict::completable : report.verdict;
+    if (faulty || verdict == Verdict::not_completable) return Status::failed;
+    if (verdict == Verdict::unknown) status = Status::unknown;
+  }
+  return status;
+}
+
+Status write_baseline(std::span<const report::Checked> levels, std::span<const Error> errors,
+                      const Request& request, Streams streams) {
+  if (!errors.empty()) {
+    return refuse({"not written, since it would leave out the files that could not be used",
+                   {request.new_baseline}},
+                  streams);
+  }
+  const Result<std::size_t> count = report::Baseline::write(request.new_baseline, levels);
+  if (!count) return refuse(count.error(), streams);
+  if (request.format == Format::text) {
+    streams.out << cat("wrote ", printable(request.new_baseline), ", with ", *count,
+                       *count == 1 ? " entry\n" : " entries\n");
+  }
+  return Status::passed;
 }
 
 /// All that a report reads of a web, so that a run over many levels need not keep the rest.
@@ -73,38 +96,51 @@ report::Checked check_level(const Level& level, const Request& request) {
   return checked;
 }
 
-Result<report::Walked> walk_level(const Level& level, const Request& request) {
+/// Also fills in `sheet`, if there is to be a page.
+Result<report::Walked> walk_level(const Level& level, const Request& request, std::string& sheet) {
   report::Walked walked{&level, level.derive()};
   const Web& web = walked.web;
   WalkOptions options = request.walk;
   options.budget = request.check.budget;
   std::optional<Report> checked;
-  if (options.straight || request.softlocks) {
+  if (options.straight || request.softlocks || !request.html.empty()) {
     checked = check(level, web, request.check);
-    if (checked->verdict == Verdict::completable) options.plan = &checked->plan;
   }
+  if ((options.straight || request.softlocks) && checked->verdict == Verdict::completable)
+    options.plan = &checked->plan;
   Result<Walk> result = walk(level, web, options);
   if (!result) return result.error();
   walked.walk = std::move(*result);
-  if (!request.softlocks) return walked;
+  if (!checked) return walked;
   std::unique_ptr<Sim> sim;
-  for (Finding& finding : checked->findings) {
-    if (finding.witness.steps.empty()) continue;
+  for (const Finding& finding : checked->findings) {
+    if (!request.softlocks || finding.witness.steps.empty()) continue;
     if (!sim) {
       Result<std::unique_ptr<Sim>> begun = level.play(web);
       if (!begun) return begun.error();
       sim = std::move(*begun);
     }
     Walk replayed = replay(*sim, web, finding.witness, options);
-    walked.replays.push_back({std::move(finding), std::move(replayed)});
+    walked.replays.push_back({finding, std::move(replayed)});
   }
+  if (!request.html.empty())
+    sheet = report::html_sheet({&level, web, std::move(*checked)}, &walked);
   return walked;
 }
 
 formats::Opened open_all(const Request& request, Streams streams) {
-  formats::Opened opened = formats::open(request.paths, request.open);
+  formats::Opened opened =
+      with_progress(streams, "reading", [&] { return formats::open(request.paths, request.open); });
   for (const Error& error : opened.errors) refuse(error, streams);
+  std::erase_if(opened.levels, [&](const std::unique_ptr<Level>& level) {
+    return !is_in(request.shard, level->about());
+  });
   return opened;
+}
+
+Result<std::unique_ptr<Level>> open_one(const Request& request, Streams streams) {
+  return with_progress(streams, "reading",
+                       [&] { return formats::open_one(request.paths.front(), request.open); });
 }
 
 Result<std::vector<report::Routed>> route_trip(const Level& level, const Request& request) {
@@ -143,38 +179,37 @@ Result<std::vector<report::Routed>> route_scenarios(const Level& level, const Re
 }  // namespace
 
 Status refuse(const Error& error, Streams streams) {
-  streams.err << report::error_text(error);
+  streams.err << report::error_text(error, streams.err_colour);
   return Status::bad_input;
 }
 
 Status run_check(const Request& request, Streams streams) {
+  const Result<report::Baseline> baseline =
+      request.baseline.empty() ? report::Baseline() : report::Baseline::read(request.baseline);
+  if (!baseline) return refuse(baseline.error(), streams);
   const formats::Opened opened = open_all(request, streams);
   std::vector<report::Checked> levels(opened.levels.size());
-  for_each_level(levels.size(), "checked", request, streams, [&](std::size_t i) {
+  std::vector<std::string> sheets(levels.size());
+  for_each_level(opened, "checking", request, streams, [&](std::size_t i) {
     levels[i] = check_level(*opened.levels[i], request);
+    if (!request.baseline.empty()) baseline->apply(levels[i]);
+    if (!request.html.empty()) sheets[i] = report::html_sheet(levels[i], nullptr);
     levels[i].web = things_of(levels[i].web);
   });
-  streams.out << (request.json ? report::check_json : report::check_text)(levels, opened.errors);
-
-  if (!opened.errors.empty()) return Status::bad_input;
-  Status status = Status::passed;
-  for (const report::Checked& checked : levels) {
-    const Report& report = checked.report;
-    const bool faulty =
-        std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
-          return finding.severity == Severity::error || request.fail_on_warning;
-        });
-    if (faulty || report.verdict == Verdict::not_completable) return Status::failed;
-    if (report.verdict == Verdict::unknown) status = Status::unknown;
-  }
-  return status;
+  streams.out << results_of(levels, opened.errors, request.format, streams.out_colour);
+  if (const Result<void> written = write_page(request, sheets, opened.errors); !written)
+    return refuse(written.error(), streams);
+  if (!request.new_baseline.empty()) return write_baseline(levels, opened.errors, request, streams);
+  return opened.errors.empty() ? status_of(levels, request.fail_on_warning) : Status::bad_input;
 }
 
 Status run_walk(const Request& request, Streams streams) {
   formats::Opened opened = open_all(request, streams);
   std::vector<std::optional<Result<report::Walked>>> results(opened.levels.size());
-  for_each_level(results.size(), "walked", request, streams,
-                 [&](std::size_t i) { results[i] = walk_level(*opened.levels[i], request); });
+  std::vector<std::string> sheets(results.size());
+  for_each_level(opened, "walking", request, streams, [&](std::size_t i) {
+    results[i] = walk_level(*opened.levels[i], request, sheets[i]);
+  });
   std::vector<report::Walked> levels;
   for (std::optional<Result<report::Walked>>& result : results) {
     if (*result) {
@@ -187,21 +222,23 @@ Status run_walk(const Request& request, Streams streams) {
     return std::find(request.traces.begin(), request.traces.end(), trace) != request.traces.end();
   };
   const report::Traces traces{shows("decisions"), shows("positions"), shows("ways")};
-  streams.out << (request.json ? report::walk_json(levels, opened.errors, traces)
-                               : report::walk_text(levels, traces));
+  streams.out << (request.json() ? report::walk_json(levels, opened.errors, traces)
+                                 : report::walk_text(levels, traces, streams.out_colour));
+  if (const Result<void> written = write_page(request, sheets, opened.errors); !written)
+    return refuse(written.error(), streams);
   if (!opened.errors.empty()) return Status::bad_input;
   const auto walked = [](const report::Walked& level) { return level.walked(); };
   return std::all_of(levels.begin(), levels.end(), walked) ? Status::passed : Status::failed;
 }
 
 Status run_route(const Request& request, Streams streams) {
-  const Result<std::unique_ptr<Level>> level =
-      formats::open_one(request.paths.front(), request.open);
+  const Result<std::unique_ptr<Level>> level = open_one(request, streams);
   if (!level) return refuse(level.error(), streams);
-  const Result<std::vector<report::Routed>> routes =
-      (request.scenarios.empty() ? route_trip : route_scenarios)(**level, request);
+  const Result<std::vector<report::Routed>> routes = with_progress(streams, "routing", [&] {
+    return (request.scenarios.empty() ? route_trip : route_scenarios)(**level, request);
+  });
   if (!routes) return refuse(routes.error(), streams);
-  streams.out << (request.json ? report::routes_json : report::routes_text)(
+  streams.out << (request.json() ? report::routes_json : report::routes_text)(
       *routes, (*level)->about().dimensions);
   const bool failed = std::any_of(routes->begin(), routes->end(), [](const report::Routed& routed) {
     return routed.expected ? routed.differs : routed.route.status != RouteStatus::found;
@@ -210,8 +247,7 @@ Status run_route(const Request& request, Streams streams) {
 }
 
 Status run_see(const Request& request, Streams streams) {
-  const Result<std::unique_ptr<Level>> opened =
-      formats::open_one(request.paths.front(), request.open);
+  const Result<std::unique_ptr<Level>> opened = open_one(request, streams);
   if (!opened) return refuse(opened.error(), streams);
   const Level& level = **opened;
   const int dimensions = level.about().dimensions;
@@ -221,14 +257,14 @@ Status run_see(const Request& request, Streams streams) {
     const Result<std::vector<Seen>> seen =
         level.view(*from, request.range.value_or(std::numeric_limits<double>::infinity()));
     if (!seen) return refuse(seen.error(), streams);
-    streams.out << (request.json ? report::view_json : report::view_text)(*seen, dimensions);
+    streams.out << (request.json() ? report::view_json : report::view_text)(*seen, dimensions);
     return Status::passed;
   }
   const Result<Spot> to = level.locate(request.to);
   if (!to) return refuse(to.error(), streams);
   const Result<Sight> sight = level.see(*from, *to);
   if (!sight) return refuse(sight.error(), streams);
-  streams.out << (request.json ? report::sight_json : report::sight_text)(*sight, dimensions);
+  streams.out << (request.json() ? report::sight_json : report::sight_text)(*sight, dimensions);
   return sight->clear ? Status::passed : Status::failed;
 }
 
@@ -237,15 +273,17 @@ Status run_info(const Request& request, Streams streams) {
   std::vector<const Level*> levels;
   levels.reserve(opened.levels.size());
   for (const std::unique_ptr<Level>& level : opened.levels) levels.push_back(level.get());
-  streams.out << (request.json ? report::info_json(levels, opened.errors, request.full)
-                               : report::info_text(levels, request.full));
+  streams.out << (request.json() ? report::info_json(levels, opened.errors, request.full)
+                                 : report::info_text(levels, request.full));
   return opened.errors.empty() ? Status::passed : Status::bad_input;
 }
 
 Status run_nodes(const Request& request, Streams streams) {
   if (!lower(request.output).ends_with(".wad"))
     return refuse({"the new file's name must end in .wad", {request.output}}, streams);
-  const auto results = formats::rebuild_nodes(request.paths.front(), request.output);
+  const auto results = with_progress(streams, "building nodes", [&] {
+    return formats::rebuild_nodes(request.paths.front(), request.output);
+  });
   if (!results) return refuse(results.error(), streams);
   std::vector<report::Noded> maps;
   std::vector<Error> errors;
@@ -257,8 +295,8 @@ Status run_nodes(const Request& request, Streams streams) {
       refuse(errors.emplace_back(map.error()), streams);
     }
   }
-  streams.out << (request.json ? report::nodes_json(maps, errors, request.output)
-                               : report::nodes_text(maps, request.output));
+  streams.out << (request.json() ? report::nodes_json(maps, errors, request.output)
+                                 : report::nodes_text(maps, request.output));
   return errors.empty() ? Status::passed : Status::bad_input;
 }
 
@@ -267,10 +305,10 @@ Status run_draw(const Request& request, Streams streams) {
   if (!lower(request.output).ends_with(".svg")) {
     return refuse({"the drawing's name must end in .svg", {request.output}}, streams);
   }
-  const Result<std::unique_ptr<Level>> level =
-      formats::open_one(request.paths.front(), request.open);
+  const Result<std::unique_ptr<Level>> level = open_one(request, streams);
   if (!level) return refuse(level.error(), streams);
-  const report::Checked checked = check_level(**level, request);
+  const report::Checked checked =
+      with_progress(streams, "checking", [&] { return check_level(**level, request); });
   std::vector<std::vector<Vec2>> trails;
   if (request.draw_walk) {
     const Result<std::unique_ptr<Sim>> sim = (*level)->play(checked.web);
@@ -278,14 +316,15 @@ Status run_draw(const Request& request, Streams streams) {
     WalkOptions options = request.walk;
     options.budget = request.check.budget;
     options.plan = &checked.report.plan;
+    const Progress progress(streams, "walking");
     trails = report::trails_of(walk(**sim, checked.web, options), **sim);
   }
   if (const Result<void> written = write_file(request.output, report::svg(checked, trails));
       !written) {
     return refuse(written.error(), streams);
   }
-  streams.out << (request.json ? report::drawn_json(checked, request.output)
-                               : cat("wrote ", printable(request.output), "\n"));
+  streams.out << (request.json() ? report::drawn_json(checked, request.output)
+                                 : cat("wrote ", printable(request.output), "\n"));
   return Status::passed;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "report/report.hpp"
 #include <wend/check/check.hpp>
 #include <wend/formats/open.hpp>
 #include <wend/walk/walk.hpp>
@@ -15,12 +16,26 @@ namespace wend::cli {
 /// The program's exit status.
 enum class Status : std::uint8_t { passed = 0, failed = 1, bad_input = 2, unknown = 3 };
 
+enum class Format : std::uint8_t { text, json, sarif, github };
+
+/// One of `count` parts of the levels, from 1.
+struct Shard {
+  std::uint32_t index = 1;
+  std::uint32_t count = 1;
+};
+
 /// Everything that the command line can say. Each command reads its own part.
 struct Request {
+  [[nodiscard]] bool json() const { return format == Format::json; }
+
   std::vector<std::filesystem::path> paths;
   formats::OpenOptions open;
   CheckOptions check;
-  bool json = false;
+  Format format = Format::text;
+  Shard shard;
+  std::string html;
+  std::string baseline;
+  std::string new_baseline;
   unsigned jobs = 0;
   bool fail_on_warning = false;
   std::string from;
@@ -39,7 +54,9 @@ struct Request {
 struct Streams {
   std::ostream& out;
   std::ostream& err;
-  bool err_is_terminal = false;
+  bool shows_progress = false;
+  report::Colour out_colour = report::Colour::off;
+  report::Colour err_colour = report::Colour::off;
 };
 
 Status run_check(const Request& request, Streams streams);
@@ -48,6 +65,7 @@ Status run_route(const Request& request, Streams streams);
 Status run_see(const Request& request, Streams streams);
 Status run_info(const Request& request, Streams streams);
 Status run_draw(const Request& request, Streams streams);
+Status run_init(const Request& request, Streams streams);
 Status run_nodes(const Request& request, Streams streams);
 
 /// Prints the error, and returns `bad_input`.

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 
 #include <unistd.h>
@@ -5,6 +6,11 @@
 #include "cli/cli.hpp"
 
 int main(int argc, char** argv) {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
+    return value == nullptr ? "" : value;
+  };
   return wend::cli::run({argv + (argc > 0 ? 1 : 0), argv + argc}, std::cout, std::cerr,
-                        isatty(STDERR_FILENO) != 0);
+                        {isatty(STDOUT_FILENO) != 0, isatty(STDERR_FILENO) != 0,
+                         variable("NO_COLOR"), variable("TERM")});
 }

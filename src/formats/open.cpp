@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "formats/document.hpp"
 #include "formats/rules_file.hpp"
@@ -112,11 +113,12 @@ class Opener {
     if (opened_.levels.empty() && opened_.errors.empty() && names.empty() && !paths.empty())
       fail({"no file here holds a level", {paths.front().generic_string()}});
     if (opened_.levels.empty() && opened_.errors.empty() && !paths.empty()) {
+      const std::string hint = did_you_mean(options_.level.map, names);
       if (names.size() > 12) {
         names.resize(12);
         names.emplace_back("...");
       }
-      fail({cat("no map is named ", in_quotes(options_.level.map), "; there are ",
+      fail({cat("no map is named ", in_quotes(options_.level.map), hint, "; there are ",
                 join(names, ", ")),
             {paths.front().generic_string()}});
     }

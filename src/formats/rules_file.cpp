@@ -70,8 +70,8 @@ tiles::Rules read_rules_file(const std::filesystem::path& path) {
   const Document document = parse_toml(path, read_text(path));
   const Value& root = document.root;
   check_version(root);
-  root.allow_only({"version", "unmarked", "movement", "play", "sides", "wall", "floor", "start",
-                   "exit", "item", "key", "door", "switch", "warp", "oneway", "waiver"});
+  root.allow_only({"version", "unmarked", "movement", "play", "starts", "sides", "wall", "floor",
+                   "start", "exit", "item", "key", "door", "switch", "warp", "oneway", "waiver"});
   tiles::Rules rules{.file = *document.file, .waivers = read_waivers(root)};
   rules.solid_unless_floor = root["unmarked"] && root["unmarked"].choice({"floor", "wall"}) == 1;
   read_movement(root, rules);
@@ -80,6 +80,10 @@ tiles::Rules read_rules_file(const std::filesystem::path& path) {
     rules.start_map = (*play)["map"].text_or("");
     rules.start_at = join((*play)["start"].texts(), ",");
   }
+  if (root["starts"] && root["starts"]->kind != Value::Kind::table)
+    root["starts"]->refuse("\"starts\" must be a table, with a place for each map");
+  for (const Value& start : root["starts"].items())
+    rules.starts[start.key] = join(Value::Member(start).texts(), ",");
   if (const Value::Member sides = root["sides"]) {
     sides->allow_only({"enter", "leave", "slide"});
     rules.sides = {(*sides)["enter"].text_or(""), (*sides)["leave"].text_or(""),

@@ -153,6 +153,11 @@ std::string check_json(std::span<const Checked> levels, std::span<const Error> e
     json["plan"] = events_of(report.plan, checked);
     json["findings"] = findings_of(report.findings, checked);
     json["waived"] = findings_of(report.waived, checked);
+    if (!checked.known.empty() || checked.verdict_known || checked.mended > 0) {
+      json["baseline"] = {{"findings", findings_of(checked.known, checked)},
+                          {"verdict", checked.verdict_known},
+                          {"mended", checked.mended}};
+    }
     json["softlock_search"] = name_of(report.softlock_search);
     if (report.fates.empty()) continue;
     json["counts"] = {{"reached", report.reached},
@@ -253,6 +258,13 @@ std::string nodes_json(std::span<const Noded> maps, std::span<const Error> error
   for (const Error& error : errors)
     add_source(json["errors"].emplace_back(Json{{"message", error.message}}), error.where);
   return dumped(json, 2);
+}
+
+std::string written_json(std::string_view file, std::span<const Error> errors) {
+  Json json = {{"schema", schema}, {"output", file}, {"errors", Json::array()}};
+  for (const Error& error : errors)
+    add_source(json["errors"].emplace_back(Json{{"message", error.message}}), error.where);
+  return dumped(json);
 }
 
 std::string drawn_json(const Checked& checked, std::string_view file) {

@@ -1,23 +1,48 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "base/text.hpp"
-#include <wend/level/level.hpp>
+#include "report/report.hpp"
 
 // What the reports in text have in common.
 namespace wend::report {
+
+/// Words that a terminal may show in colour. Blue is good, so that nothing rests on green.
+struct Tinted {
+  enum Tint : std::uint8_t { good, bad, doubtful };
+
+  Tint tint;
+  std::string words;
+};
 
 class Lines {
  public:
   template <class... Parts>
   void add(const Parts&... parts) {
-    text += printable(cat(parts...));
+    (put(parts), ...);
     text += '\n';
   }
 
-  std::string text;
+  Colour colour = Colour::off;
+  std::string text = {};
+
+ private:
+  template <class Part>
+  void put(const Part& part) {
+    text += printable(cat(part));
+  }
+  void put(const Tinted& part) {
+    constexpr std::array codes = {"\x1b[1;94m", "\x1b[1;31m", "\x1b[1;33m"};
+    if (colour == Colour::on) text += codes[part.tint];
+    put(part.words);
+    if (colour == Colour::on) text += "\x1b[0m";
+  }
 };
+
+/// "7 cells reached, 1 of 1 item".
+[[nodiscard]] std::string coverage_text(const Checked& checked);
 
 inline std::string where_is(const Thing& thing, const About& about) {
   const std::string at = position_text(thing.at, about.dimensions);

@@ -11,14 +11,22 @@
 #include <wend/level/level.hpp>
 #include <wend/walk/walk.hpp>
 
-// Results as text, JSON and SVG. Whatever came from a level is escaped for where it goes.
+// Results in every format. Whatever came from a level is escaped for where it goes.
 namespace wend::report {
+
+/// Whether text may use a terminal's colours.
+enum class Colour : std::uint8_t { off, on };
 
 /// A level and what checking it found.
 struct Checked {
   const Level* level = nullptr;
   Web web;
   Report report;
+  /// What a baseline excuses: findings, which are then not in `report`, and the verdict.
+  std::vector<Finding> known = {};
+  bool verdict_known = false;
+  /// The baseline's entries for this level that nothing answers to any more.
+  std::size_t mended = 0;
 };
 
 /// The way into a softlock or a death trap, played.
@@ -73,14 +81,23 @@ struct Noded {
 [[nodiscard]] std::string_view name_of(SoftlockSearch search);
 
 /// One line, in the manner of a compiler.
-[[nodiscard]] std::string error_text(const Error& error);
+[[nodiscard]] std::string error_text(const Error& error, Colour colour);
 
-[[nodiscard]] std::string check_text(std::span<const Checked> levels,
-                                     std::span<const Error> errors);
+[[nodiscard]] std::string check_text(std::span<const Checked> levels, std::span<const Error> errors,
+                                     Colour colour);
+/// The last line of that.
+[[nodiscard]] std::string check_summary(std::span<const Checked> levels,
+                                        std::span<const Error> errors);
+/// SARIF 2.1.0. `version` is wend's own.
+[[nodiscard]] std::string check_sarif(std::span<const Checked> levels,
+                                      std::span<const Error> errors, std::string_view version);
+/// The workflow commands that GitHub Actions turns into annotations.
+[[nodiscard]] std::string check_github(std::span<const Checked> levels,
+                                       std::span<const Error> errors);
 [[nodiscard]] std::string check_json(std::span<const Checked> levels,
                                      std::span<const Error> errors);
 
-[[nodiscard]] std::string walk_text(std::span<const Walked> levels, Traces traces);
+[[nodiscard]] std::string walk_text(std::span<const Walked> levels, Traces traces, Colour colour);
 [[nodiscard]] std::string walk_json(std::span<const Walked> levels, std::span<const Error> errors,
                                     Traces traces);
 
@@ -99,6 +116,15 @@ struct Noded {
 [[nodiscard]] std::string nodes_text(std::span<const Noded> maps, std::string_view file);
 [[nodiscard]] std::string nodes_json(std::span<const Noded> maps, std::span<const Error> errors,
                                      std::string_view file);
+
+/// What a command says when all that it did was to write a file.
+[[nodiscard]] std::string written_json(std::string_view file, std::span<const Error> errors);
+
+/// One level's part of the HTML report. `walked` may be null, or else is for the same web.
+[[nodiscard]] std::string html_sheet(const Checked& checked, const Walked* walked);
+/// A page that needs no other file.
+[[nodiscard]] std::string html_page(std::span<const std::string> sheets,
+                                    std::span<const Error> errors);
 
 /// The level with its floor coloured by fate, the plan numbered and the findings ringed.
 /// `trails` are lines on its picture that a body went along.

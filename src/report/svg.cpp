@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -8,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "geom/polygon.hpp"
+#include "report/inks.hpp"
 #include "report/report.hpp"
 
 namespace wend::report {
@@ -19,7 +19,7 @@ using Form = Shape::Form;
 // telling red from green.
 constexpr std::string_view preamble = R"svg(<style>
 text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
-.wall{fill:#39424e}.unsolved{fill:#eceff3}.unreached{fill:url(#dots)}.reached{fill:#cfe5f7}
+.wall{fill:#39424e}.unsolved{fill:#eceff3}.unreached{fill:url(#dots)}.reached{fill:#cfe5f7;stroke:#cfe5f7;stroke-width:.4}
 .risky{fill:#fbe6b5}.trapped{fill:url(#stripes)}
 .line{fill:none;stroke:#39424e;stroke-width:3;stroke-linecap:round}
 .outline{fill:none;stroke:#7d93a8;stroke-width:.7}.leg{fill:none;stroke:#5b86ad;stroke-width:.5;opacity:.6}
@@ -49,6 +49,7 @@ text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
 )svg";
 
 constexpr double pixels_in_a_unit = 16;
+constexpr double screenful = 1200;
 constexpr double margin = 20;
 constexpr double line_height = 17;
 constexpr double least_width = 620;
@@ -65,45 +66,6 @@ std::string escaped(std::string_view text) {
   return out;
 }
 
-std::string_view symbol_of(Ink ink) {
-  switch (ink) {
-    case Ink::start:
-      return "start";
-    case Ink::exit:
-      return "exit";
-    case Ink::key:
-      return "key";
-    case Ink::door:
-      return "door";
-    case Ink::control:
-      return "switch";
-    case Ink::warp:
-      return "warp";
-    case Ink::place:
-      return "place";
-    case Ink::hidden:
-      return "hidden";
-    default:
-      return "item";
-  }
-}
-
-std::string_view stroke_of(const Shape& shape) {
-  if (shape.form == Form::arrow) return shape.ink == Ink::warp ? "arrow jump" : "arrow";
-  switch (shape.ink) {
-    case Ink::outline:
-      return "outline";
-    case Ink::leg:
-      return "leg";
-    case Ink::severed:
-      return "severed";
-    case Ink::barrier:
-      return "barrier";
-    default:
-      return "line";
-  }
-}
-
 class Page {
  public:
   explicit Page(const Checked& checked)
@@ -112,7 +74,9 @@ class Page {
     for (const Shape& shape : picture_.shapes)
       points.insert(points.end(), shape.points.begin(), shape.points.end());
     const Box2 box = points.empty() ? Box2{} : bounds_of(points);
-    scale_ = pixels_in_a_unit / picture_.unit;
+    const double span = std::max(box.high.x - box.low.x, box.high.y - box.low.y) / picture_.unit;
+    shrink_ = std::clamp(std::round(10 * screenful / (pixels_in_a_unit * span + 1)) / 10, 0.5, 1.0);
+    scale_ = shrink_ * pixels_in_a_unit / picture_.unit;
     origin_ = Vec2{margin, 2.5 * margin} - box.low * scale_;
     width_ = std::max(least_width, (box.high.x - box.low.x) * scale_ + 2 * margin);
     bottom_ = on_page(box.high).y + line_height;
@@ -123,6 +87,9 @@ class Page {
     const std::string title = escaped(cat(about.name, ": ", name_of(report_.verdict)));
     body_ += fmt::format(
         "<text x=\"{}\" y=\"26\" font-size=\"16\" font-weight=\"bold\">{}</text>\n", margin, title);
+    if (shrink_ < 1) {
+      body_ += fmt::format("<style>.line{{stroke-width:{0}}}</style>\n", 2.5 * shrink_);
+    }
     draw_areas();
     for (const std::vector<Vec2>& trail : trails) draw_trail(trail);
     for (const Shape& shape : picture_.shapes) draw_detail(shape);
@@ -152,14 +119,6 @@ class Page {
     return path;
   }
 
-  [[nodiscard]] std::string_view class_of(const Shape& shape) const {
-    if (shape.ink != Ink::floor) return "wall";
-    if (report_.fates.empty()) return "unsolved";
-    if (!shape.node) return "unreached";
-    return std::array{"unreached", "reached", "risky",
-                      "trapped"}[static_cast<int>(report_.fates[shape.node.index()])];
-  }
-
   // Neighbours that look alike go in one path, which keeps the file small and leaves no seams.
   void draw_areas() {
     std::map<std::string_view, std::string> paths;
@@ -169,10 +128,10 @@ class Page {
     };
     for (const Shape& shape : picture_.shapes) {
       if (shape.form != Form::polygon) continue;
-      std::string& path = paths[class_of(shape)];
-      path += path_of(shape) + "z";
+      std::string& path = paths[fill_of(shape, report_)];
+      path += path_of({.points = clockwise(shape.points)}) + "z";
       // Parsers refuse an attribute of many megabytes.
-      if (path.size() > 500'000) flush(class_of(shape), path);
+      if (path.size() > 500'000) flush(fill_of(shape, report_), path);
     }
     for (auto& [name, path] : paths) {
       flush(name, path);
@@ -196,8 +155,12 @@ class Page {
     const Vec2 at = on_page(shape.points.front());
     if (shape.form == Form::mark) {
       symbols_.insert(symbol_of(shape.ink));
-      body_ += fmt::format("<use xlink:href=\"#{}\" x=\"{}\" y=\"{}\"><title>{}</title></use>\n",
-                           symbol_of(shape.ink), at.x, at.y, escaped(shape.text));
+      const std::string place = shrink_ < 1
+                                    ? fmt::format(R"svg(transform="translate({} {}) scale({})")svg",
+                                                  at.x, at.y, std::max(shrink_, 0.7))
+                                    : fmt::format(R"(x="{}" y="{}")", at.x, at.y);
+      body_ += fmt::format("<use xlink:href=\"#{}\" {}><title>{}</title></use>\n",
+                           symbol_of(shape.ink), place, escaped(shape.text));
     } else if (shape.form == Form::text) {
       // A place's name may lie over anything.
       if (shape.ink == Ink::place) body_ += "<g class=\"halo\">";
@@ -216,14 +179,10 @@ class Page {
   }
 
   void ring_findings() {
-    const std::span<const Thing> things = checked_.web.things();
     for (const Finding& finding : report_.findings) {
-      const auto thing = std::find_if(things.begin(), things.end(), [&](const Thing& other) {
-        return other.at == finding.about.at && other.map == finding.about.map &&
-               other.label == finding.about.label;
-      });
-      if (thing == things.end()) continue;
-      const Vec2 at = on_page(picture_.things[thing - things.begin()]);
+      const std::optional<Vec2> place = place_of(finding, checked_.web, picture_);
+      if (!place) continue;
+      const Vec2 at = on_page(*place);
       body_ += fmt::format(
           "<circle class=\"ring\" cx=\"{}\" cy=\"{}\" r=\"13\"><title>{}</title></circle>\n", at.x,
           at.y, escaped(finding.message));
@@ -231,12 +190,15 @@ class Page {
   }
 
   void number_steps() {
-    std::map<ThingId, int> visits;
+    std::vector<Vec2> taken;
     for (std::size_t i = 0; i < report_.plan.events.size(); ++i) {
       const ThingId thing = report_.plan.events[i].thing;
       if (!thing) continue;
-      const Vec2 at =
-          on_page(picture_.things[thing.index()]) + Vec2{9 + 14.0 * visits[thing]++, -9};
+      Vec2 at = on_page(picture_.things[thing.index()]) + Vec2{9, -9};
+      while (std::any_of(taken.begin(), taken.end(),
+                         [&](Vec2 other) { return length(other - at) < 13; }))
+        at.x += 7;
+      taken.push_back(at);
       body_ += fmt::format(
           "<g class=\"step\"><circle cx=\"{0}\" cy=\"{1}\" r=\"7\"/><text x=\"{0}\" "
           "y=\"{2}\">{3}</text></g>\n",
@@ -289,6 +251,8 @@ class Page {
   const Checked& checked_;
   const Report& report_;
   Picture picture_;
+  /// Below 1 for a level that would not fit on a screen.
+  double shrink_ = 1;
   double scale_ = 1;
   Vec2 origin_;
   double width_ = 0;

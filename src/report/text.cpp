@@ -28,7 +28,9 @@ void add_finding(Lines& lines, const Finding& finding, const Checked& checked) {
     return lines.add(place, ": waived: ", finding.message, " [", finding.rule,
                      "]: ", *finding.waived);
   }
-  lines.add(place, ": ", name_of(finding.severity), ": ", finding.message, " [", finding.rule, "]");
+  const Tinted severity{finding.severity == Severity::error ? Tinted::bad : Tinted::doubtful,
+                        std::string(name_of(finding.severity))};
+  lines.add(place, ": ", severity, ": ", finding.message, " [", finding.rule, "]");
   if (!finding.witness.events.empty()) {
     lines.add("  the shortest way there:");
     add_plan(lines, finding.witness, checked);
@@ -60,7 +62,10 @@ void add_listings(Lines& lines, const Level& level) {
 void add_level(Lines& lines, const Checked& checked) {
   const About& about = checked.level->about();
   const Report& report = checked.report;
-  lines.add(title_of(about), ": ", name_of(report.verdict));
+  constexpr std::array tints = {Tinted::good, Tinted::bad, Tinted::doubtful};
+  lines.add(title_of(about), ": ",
+            Tinted{tints[static_cast<int>(report.verdict)], std::string(name_of(report.verdict))},
+            checked.verdict_known ? ", as in the baseline" : "");
   for (const std::string& reason : report.reasons) {
     if (report.verdict == Verdict::unknown || report.findings.empty() ||
         report.findings.front().message != reason) {
@@ -70,14 +75,9 @@ void add_level(Lines& lines, const Checked& checked) {
   add_notes(lines, about);
   for (const std::string& assumed : report.assumes) lines.add("  assumes: ", assumed);
   add_plan(lines, report.plan, checked);
-  if (!report.fates.empty()) {
-    std::vector<std::string> parts = {cat(counted(report.reached, about.measure), " reached")};
-    if (report.trapped > 0) parts.push_back(cat(report.trapped, " trapped"));
-    if (report.items > 0)
-      parts.push_back(cat(report.items_reached, " of ", counted(report.items, "item")));
-    if (report.sealed_pockets > 0) parts.push_back(counted(report.sealed_pockets, "sealed pocket"));
-    lines.add("  ", join(parts, ", "));
-  }
+  if (!report.fates.empty()) lines.add("  ", coverage_text(checked));
+  if (!checked.known.empty())
+    lines.add("  in the baseline: ", counted(checked.known.size(), "finding"));
   if (report.softlock_search == SoftlockSearch::cut_short) {
     lines.add("  the search for softlocks was cut short: there may be more than is reported");
   }
@@ -107,31 +107,57 @@ std::string_view name_of(SoftlockSearch search) {
   return std::array{"complete", "cut-short", "not-run"}[static_cast<int>(search)];
 }
 
-std::string error_text(const Error& error) {
-  const std::string place = error.where.file.empty() ? "wend" : to_string(error.where);
-  return printable(cat(place, ": error: ", error.message)) + "\n";
+std::string error_text(const Error& error, Colour colour) {
+  Lines lines{colour};
+  lines.add(error.where.file.empty() ? "wend" : to_string(error.where), ": ",
+            Tinted{Tinted::bad, "error"}, ": ", error.message);
+  return lines.text;
 }
 
-std::string check_text(std::span<const Checked> levels, std::span<const Error> errors) {
-  Lines lines;
+std::string coverage_text(const Checked& checked) {
+  const Report& report = checked.report;
+  std::vector<std::string> parts = {
+      cat(counted(report.reached, checked.level->about().measure), " reached")};
+  if (report.trapped > 0) parts.push_back(cat(report.trapped, " trapped"));
+  if (report.items > 0)
+    parts.push_back(cat(report.items_reached, " of ", counted(report.items, "item")));
+  if (report.sealed_pockets > 0) parts.push_back(counted(report.sealed_pockets, "sealed pocket"));
+  return join(parts, ", ");
+}
+
+std::string check_summary(std::span<const Checked> levels, std::span<const Error> errors) {
+  if (levels.empty()) return errors.empty() ? "0 levels\n" : "";
   std::array<std::size_t, 3> verdicts{};
   std::array<std::size_t, 2> findings{};
+  std::size_t known = 0;
+  std::size_t mended = 0;
   for (const Checked& checked : levels) {
-    add_level(lines, checked);
-    lines.add("");
     ++verdicts[static_cast<int>(checked.report.verdict)];
     for (const Finding& finding : checked.report.findings)
       ++findings[static_cast<int>(finding.severity)];
+    known += checked.known.size();
+    mended += checked.mended;
   }
-  if (levels.empty()) return "";
   std::vector<std::string> parts;
   for (std::size_t v = 0; v < verdicts.size(); ++v) {
     if (verdicts[v] > 0) parts.push_back(cat(verdicts[v], " ", name_of(static_cast<Verdict>(v))));
   }
-  lines.add(counted(levels.size(), "level"), ": ", join(parts, ", "), "; ",
-            counted(findings[1], "error"), ", ", counted(findings[0], "warning"),
-            errors.empty() ? "" : cat("; ", counted(errors.size(), "file"), " could not be used"));
-  return lines.text;
+  return cat(counted(levels.size(), "level"), ": ", join(parts, ", "), "; ",
+             counted(findings[1], "error"), ", ", counted(findings[0], "warning"),
+             known == 0 ? "" : cat("; ", known, " more in the baseline"),
+             mended == 0 ? "" : cat("; ", mended, " mended since the baseline was written"),
+             errors.empty() ? "" : cat("; ", counted(errors.size(), "file"), " could not be used"),
+             "\n");
+}
+
+std::string check_text(std::span<const Checked> levels, std::span<const Error> errors,
+                       Colour colour) {
+  Lines lines{colour};
+  for (const Checked& checked : levels) {
+    add_level(lines, checked);
+    lines.add("");
+  }
+  return lines.text + check_summary(levels, errors);
 }
 
 std::string info_text(std::span<const Level* const> levels, bool full) {

@@ -79,14 +79,15 @@ std::vector<std::vector<Vec2>> trails_of(const Walk& walk, const Sim& sim) {
   return trails;
 }
 
-std::string walk_text(std::span<const Walked> levels, Traces traces) {
+std::string walk_text(std::span<const Walked> levels, Traces traces, Colour colour) {
   if (levels.empty()) return "";
-  Lines lines;
+  Lines lines{colour};
   std::vector<std::string> missed;
   for (const Walked& level : levels) {
     const About& about = level.level->about();
     const Walk& walk = level.walk;
-    lines.add(title_of(about), level.walked() ? ": walked" : ": not walked");
+    lines.add(title_of(about), ": ",
+              level.walked() ? Tinted{Tinted::good, "walked"} : Tinted{Tinted::bad, "not walked"});
     lines.add("  ", counted(walk.visited.size(), "place"), " in ",
               counted(walk.playthroughs.size(), "playthrough"), ", ", summary_of(walk));
     if (!walk.left_out.empty())

@@ -1,11 +1,8 @@
-#include "cli/cli.hpp"
-
-#include <sstream>
-
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "base/text.hpp"
+#include "cli/program.hpp"
 #include "support/levels.hpp"
 
 namespace wend::test {
@@ -13,27 +10,9 @@ namespace {
 
 using nlohmann::json;
 
-struct Outcome {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-Outcome wend(std::vector<std::string> arguments) {
-  std::ostringstream out;
-  std::ostringstream err;
-  const int status = cli::run(std::move(arguments), out, err);
-  return {status, out.str(), err.str()};
-}
-
-std::string level_file(Folder& folder, const std::string& name, const std::string& map,
-                       const std::string& rest = "") {
-  return folder.write(name + ".wend.toml", cat("version = 1\n[tiles]\nmap = '", map, "'\n", rest));
-}
-
 TEST(CommandLine, TheExampleLevelsAreWalkedWithEitherStick) {
   for (const char* stick : {"analogue", "eight-way"}) {
-    const Outcome walked = wend({"walk", project("examples/levels"), "--stick", stick});
+    const Ran walked = wend({"walk", project("examples/levels"), "--stick", stick});
     EXPECT_EQ(walked.status, 0);
     EXPECT_THAT(walked.out, testing::EndsWith("\nnot walked (0)\n"));
   }
@@ -44,7 +23,7 @@ TEST(CommandLine, AWalkEndsWithTheListOfWhatWasNotWalked) {
   level_file(folder, "good", "E*S>.#*");
   level_file(folder, "shut", "S*#E");
   level_file(folder, "void", ".E");
-  const Outcome all = wend({"walk", folder.path()});
+  const Ran all = wend({"walk", folder.path()});
   EXPECT_EQ(all.status, 1);
   EXPECT_THAT(all.out,
               testing::ContainsRegex(
@@ -108,13 +87,13 @@ TEST(CommandLine, ExitStatusTellsTheWorstOutcome) {
   EXPECT_EQ(wend({"check", unknown, stuck}).status, 1);
   EXPECT_EQ(wend({"check", folder.path(), "--map", "good"}).status, 0);
   EXPECT_THAT(wend({"check", folder.path(), "--map", "goof"}).err,
-              HasSubstr("no map is named \"goof\"; there are good,"));
+              HasSubstr("no map is named \"goof\" (did you mean \"good\"?); there are good,"));
   EXPECT_EQ(wend({"check", project("examples/levels"), "--fail-on", "warning"}).status, 0);
 }
 
 TEST(CommandLine, ABadFileGetsOneLineAndTheOthersAreStillChecked) {
   Folder folder;
-  const Outcome outcome = wend({"check", "gone.tmx", level_file(folder, "good", "SE")});
+  const Ran outcome = wend({"check", "gone.tmx", level_file(folder, "good", "SE")});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(outcome.err, "gone.tmx: error: no such file\n");
   EXPECT_THAT(outcome.out, HasSubstr("good: completable"));
@@ -123,24 +102,71 @@ TEST(CommandLine, ABadFileGetsOneLineAndTheOthersAreStillChecked) {
 TEST(CommandLine, BadUsageIsStatusTwo) {
   Folder folder;
   const std::string file = level_file(folder, "a", "SE");
-  for (const std::vector<std::string>& arguments :
-       std::vector<std::vector<std::string>>{{},
-                                             {"chek"},
-                                             {"check"},
-                                             {"check", file, "--format", "xml"},
-                                             {"check", file, "--radius", "nan"},
-                                             {"check", file, "--start", "9,9"},
-                                             {"check", file, "--goal", "nowhere"},
-                                             {"check", file, "--rules", "gone.toml"},
-                                             {"route", file},
-                                             {"route", file, "--from", "0,0"},
-                                             {"draw", file},
-                                             {"draw", file, "-o", file}}) {
-    const Outcome outcome = wend(arguments);
+  for (const std::vector<std::string>& arguments : std::vector<std::vector<std::string>>{
+           {},
+           {"chek"},
+           {"check"},
+           {"check", file, "--format", "xml"},
+           {"check", file, "--radius", "nan"},
+           {"check", file, "--start", "9,9"},
+           {"check", file, "--goal", "nowhere"},
+           {"check", file, "--rules", "gone.toml"},
+           {"route", file},
+           {"route", file, "--from", "0,0"},
+           {"check", file, "--html", file},
+           {"check", file, "--shard", "0/2"},
+           {"check", file, "--shard", "3/2"},
+           {"check", file, "--shard", "1.5/2"},
+           {"check", file, "--shard", "2"},
+           {"check", file, "--shard", "1/2", "--write-baseline", "b.json"},
+           {"walk", file, "--format", "sarif"},
+           {"init", file},
+           {"draw", file},
+           {"draw", file, "-o", file}}) {
+    const Ran outcome = wend(arguments);
     EXPECT_TRUE(outcome.status == 2 && outcome.out.empty() && !outcome.err.empty())
         << join(arguments, " ");
   }
   EXPECT_EQ(wend({"route", "--help"}).status, 0);
+}
+
+TEST(CommandLine, ASlipOfTheKeysGetsASuggestion) {
+  for (const auto& [file, typed, meant] : {std::array{"levels/keep.wend.toml", "levre", "lever"},
+                                           {"levels/keep.wend.toml", "bridge", "drawbridge"},
+                                           {"levels/tower.wend.toml", "Wnich", "winch"},
+                                           {"levels/outpost.wend.toml", "prise", "prize"},
+                                           {"levels/station/7-warden.wend.toml", "exti", "exit"},
+                                           {"doom/pumphouse.wend.toml", "strat", "start"}}) {
+    EXPECT_THAT(wend({"check", project(cat("examples/", file)), "--goal", typed}).err,
+                HasSubstr(cat("(did you mean \"", meant, "\"?)")));
+  }
+  const std::string keep = project("examples/levels/keep.wend.toml");
+  EXPECT_THAT(wend({"check", keep, "--goal", "zebra"}).err, Not(HasSubstr("did you mean")));
+  EXPECT_THAT(wend({"chekc", keep}).err, HasSubstr("did you mean \"check\""));
+  EXPECT_THAT(wend({"check", keep, "--htlm=a.html"}).err, HasSubstr("did you mean \"--html\""));
+}
+
+TEST(CommandLine, ColourAndProgressAreForTerminals) {
+  const std::vector<std::string> command = {"check", project("examples/broken"), "gone.tmx"};
+  const Ran piped = wend(command);
+  EXPECT_THAT(piped.out + piped.err, Not(HasSubstr("\x1b")));
+
+  const Ran shown = wend(command, {true, true});
+  EXPECT_THAT(shown.out, HasSubstr("\x1b[1;31merror\x1b[0m: "));
+  EXPECT_THAT(shown.err, AllOf(HasSubstr("\x1b[1;31merror"), HasSubstr("\rchecking ledge, "),
+                               testing::EndsWith(" done\x1b[K\r\x1b[K")));
+  EXPECT_EQ(wend(command, {.err_is_terminal = true}).out, piped.out);
+  EXPECT_EQ(wend(command, {.out_is_terminal = true}).err, piped.err);
+
+  const Ran plain = wend(command, {true, true, "1"});
+  EXPECT_EQ(plain.out, piped.out);
+  EXPECT_THAT(plain.err, AllOf(HasSubstr("gone.tmx: error"), HasSubstr("\rchecking")));
+  const Ran dumb = wend(command, {true, true, "", "dumb"});
+  EXPECT_EQ(dumb.out + dumb.err, piped.out + piped.err);
+
+  EXPECT_EQ(wend({"check", command[1], command[2], "--color", "always"}).out, shown.out);
+  EXPECT_EQ(wend({"check", command[1], command[2], "--color", "never"}, {true}).out, piped.out);
+  EXPECT_THAT(wend({"check", command[1], "--format", "json"}, {true}).out, Not(HasSubstr("\x1b")));
 }
 
 TEST(CommandLine, CheckInJson) {
@@ -179,10 +205,10 @@ TEST(CommandLine, RoutesAndScenarios) {
   EXPECT_EQ(wend({"route", map, "--from", "0,0", "--to", "2,0"}).status, 1);
   EXPECT_EQ(wend({"route", map, "--from", "-1,0", "--to", "2,0"}).status, 1);
   const std::string rows = "version 1\n0 a.map 3 2 0 0 1 1 1.41\n0\ta.map\t3\t2\t2\t0\t0\t0\t2\n";
-  const Outcome agreed = wend({"route", map, "--scen", folder.write("a.scen", rows)});
+  const Ran agreed = wend({"route", map, "--scen", folder.write("a.scen", rows)});
   EXPECT_EQ(agreed.status, 0);
   EXPECT_THAT(agreed.out, HasSubstr("2 routes: 1 as listed, 0 different, 1 with a blocked end"));
-  const Outcome differed =
+  const Ran differed =
       wend({"route", map, "--scen", folder.write("a.scen", rows + "0 a.map 3 2 1 0 2 1 1.41\n")});
   EXPECT_EQ(differed.status, 1);
   EXPECT_THAT(differed.out, HasSubstr("a.scen:4: error: found: length 2, but the file lists 1.41"));
@@ -191,7 +217,7 @@ TEST(CommandLine, RoutesAndScenarios) {
 TEST(CommandLine, SightStopsAtAShutDoor) {
   Folder folder;
   const std::string file = level_file(folder, "a", "S.D.E");
-  const Outcome hidden = wend({"see", file, "--from", "start", "--to", "exit", "--format", "json"});
+  const Ran hidden = wend({"see", file, "--from", "start", "--to", "exit", "--format", "json"});
   EXPECT_EQ(hidden.status, 1);
   EXPECT_EQ(json::parse(hidden.out), json::parse(R"({"schema": 1, "clear": false, "at": [2, 0]})"));
   EXPECT_EQ(wend({"see", file, "--from", "start", "--to", "2,0"}).status, 0);

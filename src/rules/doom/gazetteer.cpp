@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "rules/doom/draw.hpp"
 #include "rules/doom/specials.hpp"
@@ -164,10 +165,11 @@ Result<Vec2> Gazetteer::find(std::string_view place) const {
     if (std::find(known.begin(), known.end(), prop.name) == known.end())
       known.emplace_back(prop.name);
   }
-  for (const auto& entry : names_) {
-    if (known.size() < 20) known.push_back(entry.first);
-  }
-  return Error{cat("no place is named ", in_quotes(place), "; there are ", join(known, ", "))};
+  for (const auto& entry : names_) known.push_back(entry.first);
+  const std::string hint = did_you_mean(place, known);
+  known.resize(std::min<std::size_t>(known.size(), 20));
+  return Error{
+      cat("no place is named ", in_quotes(place), hint, "; there are ", join(known, ", "))};
 }
 
 }  // namespace wend::doom

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "volume/weave.hpp"
 
@@ -179,10 +180,15 @@ Result<Vec3> Site::locate(std::string_view place) const {
   if (const volume::Barrier* barrier = rails.barrier(place)) return barrier->sphere.centre;
   if (place == "start" && start) return graph().nodes[*start].at;
   std::vector<std::string> keys;
-  for (std::size_t i = 0; i < relic.points.size() && i <= 12; ++i)
-    keys.push_back(i < 12 ? relic.points[i].key : "...");
-  return Error{cat("nothing in ", relic.key, " has the key ", in_quotes(place), "; give X,Y,Z",
-                   keys.empty() ? "" : " or one of ", join(keys, ", ")),
+  keys.reserve(relic.points.size());
+  for (const Point& point : relic.points) keys.push_back(point.key);
+  const std::string hint = did_you_mean(place, keys);
+  if (keys.size() > 12) {
+    keys.resize(12);
+    keys.emplace_back("...");
+  }
+  return Error{cat("nothing in ", relic.key, " has the key ", in_quotes(place), hint,
+                   "; give X,Y,Z", keys.empty() ? "" : " or one of ", join(keys, ", ")),
                {about.file}};
 }
 

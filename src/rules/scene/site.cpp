@@ -1,5 +1,6 @@
 #include "rules/scene/site.hpp"
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 
 namespace wend::scene {
@@ -79,8 +80,12 @@ Result<Vec3> Site::locate(std::string_view place) const {
   }
   const std::optional<Vec3> at = parse_position(place);
   if (at && split(place, ",").size() == 3) return *at;
+  std::vector<std::string> names;
+  for (const Object& object : map.objects)
+    names.insert(names.end(), {object.part.name, std::string(name_of(object.role))});
   return Error{at ? cat("a position in a scene is X,Y,Z with y up, not ", in_quotes(place))
-                  : cat("no place is named ", in_quotes(place), ", and it is not X,Y,Z"),
+                  : cat("no place is named ", in_quotes(place), did_you_mean(place, names),
+                        ", and it is not X,Y,Z"),
                {map.file}};
 }
 

@@ -73,7 +73,21 @@ class Assembler {
         site_called(world_.sites[start_site_].rules.start_map);
     start_site_ = ruled.value_or(start_site_);
     start_site_is_ruled_ = ruled.has_value();
+    const Rules& rules = world_.sites[start_site_].rules;
+    if (ruled || rules.start_map.empty()) start_at_ = rules.start_at;
+    if (!best && start_at_.empty()) fall_back_on_listed_start();
     world_.home = site_called(options_.map).value_or(start_site_);
+  }
+
+  void fall_back_on_listed_start() {
+    for (std::uint32_t s = 0; s < world_.sites.size(); ++s) {
+      for (const auto& [map, place] : world_.sites[s].rules.starts) {
+        if (!is_called(world_.sites[s].map, map)) continue;
+        start_site_ = s;
+        start_at_ = place;
+        return;
+      }
+    }
   }
 
   Result<void> choose_gait() {
@@ -246,14 +260,12 @@ class Assembler {
   }
 
   Result<void> choose_starts() {
-    const Rules& rules = world_.sites[start_site_].rules;
-    const bool ruled = !rules.start_at.empty() && (start_site_is_ruled_ || rules.start_map.empty());
     std::vector<std::uint32_t> starts;
-    if (!options_.start.empty() || ruled) {
+    if (!options_.start.empty() || !start_at_.empty()) {
       const std::uint32_t asked = world_.home;
       if (options_.start.empty()) world_.home = start_site_;
       const Result<std::uint32_t> start =
-          add_place(options_.start.empty() ? rules.start_at : options_.start, "start");
+          add_place(options_.start.empty() ? start_at_ : options_.start, "start");
       world_.home = asked;
       if (!start) return start.error();
       starts = {*start};
@@ -329,6 +341,8 @@ class Assembler {
   std::vector<std::uint32_t> first_actor_;
   std::uint32_t start_site_ = 0;
   bool start_site_is_ruled_ = false;
+  /// The place that the rules give in the start's map, if any.
+  std::string start_at_;
 };
 
 }  // namespace

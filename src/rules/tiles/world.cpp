@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "rules/tiles/cover.hpp"
 
@@ -65,7 +66,12 @@ Result<std::vector<Cell>> World::find(std::string_view place) const {
     if (same_word(place, "exit") && actor.is(Role::exit) && !actor.cells.empty())
       return actor.cells;
   }
-  return Error{cat("no place is named ", in_quotes(place), "; give a name, or X,Y in cells"),
+  std::vector<std::string> names = {"start", "exit"};
+  for (const Actor& actor : actors) {
+    if (!actor.cells.empty()) names.insert(names.end(), {actor.name, actor.thing.label});
+  }
+  return Error{cat("no place is named ", in_quotes(place), did_you_mean(place, names),
+                   "; give a name, or X,Y in cells"),
                where};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "edges/input.hpp"
 #include "edges/tiling.hpp"
@@ -168,7 +169,11 @@ Result<Vec3> World::find(std::string_view place) const {
   for (std::size_t n = 0; n < objects.size(); ++n) {
     if (same_word(place, "exit") && objects[n].role == Role::exit) return eyes(n);
   }
-  return Error{cat("no place is named ", in_quotes(place), "; give a name, or X,Y"), {about.file}};
+  std::vector<std::string> names = {"start", "exit"};
+  for (const Thing& thing : things) names.insert(names.end(), {thing.subject, thing.label});
+  return Error{cat("no place is named ", in_quotes(place), did_you_mean(place, names),
+                   "; give a name, or X,Y"),
+               {about.file}};
 }
 
 }  // namespace wend::walls

@@ -94,6 +94,8 @@ struct Rules {
   /// The map that play begins in, and the place's name or `X,Y` there. Either may be empty.
   std::string start_map;
   std::string start_at;
+  /// A place for each of some maps, to begin at in a level that has no other start.
+  std::map<std::string, std::string> starts;
   std::vector<Waiver> waivers;
 };
 

@@ -1,0 +1,56 @@
+#include "base/spelling.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace wend {
+namespace {
+
+// Letters added, dropped, changed or swapped with the next: the optimal string alignment distance.
+std::size_t slips_between(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  std::vector<std::size_t> last = row;
+  std::vector<std::size_t> before_last = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] =
+          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], before_last[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string did_you_mean(std::string_view typed, std::span<const std::string> names) {
+  constexpr std::size_t longest = 100;
+  const std::string wanted = lower(typed);
+  const std::size_t allowed = wanted.size() / 3;
+  const std::string* best = nullptr;
+  std::size_t least = allowed + 2;
+  for (const std::string& name : names) {
+    if (name == typed || std::max(name.size(), typed.size()) > longest) continue;
+    const std::string other = lower(name);
+    std::size_t slips = slips_between(wanted, other);
+    if (slips > allowed) {
+      // Part of a name counts, but after any near miss.
+      if (wanted.size() < 3 || other.find(wanted) == std::string::npos) continue;
+      slips = allowed + 1;
+    }
+    if (slips >= least) continue;
+    least = slips;
+    best = &name;
+  }
+  return best == nullptr ? "" : cat(" (did you mean ", in_quotes(*best), "?)");
+}
+
+}  // namespace wend

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+
+#include <wend/rules/tiles/map.hpp>
+
+namespace wend::cli {
+
+/// The conventions that a project's tile maps seem to follow.
+class Survey {
+ public:
+  /// `names` are those of all the project's maps, in lower case.
+  explicit Survey(std::set<std::string> names) : names_(std::move(names)) {}
+
+  void add(const tiles::Map& map);
+  /// As tables of a `wend.toml`, with comments. What is less sure is commented out.
+  [[nodiscard]] std::string rules() const;
+
+ private:
+  using Tally = std::map<std::string, std::uint64_t>;
+
+  void add_layer(const tiles::Map& map, const tiles::Layer& layer);
+  void add_object(const tiles::Object& object);
+  void add_flags(const tiles::Properties& properties);
+  bool add_warp(const tiles::Object& object);
+  void add_script(const tiles::Property& property);
+  [[nodiscard]] bool is_a_map(std::string_view text) const;
+  [[nodiscard]] std::string walls() const;
+  [[nodiscard]] std::string floor() const;
+
+  std::set<std::string> names_;
+  /// Each is the lines of one table.
+  std::set<std::string> walls_;
+  std::set<std::string> warps_;
+  std::set<std::string> scripts_;
+  Tally items_;
+  Tally exits_;
+  Tally other_classes_;
+  Tally other_values_;
+  std::set<std::string> layers_;
+  /// The cells of each layer, tileset and tile that walls are drawn with.
+  std::map<std::tuple<std::string, std::string, std::uint32_t>, std::uint64_t> wall_tiles_;
+  bool has_shapes_ = false;
+};
+
+/// A string of TOML.
+[[nodiscard]] std::string toml_text(std::string_view text);
+
+}  // namespace wend::cli

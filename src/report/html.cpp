@@ -1,0 +1,277 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <nlohmann/json.hpp>
+
+#include "geom/polygon.hpp"
+#include "report/inks.hpp"
+#include "report/lines.hpp"
+#include "report/page_files.hpp"
+#include "report/rules.hpp"
+
+// The data that page/page.js shows. Positions are whole numbers, with `Picture::unit` as 64.
+namespace wend::report {
+namespace {
+
+using Json = nlohmann::json;
+using Form = Shape::Form;
+
+constexpr double grain = 64;
+
+// With no `<` in it, no text can end its element or open a comment.
+std::string element_of(const Json& json, std::string_view kind) {
+  std::string out = cat(R"(<script type="application/json" class=")", kind, "\">");
+  for (const char c : json.dump(-1, ' ', true, Json::error_handler_t::replace)) {
+    if (c == '<') {
+      out += "\\u003c";
+    } else {
+      out += c;
+    }
+  }
+  return out + "</script>\n";
+}
+
+class Sheet {
+ public:
+  explicit Sheet(const Checked& checked)
+      : checked_(checked),
+        about_(checked.level->about()),
+        web_(checked.web),
+        picture_(checked.level->picture()) {
+    std::vector<Vec2> points;
+    for (const Shape& shape : picture_.shapes)
+      points.insert(points.end(), shape.points.begin(), shape.points.end());
+    if (!points.empty()) box_ = bounds_of(points);
+  }
+
+  std::string write(const Walked* walked) && {
+    const Report& report = checked_.report;
+    Json level = {{"name", printable(about_.name)},
+                  {"file", printable(about_.file)},
+                  {"kind", about_.kind},
+                  {"verdict", name_of(report.verdict)},
+                  {"notes", notes()},
+                  {"plan", steps_of(report.plan)},
+                  {"findings", findings()}};
+    if (walked != nullptr) {
+      level["walked"] = walked->walked();
+      for (const Miss& miss : walked->walk.not_walked) level["findings"].push_back(told(miss));
+    }
+    Json drawing = shapes();
+    if (!drawing["strokes"].contains("leg")) add_web(drawing["strokes"]);
+    drawing["plays"] = walked != nullptr ? plays_of(*walked) : Json::array();
+    // Apart, so that the page parses only the drawing that is on show.
+    return element_of(level, "level") + element_of(drawing, "drawing");
+  }
+
+ private:
+  [[nodiscard]] std::pair<std::int64_t, std::int64_t> whole(Vec2 point) const {
+    const Vec2 at = (point - box_.low) * (grain / picture_.unit);
+    return {std::llround(at.x), std::llround(at.y)};
+  }
+
+  /// In SVG's notation, which a canvas reads too.
+  [[nodiscard]] std::string path_of(std::span<const Vec2> points) const {
+    auto [x, y] = whole(points.front());
+    std::string path = cat("M", x, " ", y);
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      const auto [next_x, next_y] = whole(points[i]);
+      const std::int64_t dx = next_x - std::exchange(x, next_x);
+      const std::int64_t dy = next_y - std::exchange(y, next_y);
+      path += dy == 0 ? cat("h", dx) : dx == 0 ? cat("v", dy) : cat("l", dx, " ", dy);
+    }
+    return path;
+  }
+
+  [[nodiscard]] Json shapes() const {
+    std::map<std::string, std::string> fills;
+    std::map<std::string, std::string> strokes;
+    Json arrows = Json::array();
+    Json marks = Json::array();
+    Json texts = Json::array();
+    for (const Shape& shape : picture_.shapes) {
+      if (shape.points.empty()) continue;
+      const auto [x, y] = whole(shape.points.front());
+      if (shape.form == Form::polygon) {
+        fills[std::string(fill_of(shape, checked_.report))] +=
+            path_of(clockwise(shape.points)) + "z";
+      } else if (shape.form == Form::line) {
+        // A leg has two ends. An outline in a leg's ink is a zone that carries the body or sends it
+        // back.
+        const bool zone =
+            shape.points.size() > 2 && (shape.ink == Ink::leg || shape.ink == Ink::severed);
+        strokes[zone ? "zone" : std::string(stroke_of(shape))] += path_of(shape.points);
+      } else if (shape.form == Form::arrow) {
+        const auto [to_x, to_y] = whole(shape.points.back());
+        arrows.push_back({x, y, to_x, to_y, shape.ink == Ink::warp});
+      } else if (shape.form == Form::mark) {
+        marks.push_back({x, y, symbol_of(shape.ink), printable(shape.text)});
+      } else {
+        texts.push_back({x, y, printable(shape.text)});
+      }
+    }
+    return {{"size", whole(box_.high)}, {"fills", fills}, {"strokes", strokes},
+            {"arrows", arrows},         {"marks", marks}, {"texts", texts}};
+  }
+
+  // A node is shown on the piece of its floor that is nearest to the middle of them all.
+  [[nodiscard]] std::vector<std::optional<Vec2>> node_places() const {
+    std::vector<std::vector<Vec2>> pieces(web_.nodes().size());
+    for (const Shape& shape : picture_.shapes) {
+      if (shape.node && !shape.points.empty())
+        pieces[shape.node.index()].push_back(middle_of(shape.points));
+    }
+    std::vector<std::optional<Vec2>> places(pieces.size());
+    for (std::size_t node = 0; node < pieces.size(); ++node) {
+      if (pieces[node].empty()) continue;
+      const Vec2 middle = middle_of(pieces[node]);
+      places[node] = *std::min_element(
+          pieces[node].begin(), pieces[node].end(),
+          [&](Vec2 a, Vec2 b) { return length(a - middle) < length(b - middle); });
+    }
+    // One without floor stands at what is crossed to get there.
+    for (const Leg& leg : web_.legs()) {
+      if (leg.thing && !places[leg.to.index()])
+        places[leg.to.index()] = picture_.things[leg.thing.index()];
+    }
+    return places;
+  }
+
+  // For a picture that does not draw its own legs.
+  void add_web(Json& strokes) const {
+    const std::vector<std::optional<Vec2>> places = node_places();
+    std::map<std::string, std::string> paths;
+    std::set<std::tuple<NodeId, NodeId, bool>> drawn;
+    std::set<NodeId> dotted;
+    for (const Leg& leg : web_.legs()) {
+      const std::optional<Vec2>& from = places[leg.from.index()];
+      const std::optional<Vec2>& to = places[leg.to.index()];
+      const auto [low, high] = std::minmax(leg.from, leg.to);
+      if (!from || !to || !drawn.emplace(low, high, leg.sure).second) continue;
+      paths[leg.sure ? "link" : "doubt"] += path_of(std::vector{*from, *to});
+      if (dotted.insert(leg.from).second) paths["node"] += path_of(std::vector{*from, *from});
+      if (dotted.insert(leg.to).second) paths["node"] += path_of(std::vector{*to, *to});
+    }
+    for (const auto& [name, path] : paths) strokes[name] = path;
+  }
+
+  [[nodiscard]] Json notes() const {
+    const Report& report = checked_.report;
+    Json all = Json::array();
+    const auto add = [&](const char* head, std::span<const std::string> lines) {
+      for (const std::string& line : lines) all.push_back(Json::array({head, printable(line)}));
+    };
+    add("Because", report.reasons);
+    add("Assumes", report.assumes);
+    if (!report.fates.empty()) add("In all", std::vector{coverage_text(checked_)});
+    if (report.softlock_search == SoftlockSearch::cut_short)
+      add("Softlocks", std::vector<std::string>{"the search was cut short: there may be more"});
+    if (about_.maps.size() > 1) add("Maps", std::vector{join(about_.maps, ", ")});
+    add("Guessed", about_.guesses);
+    return all;
+  }
+
+  [[nodiscard]] Json steps_of(const Plan& plan) const {
+    Json steps = Json::array();
+    for (const Event& event : plan.events) {
+      Json& step = steps.emplace_back(Json{{"text", printable(event.text)}});
+      if (!event.thing) continue;
+      step["where"] = printable(where_is(web_[event.thing], about_));
+      step["at"] = whole(picture_.things[event.thing.index()]);
+    }
+    return steps;
+  }
+
+  [[nodiscard]] Json findings() const {
+    const Report& report = checked_.report;
+    Json all = Json::array();
+    for (const auto* list : {&report.findings, &checked_.known, &report.waived}) {
+      for (const Finding& finding : *list) {
+        const std::string_view severity = list == &report.findings ? name_of(finding.severity)
+                                          : finding.waived         ? "waived"
+                                                                   : "known";
+        Json& json = all.emplace_back(
+            Json{{"rule", finding.rule},
+                 {"severity", severity},
+                 {"message", printable(finding.message)},
+                 {"source", printable(to_string(finding.about.source))},
+                 {"advice",
+                  printable(finding.waived.value_or(std::string(advice_for(finding.rule).fix)))},
+                 {"steps", steps_of(finding.witness)}});
+        if (const std::optional<Vec2> at = place_of(finding, web_, picture_))
+          json["at"] = whole(*at);
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] Json told(const Miss& miss) const {
+    Json json = {
+        {"rule", "not walked"},
+        {"severity", "error"},
+        {"message", printable(cat(miss.thing ? web_[miss.thing].label + ": " : "", miss.reason))},
+        {"source", miss.thing ? printable(to_string(web_[miss.thing].source)) : ""},
+        {"advice", miss.needs.empty() ? "" : printable(cat("It needs that ", miss.needs, "."))},
+        {"steps", Json::array()}};
+    if (miss.thing) json["at"] = whole(picture_.things[miss.thing.index()]);
+    return json;
+  }
+
+  [[nodiscard]] Json plays_of(const Walked& walked) const {
+    Json plays = Json::array();
+    const Result<std::unique_ptr<Sim>> sim = checked_.level->play(web_);
+    if (!sim) return plays;
+    const auto add = [&](const std::string& name, const Playthrough& play) {
+      // Each frame as a move from the last, which takes a few digits.
+      std::vector<std::int64_t> moves;
+      std::pair<std::int64_t, std::int64_t> last;
+      for (const Vec2 point : (*sim)->on_picture(play.spots)) {
+        const auto next = whole(point);
+        moves.insert(moves.end(), {next.first - last.first, next.second - last.second});
+        last = next;
+      }
+      if (moves.empty()) return;
+      Json decisions = Json::array();
+      for (const Decision& decision : play.decisions)
+        decisions.push_back(Json::array({decision.frame, printable(decision.text)}));
+      plays.push_back({{"name", printable(name)},
+                       {"moves", moves},
+                       {"landings", play.landings},
+                       {"decisions", std::move(decisions)}});
+    };
+    for (std::size_t i = 0; i < walked.walk.playthroughs.size(); ++i)
+      add(cat("Playthrough ", i + 1), walked.walk.playthroughs[i]);
+    for (const Replayed& replayed : walked.replays) {
+      for (const Playthrough& play : replayed.walk.playthroughs)
+        add(cat(replayed.finding.rule, " by ", replayed.finding.about.label), play);
+    }
+    return plays;
+  }
+
+  const Checked& checked_;
+  const About& about_;
+  const Web& web_;
+  Picture picture_;
+  Box2 box_;
+};
+
+}  // namespace
+
+std::string html_sheet(const Checked& checked, const Walked* walked) {
+  return Sheet(checked).write(walked);
+}
+
+std::string html_page(std::span<const std::string> sheets, std::span<const Error> errors) {
+  Json failures = Json::array();
+  for (const Error& error : errors) failures.push_back(printable(to_string(error)));
+  constexpr std::string_view slot = "<!-- style, data and script -->";
+  const std::size_t at = page_html.find(slot);
+  return cat(page_html.substr(0, at), "<style>\n", page_css, "</style>\n", join(sheets, ""),
+             element_of(failures, "errors"), "<script type=\"module\">\n", map_js, page_js,
+             "</script>", page_html.substr(at + slot.size()));
+}
+
+}  // namespace wend::report

@@ -1,0 +1,57 @@
+#include "report/rules.hpp"
+
+#include <utility>
+
+namespace wend::report {
+namespace {
+
+constexpr std::pair<std::string_view, Advice> advice[] = {
+    {"exit-unreachable",
+     {"No exit can be reached.",
+      "Open a way past what the message names, or move its key or switch to the near side."}},
+    {"softlock",
+     {"One step leaves a player alive and unable to finish.",
+      "Add a way back, or make the step need whatever the player will lack after it."}},
+    {"death-trap",
+     {"One step leaves a player where the only end is death.",
+      "Add a way out, or waive it if the pit is meant to kill."}},
+    {"item-unreachable",
+     {"An item or a key can never be reached.",
+      "Move it or open a way to it, or waive it if it is only for show."}},
+    {"missing-map",
+     {"A warp or a world names a map that was not checked.",
+      "Mend the name, or check the folder that holds all the maps."}},
+    {"warp-covered",
+     {"A warp lies under a wall or outside its map.", "Move the warp, or trim the wall."}},
+    {"warp-into-wall",
+     {"A warp lands in a wall or outside its map.",
+      "Aim it at floor, or waive it if a script moves the player on."}},
+    {"broken-reference",
+     {"A switch or a warp has no target that it can work on.",
+      "Set its target, or say in wend.toml which property holds it."}},
+    {"relic-disconnected",
+     {"The volume is in pieces.", "Join them with a passage, or make the rooms overlap."}},
+    {"relic-unreachable-node",
+     {"A place cannot be reached even with every barrier open.",
+      "Move it into open space, or widen the way to it."}},
+    {"relic-barrier-seals",
+     {"A barrier that never opens has places behind it.",
+      "Give it a way to open that lies on the near side."}},
+    {"relic-barrier-leaks",
+     {"A barrier can be flown round.", "Give it the radius that the message names."}},
+    {"relic-structure",
+     {"A part of a relic is misplaced or incomplete.", "Mend the field that the message names."}},
+    {"relic-dead-trigger",
+     {"A trigger can never fire.", "Make it wait for a role that some point has."}},
+};
+
+}  // namespace
+
+Advice advice_for(std::string_view rule) {
+  for (const auto& [name, words] : advice) {
+    if (name == rule) return words;
+  }
+  return {};
+}
+
+}  // namespace wend::report
