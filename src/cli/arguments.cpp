@@ -129,16 +129,19 @@ class Parser {
   int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
           const Surroundings& surroundings) {
     const std::string hint = hint_for(arguments);
+    const std::string first = arguments.empty() ? "-" : arguments.front();
     std::reverse(arguments.begin(), arguments.end());
     try {
       app_.parse(arguments);
     } catch (const CLI::ParseError& error) {
       if (error.get_exit_code() == 0) return app_.exit(error, out, err);
       const std::vector<CLI::App*> given = app_.get_subcommands();
+      const std::string fault = given.empty() && !first.starts_with('-')
+                                    ? cat("no command is named ", in_quotes(first))
+                                    : error.what();
       const std::string help =
           cat("; see wend ", given.empty() ? "" : given.front()->get_name() + " ", "--help");
-      return static_cast<int>(
-          refuse({cat(error.what(), hint, help)}, streams_of(out, err, surroundings)));
+      return static_cast<int>(refuse({cat(fault, hint, help)}, streams_of(out, err, surroundings)));
     }
     const Streams streams = streams_of(out, err, surroundings);
     if (command_ == nullptr) {

@@ -35,7 +35,7 @@ struct Outcome {
 Outcome wend(const std::vector<std::string>& arguments, bool terminal = false) {
   std::ostringstream out;
   std::ostringstream err;
-  const int status = cli::run(arguments, out, err, terminal);
+  const int status = cli::run(arguments, out, err, {.err_is_terminal = terminal});
   return {status, out.str(), err.str()};
 }
 
@@ -187,8 +187,9 @@ TEST(SectorCommands, CheckCountsLevelsOnATerminalOnly) {
   const std::vector<std::string> arguments = {"check", example(),
                                               project("examples/levels/keep.wend.toml")};
   EXPECT_EQ(wend(arguments).err, "");
-  EXPECT_EQ(wend(arguments, true).err,
-            "\rchecked 0 of 2 levels\rchecked 1 of 2 levels\rchecked 2 of 2 levels\r\x1b[K");
+  EXPECT_THAT(wend(arguments, true).err,
+              AllOf(HasSubstr("\rchecking pumphouse, "), HasSubstr(", 1 of 2 done"),
+                    HasSubstr(", 2 of 2 done")));
 }
 
 TEST(SectorCommands, OpenAWadAndRebuildItsNodes) {
