@@ -12,6 +12,14 @@ target_compile_options(wend_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(wend_tests PRIVATE
   wend::cli wend::formats wend::report nlohmann_json::nlohmann_json pugixml::pugixml
   GTest::gmock_main rapidcheck)
+# Left off in the release build, which thereby shows that each file includes what it needs.
+option(WEND_PRECOMPILE_GTEST "Compile the tests with a precompiled header" OFF)
+if(WEND_PRECOMPILE_GTEST)
+  target_precompile_headers(wend_tests PRIVATE
+    <algorithm> <cmath> <filesystem> <functional> <map> <random> <set> <span> <gmock/gmock.h>)
+  target_compile_options(wend_tests PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
 add_test(NAME wend_tests COMMAND wend_tests --gtest_brief=1)
 
 # Detour is the peer that says which pairs of points a mesh joins.
