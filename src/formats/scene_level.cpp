@@ -122,6 +122,7 @@ void read_movers(const Value& root, scene::Map& map) {
     if (table["axis"]) spinner.axis = triple_of(table["axis"]);
     spinner.rate = table["rate"].number_or(spinner.rate);
     layout.spinners.push_back(valid(spinner, table));
+    map.spinners.push_back(part_of(table));
   }
   for (const Value& table : tables_of(root["float_zone"], {}))
     layout.float_zones.push_back(zone_of(table));

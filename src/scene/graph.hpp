@@ -14,6 +14,7 @@ enum class Manner : std::uint8_t {
   walk,    ///< Straight, on foot or afloat.
   drop,
   ride,
+  dash,  ///< Past a spinner, when the moment has come.
   sent,  ///< Into a send-back that never tires.
 };
 
@@ -23,15 +24,17 @@ struct Link {
   std::uint32_t to = 0;
   Manner manner = Manner::walk;
   /// The send-back that it touches. For a ride, twice the elevator, plus 1 from its far end.
+  /// For a dash, the spinner.
   std::uint32_t thing = nowhere;
   Vec3 via = {};
-  /// The ends of a portal. For a ride, where the feet are at its start and end. For `sent`, `left`
-  /// is what to head for from `via`.
+  /// The ends of a portal. For a ride or a dash, where the feet are at its start and end. For
+  /// `sent`, `left` is what to head for from `via`.
   Vec3 left = {};
   Vec3 right = {};
 
   /// It can be taken at any time, and changes nothing.
   [[nodiscard]] bool is_free() const { return thing == nowhere; }
+  [[nodiscard]] bool is_timed() const { return manner == Manner::ride || manner == Manner::dash; }
 };
 
 /// A move that could be neither made nor ruled out.
@@ -60,6 +63,13 @@ struct Approach {
   Vec3 via;
   double distance = 0;
 };
+
+/// How many boxes of `Graph::keep_out` stand for each spinner, after one for each elevator.
+inline constexpr int spinner_poses = 72;
+
+/// Whether a body that sets out at full speed gets by a spinner that stands as `now`.
+[[nodiscard]] bool can_dash(const Setting& setting, const Spinner& spinner, const Box& now,
+                            Vec3 from, Vec3 to);
 
 /// How long a body is given to get on or off an elevator.
 [[nodiscard]] double boarding_seconds(const Build& build, Vec3 from, Vec3 to);

@@ -39,6 +39,7 @@ class Joiner {
 /// Each of these adds one kind of way to a graph.
 void add_polygons(Joiner& joiner);
 void add_cubes(Joiner& joiner);
+void add_dashes(Joiner& joiner);
 void add_rides(Joiner& joiner);
 void add_ledges(Joiner& joiner);
 /// Tries each lead of a survey, and keeps as doubts those that fail.

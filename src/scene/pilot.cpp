@@ -73,15 +73,12 @@ Trial Pilot::trace(Vec3 from, Vec3 to, bool as_played,
     if (floats != setting_.floats(stance.feet)) {
       nearest = infinity;
       trial.plain = false;
-      trial.delicate = true;
     }
     trial.fell = trial.fell || !stance.grounded;
     trial.steady = trial.steady && !trial.fell && gap <= build.radius / 2;
-    trial.plain = trial.plain && trial.steady && !stride.refused &&
-                  (floats || std::abs(stance.feet.y - before.y) <= length(shift) * build.grade);
-    trial.delicate =
-        trial.delicate || !trial.steady || stride.refused ||
-        (!floats && stance.feet.y - before.y > 0.75 * build.step + length(shift) * build.grade / 4);
+    trial.plain =
+        trial.plain && trial.steady && !stride.refused &&
+        (floats || std::abs(stance.feet.y - before.y) <= length(shift) * build.grade + build.skin);
     if (is_exposed(stance.feet) || !note_triggers(before, stance.feet, trial) ||
         setting_.kills(stance, stride)) {
       break;
@@ -95,9 +92,8 @@ Trial Pilot::trace(Vec3 from, Vec3 to, bool as_played,
 Trial Pilot::go(Vec3 from, Vec3 to) const {
   const auto unseen = [](const Stance&) {};
   const Trial rough = trace(from, to, false, unseen);
-  if (!rough.delicate || !rough.safe) return rough;
+  if (rough.plain || !rough.safe) return rough;
   Trial played = trace(from, to, true, unseen);
-  played.delicate = true;
   played.plain = false;
   return played;
 }

@@ -17,11 +17,9 @@ struct Trial {
   bool fell = false;
   /// Its middle was never far from the ground, so a small error would not have made it fall.
   bool steady = true;
-  /// Nothing turned it aside and it took no step, so it can go back the same way.
+  /// Nothing turned it aside, and it took no step and hung on no edge. It can then go back the same
+  /// way, and need not keep to the very same line.
   bool plain = true;
-  /// It rubbed a wall, hung on an edge or took a step near its limit, so it may fail on any other
-  /// line.
-  bool delicate = false;
   /// The send-back that it touched. One that never tires ends the trial.
   std::optional<std::uint32_t> trigger;
 };
@@ -34,7 +32,7 @@ class Pilot {
         std::span<const char> spent = {})
       : setting_(setting), solids_(solids), keep_out_(keep_out), spent_(spent) {}
 
-  /// To where the body has stood before. A delicate move is made again, frame by frame.
+  /// To where the body has stood before. A move that is not plain is made again, frame by frame.
   [[nodiscard]] Trial go(Vec3 from, Vec3 to) const;
   /// To within half a radius of a point whose height is only roughly known.
   [[nodiscard]] Trial go_near(Vec3 from, Vec3 to) const;

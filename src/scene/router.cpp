@@ -54,7 +54,9 @@ bool Router::search(const End& from, const End& to, LinkFilter allowed) {
     for (std::uint32_t i = graph_.first[stop]; i < graph_.first[stop + 1]; ++i) {
       const Link& link = graph_.links[i];
       RouteMemory::Visit& next = m.visits[link.to];
-      if ((next.stamp == m.stamp && next.cost <= cost) || !allowed(link)) continue;
+      const bool dead_end = graph_.first[link.to + 1] == graph_.first[link.to] + 1 &&
+                            graph_.links[graph_.first[link.to]].to == stop && link.to != to.stop;
+      if ((next.stamp == m.stamp && next.cost <= cost) || dead_end || !allowed(link)) continue;
       Vec3 at = link.manner == Manner::portal ? entry(link, here, to.via) : link.via;
       double total = cost + length(at - here);
       if (link.manner != Manner::portal && !graph_.is_polygon(link.to)) {
@@ -77,18 +79,18 @@ bool Router::search(const End& from, const End& to, LinkFilter allowed) {
 }
 
 // The funnel of Lee and Preparata, Networks 1984, restarted at each turn.
-void Router::pull(const End& from, const End& to) {
+void Router::pull(const End& from, const End& to, bool to_rehearse) {
   RouteMemory& m = memory_;
   m.chain.clear();
   m.gates.clear();
-  const auto pass = [&](Vec3 at, Vec3 left, Vec3 right, const Link* ride = nullptr) {
-    m.gates.push_back({left, right, static_cast<std::uint32_t>(m.chain.size())});
-    m.chain.push_back({at, ride});
+  const auto pass = [&](Vec3 at, Vec3 left, Vec3 right, const Link* timed = nullptr) {
+    m.gates.push_back({left, right, static_cast<std::uint32_t>(m.chain.size()), timed});
+    if (to_rehearse) m.chain.push_back({at, timed});
   };
-  const auto visit = [&](std::uint32_t stop, const Link* ride = nullptr) {
-    const Vec3 at = graph_.stops[stop];
-    if (!graph_.is_polygon(stop)) return pass(at, at, at, ride);
-    m.chain.push_back({at});
+  const auto visit = [&](std::uint32_t stop, const Link* timed = nullptr) {
+    const Vec3& at = graph_.stops[stop];
+    if (!graph_.is_polygon(stop)) return pass(at, at, at, timed);
+    if (to_rehearse) m.chain.push_back({at});
   };
   pass(from.at, from.at, from.at);
   pass(from.via, from.via, from.via);
@@ -96,7 +98,7 @@ void Router::pull(const End& from, const End& to) {
   for (const Link* link : m.links) {
     const bool portal = link->manner == Manner::portal;
     pass(link->via, portal ? link->left : link->via, portal ? link->right : link->via);
-    visit(link->to, link->manner == Manner::ride ? link : nullptr);
+    visit(link->to, link->is_timed() ? link : nullptr);
   }
   pass(to.via, to.via, to.via);
   pass(to.at, to.at, to.at);
@@ -105,7 +107,7 @@ void Router::pull(const End& from, const End& to) {
   std::size_t left = 0;
   std::size_t right = 0;
   const auto turn = [&](std::size_t gate, Vec3 at) {
-    m.turns.push_back({at, at, m.gates[gate].place});
+    m.turns.push_back({at, at, m.gates[gate].place, m.gates[gate].timed});
     return left = right = gate;
   };
   for (std::size_t i = 1, apex = 0; i < m.gates.size(); ++i) {
@@ -138,7 +140,7 @@ bool Router::walk_turns() {
   std::uint32_t place = 0;
   for (const RouteMemory::Gate& turn : std::span(m.turns).subspan(1)) {
     const Stretch& known = m.chain[turn.place];
-    if (known.ride != nullptr) {
+    if (known.timed != nullptr) {
       m.stretches.push_back(known);
     } else if (!attempt(turn.left, turn.left == known.to, turn.place > place + 1)) {
       while (place < turn.place) {
@@ -175,7 +177,7 @@ void Router::straighten_flights() {
   for (std::size_t i = 1; i < all.size(); ++i) {
     if (i + 1 < all.size() && graph_.setting.floats(all[i].to)) {
       const Trial trial = pilot_.go(all[kept].to, all[i + 1].to);
-      if (all[i].ride == nullptr && all[i + 1].ride == nullptr && trial.arrived && trial.plain &&
+      if (all[i].timed == nullptr && all[i + 1].timed == nullptr && trial.arrived && trial.plain &&
           !trial.trigger) {
         continue;
       }

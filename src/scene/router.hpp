@@ -15,10 +15,10 @@ struct End {
   Vec3 via;
 };
 
-/// A point to go straight to, or to ride to.
+/// A point to go straight to, or to come to by a timed link.
 struct Stretch {
   Vec3 to;
-  const Link* ride = nullptr;
+  const Link* timed = nullptr;
 };
 
 struct RouteMemory {
@@ -37,6 +37,7 @@ struct RouteMemory {
     Vec3 right;
     /// Its place in `chain`.
     std::uint32_t place = 0;
+    const Link* timed = nullptr;
   };
 
   std::uint32_t stamp = 0;
@@ -67,8 +68,8 @@ class Router {
   std::optional<End> end_at(Vec3 feet, bool arriving, FunctionRef<bool(std::uint32_t)> wanted);
   /// Leaves the links between two ends in `links`.
   bool search(const End& from, const End& to, LinkFilter allowed);
-  /// Pulls `links` taut, into `turns`.
-  void pull(const End& from, const End& to);
+  /// Pulls `links` taut, into `turns`. `chain` is filled only if it is `to_rehearse`.
+  void pull(const End& from, const End& to, bool to_rehearse = true);
   /// Walks `turns` into `stretches`, and falls back on `chain` wherever the body cannot.
   void rehearse(bool taut);
   /// Leaves out the cubes of `stretches` that the body can float straight past.

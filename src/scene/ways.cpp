@@ -14,9 +14,14 @@ RouteStatus find(const Graph& graph, Vec3 from, Vec3 to, bool rehearsed, RouteMe
   // Nothing if the body does not fit, and no stop if it is joined to none.
   const auto end_at = [&](Vec3 at, bool arriving) -> std::optional<End> {
     if (!is_sane(at)) return {};
-    const std::uint32_t polygon =
-        rehearsed ? nowhere : graph.ground.polygon_at(at, graph.setting.build.step);
-    if (polygon != nowhere) return End{polygon, at, at};
+    // The polygons' outline is only right to a cell, so a point that near one is taken to be on it.
+    for (const Vec2 aside : {Vec2{}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+      if (rehearsed) break;
+      const Build& build = graph.setting.build;
+      const std::uint32_t polygon =
+          graph.ground.polygon_at(at + raised(aside * (build.radius / 2), 0), build.step);
+      if (polygon != nowhere) return End{polygon, at, at};
+    }
     const std::optional<Stance> stance =
         graph.setting.settle(graph.solids, at, std::max(0.0, at.y - graph.setting.bottom));
     if (!stance) return {};
@@ -27,8 +32,9 @@ RouteStatus find(const Graph& graph, Vec3 from, Vec3 to, bool rehearsed, RouteMe
   if (!start) return RouteStatus::start_blocked;
   const std::optional<End> goal = end_at(to, true);
   if (!goal) return RouteStatus::goal_blocked;
-  const auto add = [&](Vec3 at, const Link* ride) {
-    if (ride != nullptr) memory.points.insert(memory.points.end(), {ride->left, ride->right});
+  const auto add = [&](Vec3 at, const Link* timed) {
+    if (timed != nullptr && timed->manner == Manner::ride)
+      memory.points.insert(memory.points.end(), {timed->left, timed->right});
     if (memory.points.empty() || memory.points.back() != at) memory.points.push_back(at);
   };
   if (start->stop == nowhere || goal->stop == nowhere ||
@@ -38,14 +44,13 @@ RouteStatus find(const Graph& graph, Vec3 from, Vec3 to, bool rehearsed, RouteMe
     memory.points = {start->at, goal->at};
     return RouteStatus::found;
   }
-  router.pull(*start, *goal);
+  router.pull(*start, *goal, rehearsed);
   if (rehearsed) {
     router.rehearse(true);
     router.straighten_flights();
-    for (const Stretch& stretch : memory.stretches) add(stretch.to, stretch.ride);
+    for (const Stretch& stretch : memory.stretches) add(stretch.to, stretch.timed);
   } else {
-    for (const RouteMemory::Gate& turn : memory.turns)
-      add(turn.left, memory.chain[turn.place].ride);
+    for (const RouteMemory::Gate& turn : memory.turns) add(turn.left, turn.timed);
   }
   return RouteStatus::found;
 }

@@ -23,12 +23,11 @@ std::vector<Box> swept_by(const Setting& setting) {
              margin * length(flat(axis));
     });
   }
-  constexpr int poses = 72;
   for (const Spinner& spinner : setting.spinners) {
-    const double between = length(spinner.box.half) * std::numbers::pi / poses;
-    for (int pose = 0; pose < poses; ++pose) {
+    const double between = length(spinner.box.half) * std::numbers::pi / spinner_poses;
+    for (int pose = 0; pose < spinner_poses; ++pose) {
       Box& box = boxes.emplace_back(spinner.box);
-      box.rotation = box.rotation.then(Rotation::about(spinner.axis, 360.0 * pose / poses));
+      box.rotation = box.rotation.then(Rotation::about(spinner.axis, 360.0 * pose / spinner_poses));
       grow(box, [&](Vec3 axis) {
         return between * length(cross(axis, spinner.axis)) / length(spinner.axis) +
                margin * length(flat(axis));
@@ -98,6 +97,7 @@ Result<Graph> Graph::weave(const Layout& layout, const Body& body, std::span<con
   Joiner joiner(graph);
   add_polygons(joiner);
   add_cubes(joiner);
+  add_dashes(joiner);
   add_rides(joiner);
   const auto anchor = [&](Vec3 feet) {
     const std::uint32_t stop = joiner.add_stop(feet);

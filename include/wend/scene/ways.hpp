@@ -40,9 +40,9 @@ class Ways {
   /// times as long as `over`.
   [[nodiscard]] Ways surveyed() const;
 
-  /// Finds a route that keeps out of spinners' reach and out of send-backs that never tire. Its
-  /// turns lie on Recast's outline of the ground, which is right to about half the body's radius.
-  /// Allocates nothing once `scratch` is warm.
+  /// Finds a route that keeps out of send-backs that never tire, and out of a spinner's reach
+  /// unless there is no way around it. Its turns lie on Recast's outline of the ground, which is
+  /// right to about half the body's radius. Allocates nothing once `scratch` is warm.
   RouteStatus route(Vec3 from, Vec3 to, RouteScratch& scratch) const;
   /// The same, but the body also walks from each point to the next, and the points are where it
   /// stood. This takes time in proportion to the route's length.

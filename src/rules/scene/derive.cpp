@@ -29,9 +29,10 @@ class Deriver {
 
   ThingId add_thing(std::string_view kind, std::size_t index, const Part& part, Vec3 at) {
     const std::string subject = part.name.empty() ? cat(kind, " ", index) : part.name;
-    const bool says_kind = lower(subject).starts_with(kind);
-    return web_.add(Thing{subject, says_kind ? subject : cat(kind, " ", subject), part.source, at,
-                          site_.map.name});
+    const std::string label = lower(part.name).starts_with(kind) ? part.name
+                              : part.name.empty()                ? std::string(kind)
+                                                                 : cat(kind, " ", part.name);
+    return web_.add(Thing{subject, label, part.source, at, site_.map.name});
   }
 
   /// Something that has no name but its place.
@@ -51,6 +52,9 @@ class Deriver {
       const Object& target = site_.targets[i];
       add_thing(i == site_.goal ? "goal" : name_of(target.role), i, target.part, target.at);
     }
+    for (std::size_t i = 0; i < layout.spinners.size(); ++i)
+      spinners_.push_back(
+          add_thing("spinner", i, site_.map.spinners[i], layout.spinners[i].box.centre));
     for (std::size_t i = 0; i < layout.elevators.size(); ++i)
       elevators_.push_back(
           add_thing("elevator", i, site_.map.elevators[i], layout.elevators[i].box.centre));
@@ -92,7 +96,8 @@ class Deriver {
   /// Links that come to the same are one leg.
   template <class Make>
   void share(const Link& link, NodeId to, bool sent, Make&& make) {
-    const std::tuple key(node(link.from), to, link.thing, link.manner == Manner::ride, sent);
+    const std::tuple key(node(link.from), to, link.thing,
+                         link.is_timed() ? link.manner : Manner::walk, sent);
     const auto [found, fresh] = legs_.try_emplace(key, site_.deeds.size());
     if (fresh) {
       Leg leg = make();
@@ -111,6 +116,10 @@ class Deriver {
       share(link, to, false, [&] {
         return Leg{.thing = spot("ledge", "the ledge", link.via), .how = Move::one_way};
       });
+    } else if (link.manner == Manner::dash) {
+      if (!leaves) return;
+      share(link, to, false,
+            [&] { return Leg{.thing = spinners_[link.thing], .how = Move::one_way}; });
     } else if (link.manner == Manner::ride || link.manner == Manner::sent) {
       if (!leaves) return;
       const bool sent = link.manner == Manner::sent;
@@ -175,9 +184,10 @@ class Deriver {
   const Graph& graph_;
   Web& web_;
   std::vector<ThingId> elevators_;
+  std::vector<ThingId> spinners_;
   std::vector<ThingId> send_backs_;
   std::vector<ActionId> counts_;
-  std::map<std::tuple<NodeId, NodeId, std::uint32_t, bool, bool>, std::size_t> legs_;
+  std::map<std::tuple<NodeId, NodeId, std::uint32_t, Manner, bool>, std::size_t> legs_;
 };
 
 }  // namespace

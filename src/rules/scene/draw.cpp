@@ -17,12 +17,15 @@ class Painter {
         graph_(*site.graph),
         ground_(graph_.ground),
         build_(graph_.setting.build),
-        all_(site.scene.solids().bounds()) {}
-
-  Picture run() && {
+        all_(site.scene.solids().bounds()) {
     const Vec3 size = all_.high - all_.low;
     picture_.unit = std::max(1.5 * build_.radius, std::max(size.x, size.z) / 48);
     find_storeys();
+  }
+
+  [[nodiscard]] Vec2 place(Vec3 at) const { return place(flat(at), storey_at(at.y)); }
+
+  Picture run() && {
     for (std::size_t storey = 0; storey < storeys_.size(); ++storey) draw_storey(storey);
     draw_moves();
     if (site_.start) mark(Ink::start, site_.start->at, "start");
@@ -117,8 +120,6 @@ class Painter {
     return at +
            Vec2{size.x * static_cast<double>(storey % row), size.z * static_cast<double>(line)};
   }
-  [[nodiscard]] Vec2 place(Vec3 at) const { return place(flat(at), storey_at(at.y)); }
-
   void add(Form form, Ink ink, std::span<const Vec2> points, std::size_t storey, NodeId node = {}) {
     Shape& shape = picture_.shapes.emplace_back(Shape{form, ink, {}, "", node});
     for (const Vec2 point : points) shape.points.push_back(place(point, storey));
@@ -156,7 +157,10 @@ class Painter {
             flat(ground_.corners[ground_.polygons[i].corners[shadow.count]]);
       add(Form::polygon, Ink::floor, shadow.shape(), storey, NodeId(site_.node_of[i]));
     }
-    const Heights band = {floor.low + build_.step, floor.high + build_.height};
+    Heights band = {floor.low + build_.step, floor.high + build_.height};
+    if (storey + 1 < storeys_.size())
+      band.high =
+          std::min(band.high, std::max(storeys_[storey + 1].low, floor.low + build_.height));
     for (const Face& face : graph_.solids.mesh->faces) {
       if (std::abs(face.normal.y) >= build_.upright) continue;
       const Shadow part = Patch{face.corners}.slice(band);
@@ -164,7 +168,8 @@ class Painter {
     }
     for (std::size_t i = 0; i < graph_.setting.still_boxes; ++i) {
       const Placed& box = graph_.solids.boxes[i];
-      if (box.bounds.high.y < floor.low - build_.step || box.bounds.low.y >= band.high) continue;
+      if (box.bounds.high.y < floor.low - build_.step / 2 || box.bounds.low.y >= band.high)
+        continue;
       const std::span<const Vec2> outline = box.outline.points();
       if (box.bounds.high.y <= band.low || is_passed(box, storey)) {
         add(Form::line, Ink::outline, outline, storey);
@@ -248,5 +253,13 @@ class Painter {
 }  // namespace
 
 Picture draw(const Site& site) { return Painter(site).run(); }
+
+std::vector<Vec2> on_picture(const Site& site, std::span<const Spot> spots) {
+  const Painter painter(site);
+  std::vector<Vec2> points;
+  points.reserve(spots.size());
+  for (const Spot& spot : spots) points.push_back(painter.place(spot.at));
+  return points;
+}
 
 }  // namespace wend::scene

@@ -80,8 +80,8 @@ class WayFinder {
     Waypoints points(graph_, pilot_, stage_.stance().feet);
     if (from->aboard != nullptr) points.alight(*from->aboard);
     for (const Stretch& stretch : memory_.stretches) {
-      if (stretch.ride != nullptr) {
-        points.ride(*stretch.ride);
+      if (stretch.timed != nullptr) {
+        points.take(*stretch.timed);
       } else {
         points.go(stretch.to);
       }
@@ -193,6 +193,10 @@ class SceneSim final : public Sim {
 
   [[nodiscard]] bool ready(std::uint32_t awaited) const override {
     return Waypoints::has_come(*site_.graph, stage_, awaited);
+  }
+
+  [[nodiscard]] std::vector<Vec2> on_picture(std::span<const Spot> spots) const override {
+    return scene::on_picture(site_, spots);
   }
 
   [[nodiscard]] Stature stature() const override {

@@ -102,6 +102,7 @@ Result<Site> Site::make(Map map, const LevelOptions& options) {
   if (!scene) return Error{scene.error().message, file};
   map.doors.resize(layout.doors.size(), {"", file});
   map.elevators.resize(layout.elevators.size(), {"", file});
+  map.spinners.resize(layout.spinners.size(), {"", file});
   map.send_backs.resize(layout.send_backs.size(), {"", file});
 
   About about = {map.name, map.file, "scene", "polygon", 3, {map.name}, map.guesses};

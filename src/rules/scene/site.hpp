@@ -60,6 +60,7 @@ struct Site {
 /// Fills in the web and all that follows it.
 void derive(Site& site);
 [[nodiscard]] Picture draw(const Site& site);
+[[nodiscard]] std::vector<Vec2> on_picture(const Site& site, std::span<const Spot> spots);
 [[nodiscard]] std::unique_ptr<Sim> make_sim(const Site& site);
 
 }  // namespace wend::scene

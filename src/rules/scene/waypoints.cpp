@@ -9,12 +9,18 @@ constexpr double exactly = 5e-4;
 }  // namespace
 
 // What is awaited is numbered from 1: the doors, and then two for each link, of which the first is
-// the elevator at the link's start.
+// the moment to set out on it.
 
 bool Waypoints::has_come(const Graph& graph, const Stage& stage, std::uint32_t awaited) {
   const std::size_t doors = graph.setting.doors.size();
   if (awaited <= doors) return stage.is_open(awaited - 1);
   const Link& link = graph.links[(awaited - 1 - doors) / 2];
+  if (link.manner == Manner::dash) {
+    const Setting& setting = graph.setting;
+    const BoxId id(setting.still_boxes + doors + setting.elevators.size() + link.thing);
+    return can_dash(setting, setting.spinners[link.thing], stage.scene().box(id), link.left,
+                    link.right);
+  }
   const bool boarding = (awaited - 1 - doors) % 2 == 0;
   const double needed =
       boarding ? boarding_seconds(graph.setting.build, link.via, link.left)
@@ -34,7 +40,7 @@ void Waypoints::go(Vec3 to) {
   const double radius = setting.build.radius;
   std::vector<bool> awaited(setting.doors.size());
   // A delicate move begins exactly where it was rehearsed, and keeps to its line.
-  const bool delicate = pilot_.go(at_, to).delicate;
+  const bool delicate = !pilot_.go(at_, to).plain;
   const std::size_t first = points_.empty() ? 0 : points_.size() - 1;
   pilot_.trace(at_, to, delicate, [&](const Stance& stance) {
     if (!stance.grounded) return;
@@ -56,24 +62,33 @@ void Waypoints::go(Vec3 to) {
     points_[i].within = exactly * radius;
 }
 
-void Waypoints::await_elevator(Vec3 at, const Link& link, bool boarding) {
-  const Elevator& elevator = graph_.setting.elevators[link.thing / 2];
+void Waypoints::await(Vec3 at, const Link& link, bool boarding) {
   const auto index = static_cast<std::size_t>(&link - graph_.links.data());
   Waypoint& point = add(at);
   point.awaits =
       static_cast<std::uint32_t>(1 + graph_.setting.doors.size() + 2 * index + (boarding ? 0 : 1));
-  point.delay =
-      static_cast<std::uint32_t>(2 * (elevator.seconds + elevator.wait) / Stage::frame_seconds);
+  double seconds = 0;
+  if (link.manner == Manner::dash) {
+    seconds = 360 / std::abs(graph_.setting.spinners[link.thing].rate);
+  } else {
+    const Elevator& elevator = graph_.setting.elevators[link.thing / 2];
+    seconds = 2 * (elevator.seconds + elevator.wait);
+  }
+  point.delay = static_cast<std::uint32_t>(seconds / Stage::frame_seconds);
 }
 
-void Waypoints::ride(const Link& link) {
-  await_elevator(link.via, link, true);
+void Waypoints::take(const Link& link) {
+  await(link.via, link, true);
+  if (link.manner == Manner::dash) {
+    points_.back().within = exactly * graph_.setting.build.radius;
+    return charge(link.right);
+  }
   at_ = link.left;
   alight(link);
 }
 
 void Waypoints::alight(const Link& link) {
-  await_elevator(at_, link, false);
+  await(at_, link, false);
   add(graph_.stops[link.to]);
 }
 

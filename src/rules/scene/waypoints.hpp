@@ -7,18 +7,18 @@
 
 namespace wend::scene {
 
-/// Turns a rehearsed route into waypoints, with a wait before each door and each elevator.
+/// Turns a rehearsed route into waypoints, with a wait before each door, elevator and spinner.
 class Waypoints {
  public:
   Waypoints(const Graph& graph, const Pilot& pilot, Vec3 from)
       : graph_(graph), pilot_(pilot), at_(from) {}
 
   void go(Vec3 to);
-  /// From the deck where it begins.
-  void ride(const Link& link);
+  /// From the stop where it begins.
+  void take(const Link& link);
   /// From aboard the elevator.
   void alight(const Link& link);
-  /// Heads for a point without meaning to get there.
+  /// Heads straight for a point, unrehearsed.
   void charge(Vec3 to);
 
   [[nodiscard]] std::vector<Waypoint> finish() && { return std::move(points_); }
@@ -28,7 +28,7 @@ class Waypoints {
 
  private:
   Waypoint& add(Vec3 at);
-  void await_elevator(Vec3 at, const Link& link, bool boarding);
+  void await(Vec3 at, const Link& link, bool boarding);
 
   const Graph& graph_;
   const Pilot& pilot_;

@@ -112,9 +112,13 @@ TEST(SceneLevel, ASendBackMayBeTheOnlyWayOrBarIt) {
   EXPECT_EQ(judged(*scene_level(layout, {2, 0, 2}, {18, 0, 2})), Verdict::completable);
 }
 
-TEST(SceneLevel, ASpinnerThatFillsTheWayLeavesItInDoubt) {
+TEST(SceneLevel, ASpinnerThatFillsTheWayIsPassedInTimeOrLeavesItInDoubt) {
   Layout layout = {.boxes = doorway(4)};
   layout.spinners = {{block({9.9, 0, 5.2}, {10.1, 2, 8.8})}};
+  const auto level = scene_level(layout, {2, 0, 2}, {18, 0, 2});
+  EXPECT_EQ(judged(*level), Verdict::completable);
+  EXPECT_THAT(events_of(checked(*level).plan), Contains(HasSubstr("spinner")));
+  layout.spinners[0].rate = 900;
   EXPECT_EQ(judged(*scene_level(layout, {2, 0, 2}, {18, 0, 2})), Verdict::unknown);
 }
 

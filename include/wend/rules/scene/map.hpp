@@ -51,6 +51,7 @@ struct Map {
   /// In the order of the layout's lists. They may be shorter.
   std::vector<Part> doors;
   std::vector<Part> elevators;
+  std::vector<Part> spinners;
   std::vector<Part> send_backs;
   std::vector<std::string> guesses;
   std::vector<Waiver> waivers;
