@@ -68,6 +68,8 @@ Trial Pilot::trace(Vec3 from, Vec3 to, bool as_played,
     } else {
       nearest = infinity;
     }
+    // What a long stride takes for a slope may be a step to the shorter ones of play.
+    const double gentle = std::min(length(shift), played) * build.grade + build.skin;
     const Vec3 before = stance.feet;
     const Stride stride = setting_.move(solids_, stance, shift, seconds, gap);
     if (floats != setting_.floats(stance.feet)) {
@@ -76,9 +78,8 @@ Trial Pilot::trace(Vec3 from, Vec3 to, bool as_played,
     }
     trial.fell = trial.fell || !stance.grounded;
     trial.steady = trial.steady && !trial.fell && gap <= build.radius / 2;
-    trial.plain =
-        trial.plain && trial.steady && !stride.refused &&
-        (floats || std::abs(stance.feet.y - before.y) <= length(shift) * build.grade + build.skin);
+    trial.plain = trial.plain && trial.steady && !stride.refused &&
+                  (floats || std::abs(stance.feet.y - before.y) <= gentle);
     if (is_exposed(stance.feet) || !note_triggers(before, stance.feet, trial) ||
         setting_.kills(stance, stride)) {
       break;
