@@ -121,7 +121,8 @@ class NodeReader {
     const std::size_t mesh = index_into(node["mesh"], data_.root()["meshes"], "mesh");
     if (!meshes_.contains(mesh)) meshes_[mesh] = data_.triangles_of(mesh);
     std::vector<scene::Triangle> triangles = meshes_[mesh];
-    if ((count_ += triangles.size()) > most_triangles)
+    count_ += triangles.size();
+    if (count_ > most_triangles)
       node.refuse(cat("a scene may have at most ", most_triangles, " triangles"));
     const bool mirrored = dot(cross(to_world.axes.x, to_world.axes.y), to_world.axes.z) < 0;
     for (scene::Triangle& triangle : triangles) {

@@ -47,7 +47,8 @@ void add_ledges(Joiner& joiner) {
       const Vec3 a = ground.corners[polygon.corners[n]];
       const Vec3 b = ground.corners[polygon.corners[(n + 1) % polygon.count]];
       const Vec2 edge = flat(b - a);
-      if ((run[components.of[i]] += length(edge)) < spacing) continue;
+      run[components.of[i]] += length(edge);
+      if (run[components.of[i]] < spacing) continue;
       run[components.of[i]] = 0;
       Vec3 at = (a + b) / 2;
       at.y = ground.height_of(i, at);
