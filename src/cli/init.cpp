@@ -97,6 +97,20 @@ std::string guessed_starts(const formats::Opened& opened) {
   return text;
 }
 
+/// A comment on the rules further up that the new file will hide, if there are any.
+std::string hidden_rules(const fs::path& path) {
+  std::error_code error;
+  fs::path up = "wend.toml";
+  for (fs::path folder = fs::canonical(path, error); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    up = ".." / up;
+    if (fs::exists(folder / "wend.toml", error))
+      return cat("# For the maps in this folder, this file takes the place of ",
+                 up.generic_string(), ".\n");
+  }
+  return "";
+}
+
 constexpr std::string_view waiver_sample =
     "\n# To set aside a finding that is intended:\n"
     "# [[waiver]]\n# rule = \"item-unreachable\"\n# subject = \"object 31\"\n"
@@ -128,7 +142,7 @@ Status run_init(const Request& request, Streams streams) {
   for (const Error& failure : opened.errors) refuse(failure, streams);
   if (opened.levels.empty()) return Status::bad_input;
 
-  text += cat(guessed_starts(opened), waiver_sample);
+  text = cat(hidden_rules(path), text, guessed_starts(opened), waiver_sample);
   if (const Result<void> written = write_file(file, text); !written)
     return refuse(written.error(), streams);
   streams.out << (request.json() ? report::written_json(file.generic_string(), opened.errors)

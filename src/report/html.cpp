@@ -228,7 +228,8 @@ class Sheet {
       // Each frame as a move from the last, which takes a few digits.
       std::vector<std::int64_t> moves;
       std::pair<std::int64_t, std::int64_t> last;
-      for (const Vec2 point : (*sim)->on_picture(play.spots)) {
+      const std::vector<Vec2> points = (*sim)->on_picture(play.spots);
+      for (const Vec2 point : points) {
         const auto next = whole(point);
         moves.insert(moves.end(), {next.first - last.first, next.second - last.second});
         last = next;
@@ -239,7 +240,7 @@ class Sheet {
         decisions.push_back(Json::array({decision.frame, printable(decision.text)}));
       plays.push_back({{"name", printable(name)},
                        {"moves", moves},
-                       {"landings", play.landings},
+                       {"landings", breaks_in(play, points)},
                        {"decisions", std::move(decisions)}});
     };
     for (std::size_t i = 0; i < walked.walk.playthroughs.size(); ++i)

@@ -77,6 +77,19 @@ std::optional<Vec2> place_of(const Finding& finding, const Web& web, const Pictu
   return {};
 }
 
+std::vector<std::size_t> breaks_in(const Playthrough& play, std::span<const Vec2> points) {
+  // No picture stretches a move this much.
+  constexpr double stretch = 8;
+  std::vector<std::size_t> breaks;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    if (std::binary_search(play.landings.begin(), play.landings.end(), i) ||
+        length(points[i] - points[i - 1]) >
+            stretch * length(play.spots[i].at - play.spots[i - 1].at))
+      breaks.push_back(i);
+  }
+  return breaks;
+}
+
 Vec2 middle_of(std::span<const Vec2> corners) {
   Vec2 sum;
   for (const Vec2 corner : corners) sum = sum + corner;

@@ -20,6 +20,10 @@ namespace wend::report {
 [[nodiscard]] std::vector<Vec2> clockwise(std::vector<Vec2> corners);
 /// Their mean. There must be some.
 [[nodiscard]] Vec2 middle_of(std::span<const Vec2> corners);
+/// The frames at which a body's line starts afresh: after a warp, or where the picture goes on in
+/// another panel. `points` are the playthrough's spots on the picture.
+[[nodiscard]] std::vector<std::size_t> breaks_in(const Playthrough& play,
+                                                 std::span<const Vec2> points);
 /// Where a finding is drawn, if it is about anything in the picture.
 [[nodiscard]] std::optional<Vec2> place_of(const Finding& finding, const Web& web,
                                            const Picture& picture);

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "report/inks.hpp"
 #include "report/lines.hpp"
 #include "report/report.hpp"
 
@@ -62,9 +63,9 @@ std::vector<std::vector<Vec2>> trails_of(const Walk& walk, const Sim& sim) {
   std::vector<std::vector<Vec2>> trails;
   for (const Playthrough& play : walk.playthroughs) {
     const std::vector<Vec2> points = sim.on_picture(play.spots);
+    const std::vector<std::size_t> breaks = breaks_in(play, points);
     for (std::size_t i = 0; i < points.size(); ++i) {
-      if (i == 0 || std::binary_search(play.landings.begin(), play.landings.end(), i))
-        trails.emplace_back();
+      if (i == 0 || std::binary_search(breaks.begin(), breaks.end(), i)) trails.emplace_back();
       std::vector<Vec2>& trail = trails.back();
       if (!trail.empty() && trail.back() == points[i]) continue;
       // Only the turns are kept.

@@ -75,6 +75,18 @@ TEST(CommandLine, AWalkIsDrawnFromTheStartsMarkToTheExits) {
   }
 }
 
+TEST(CommandLine, AWalksLineIsNotDrawnAcrossFromOneStoreysPanelToAnother) {
+  const Folder folder;
+  const std::string output = folder.path() / "walk.svg";
+  for (const auto& [name, lines] : {std::pair("1-hangar", 1U), {"5-decks", 2U}}) {
+    const std::string file = project(cat("examples/levels/station/", name, ".wend.toml"));
+    ASSERT_EQ(wend({"draw", file, "--walk", "--straight", "-o", output}).status, 0);
+    pugi::xml_document drawing;
+    ASSERT_TRUE(drawing.load_file(output.c_str()));
+    EXPECT_EQ(drawing.select_nodes("//path[@class='walk']").size(), lines) << name;
+  }
+}
+
 TEST(CommandLine, ExitStatusTellsTheWorstOutcome) {
   Folder folder;
   const std::string good = level_file(folder, "good", "SE");

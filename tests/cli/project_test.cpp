@@ -39,6 +39,8 @@ TEST(Init, GuessesWarpsAndStartsAndNeverOverwrites) {
   folder.write("wend.toml", "# mine");
   EXPECT_THAT(wend({"init", folder.path()}).err, HasSubstr("exists already"));
   EXPECT_EQ(contents(folder.path() / "wend.toml"), "# mine");
+  ASSERT_EQ(wend({"init", folder.path() / "maps"}).status, 0);
+  EXPECT_THAT(contents(folder.path() / "maps/wend.toml"), HasSubstr("the place of ../wend.toml"));
 }
 
 TEST(Init, LeavesNothingInAFolderWithoutLevels) {
@@ -260,21 +262,21 @@ TEST(Shards, SplitTheMapsOfOneWad) {
 class Annotations : public testing::Test {
  protected:
   Annotations() {
-    folder_.write("a, b/50%.wend.toml",
-                  "version = 1\n[tiles]\nmap = '''\nES>.#g#h'''\n[legend]\n"
-                  "g = {class = 'item', name = \"[x](1){0}%0A\\n::error::\"}\nh = {class = 'item', "
-                  "name = 'h'}\n"
-                  "[[waiver]]\nrule = 'item-unreachable'\nsubject = 'h'\nreason = 'For show.'");
-    level_file(folder_, "void", ".E");
-    level_file(folder_, "yard", "S#*");
+    folder.write("a, b/50%.wend.toml",
+                 "version = 1\n[tiles]\nmap = '''\nES>.#g#h'''\n[legend]\n"
+                 "g = {class = 'item', name = \"[x](1){0}%0A\\n::error::\"}\nh = {class = 'item', "
+                 "name = 'h'}\n"
+                 "[[waiver]]\nrule = 'item-unreachable'\nsubject = 'h'\nreason = 'For show.'");
+    level_file(folder, "void", ".E");
+    level_file(folder, "yard", "S#*");
   }
 
-  Folder folder_;
-  Inside inside_{folder_.path()};
+  Folder folder;
+  Inside inside{folder.path()};
 };
 
 TEST_F(Annotations, SarifHasEachFindingWithItsPlace) {
-  const Ran ran = wend({"check", folder_.path(), "gone.tmx", "--format", "sarif"});
+  const Ran ran = wend({"check", folder.path(), "gone.tmx", "--format", "sarif"});
   EXPECT_EQ(ran.status, 2);
   const json log = json::parse(ran.out);
   EXPECT_EQ(log["version"], "2.1.0");

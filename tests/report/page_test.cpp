@@ -45,7 +45,7 @@ TEST_F(Page, WorksInABrowser) {
   ASSERT_EQ(browser.value("$('#levels').children.length"), 5);
   for (int i = 1; i <= 5; ++i) {
     browser.click(cat("#levels .row:nth-child(", i, ")"));
-    EXPECT_GT(browser.value("Number($('#scrub').max)"), 0) << text("#name");
+    EXPECT_EQ(browser.value("!$('#player').hidden && $('#scrub').max > 0"), true) << text("#name");
   }
   ASSERT_EQ(text("#name"), "b");
 

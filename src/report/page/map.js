@@ -274,6 +274,10 @@ class MapView {
       if (!fills[name] || (name === 'wall' && !this.shows(name))) continue;
       pen.fillStyle = this.palette.fill(pen, this.shows(name) ? name : 'unsolved');
       pen.fill(fills[name]);
+      // A hairline hides the cracks that rounding leaves between pieces of floor.
+      pen.strokeStyle = pen.fillStyle;
+      pen.lineWidth = 0.5 / scale;
+      if (name === 'reached' && scale > 0.1) pen.stroke(fills[name]);
     }
     for (const [name, [colour, width, dashes = []]] of Object.entries(STROKES)) {
       if (!strokes[name] || !this.shows(name)) continue;
