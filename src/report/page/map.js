@@ -258,7 +258,6 @@ class MapView {
     const [width, height] = [this.width * stretch, this.height * stretch];
     pen.drawImage(this.backdrop, x - width / 2, y - height / 2, width, height);
     this.overlay(pen);
-    this.paintNames(pen);
   }
 
   shows(part) {
@@ -319,6 +318,7 @@ class MapView {
     }
   }
 
+  // Left to the overlay, which puts them over its rings and under its numbers.
   paintNames(pen) {
     if (!this.shown.has('things')) return;
     pen.font = `${clamp(12 * this.emphasis, 10, 13)}px system-ui, sans-serif`;

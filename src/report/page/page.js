@@ -89,7 +89,8 @@ class Player {
     this.body = part ? from.map((value, axis) => value + (to[axis] - value) * part) : from;
     byId('scrub').value = frame;
     byId('frame').textContent = `${frame} / ${this.last}`;
-    byId('decision').textContent = this.play.decisions.findLast(([at]) => at <= frame)?.[1] ?? '';
+    const decision = this.play.decisions.findLast(([at]) => at <= frame);
+    byId('decision').textContent = decision ? `Frame ${decision[0]}: ${decision[1]}` : '';
     if (frame > 0) this.map.keepInSight(this.body);
     this.map.refresh();
   }
@@ -288,6 +289,7 @@ class Page {
       pen.lineWidth = width;
       pen.stroke();
     }
+    map.paintNames(pen);
     pen.save();
     pen.font = 'bold 10px system-ui, sans-serif';
     pen.textAlign = 'center';
