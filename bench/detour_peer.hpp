@@ -8,8 +8,10 @@
 
 #include <wend/scene/scene.hpp>
 
+// NOLINTBEGIN(readability-identifier-naming): these are Detour's names.
 class dtNavMesh;
 class dtNavMeshQuery;
+// NOLINTEND(readability-identifier-naming)
 
 namespace wend::bench {
 

@@ -42,6 +42,7 @@ class Painter {
   /// level with such ground or with a place.
   [[nodiscard]] std::vector<std::uint32_t> shown_polygons() const {
     std::vector<search::Lists::Entry> legs;
+    legs.reserve(site_.web.legs().size());
     for (const Leg& leg : site_.web.legs()) legs.emplace_back(leg.from.index(), leg.to.index());
     const search::Lists next(site_.web.nodes().size(), legs);
     std::vector<bool> reached(next.size(), !site_.start);
