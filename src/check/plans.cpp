@@ -7,6 +7,13 @@
 #include <wend/base/assert.hpp>
 
 namespace wend::solver {
+namespace {
+
+bool is_only_assumed(const Action& action) {
+  return action.effect.empty() && !action.assumes.empty();
+}
+
+}  // namespace
 
 PlanWriter::PlanWriter(const Web& web, const Puzzle& puzzle)
     : web_(web), puzzle_(puzzle), came_by_(web.nodes().size()), state_(web), at_(web.start()) {
@@ -87,7 +94,7 @@ void PlanWriter::cross(LegId id) {
   plan_.steps.push_back({.leg = id});
   at_ = leg.to;
   const bool tells_itself = std::any_of(leg.forces.begin(), leg.forces.end(), [&](ActionId action) {
-    return web_[action].thing == leg.thing && !web_[action].effect.empty();
+    return web_[action].thing == leg.thing && !is_only_assumed(web_[action]);
   });
   const bool just_told = !plan_.events.empty() && plan_.events.back().thing == leg.thing;
   if (leg.thing && !tells_itself && !just_told) {
@@ -108,7 +115,7 @@ void PlanWriter::perform(ActionId id) {
   // A switch that moves several things is several actions.
   const bool just_told = !plan_.events.empty() && plan_.events.back().thing == action.thing &&
                          told_at_ == plan_.steps.size();
-  if (state_ != before && !just_told) tell(action.verb, action.thing);
+  if (!is_only_assumed(action) && !just_told) tell(action.verb, action.thing);
   if (!action.assumes.empty() &&
       std::count(assumes_.begin(), assumes_.end(), action.assumes) == 0) {
     assumes_.push_back(action.assumes);

@@ -323,6 +323,9 @@ class Parser {
     add_steering(app);
     add_batch(app);
     app.add_flag("--softlocks", request_.softlocks, "Also replay the way into each softlock");
+    app.add_option("--lmp", request_.demos,
+                   "Head for the exit, and write each Doom map's demo here")
+        ->type_name("DIR");
     app.add_option("--trace", request_.traces, "What to show of each playthrough, with commas")
         ->delimiter(',')
         ->allow_extra_args(false)

@@ -7,6 +7,7 @@
 #include "base/file.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "cli/demos.hpp"
 #include "cli/progress.hpp"
 #include "report/baseline.hpp"
 #include <wend/base/function_ref.hpp>
@@ -102,6 +103,10 @@ Result<report::Walked> walk_level(const Level& level, const Request& request, st
   const Web& web = walked.web;
   WalkOptions options = request.walk;
   options.budget = request.check.budget;
+  const bool demos = !request.demos.empty();
+  options.straight = options.straight || demos;
+  if (const Result<void> possible = demos ? can_record(level) : Result<void>(); !possible)
+    return possible.error();
   std::optional<Report> checked;
   if (options.straight || request.softlocks || !request.html.empty()) {
     checked = check(level, web, request.check);
@@ -114,7 +119,8 @@ Result<report::Walked> walk_level(const Level& level, const Request& request, st
   if (!checked) return walked;
   std::unique_ptr<Sim> sim;
   for (const Finding& finding : checked->findings) {
-    if (!request.softlocks || finding.witness.steps.empty()) continue;
+    const bool wanted = request.softlocks || (demos && finding.rule == "softlock");
+    if (!wanted || finding.witness.steps.empty()) continue;
     if (!sim) {
       Result<std::unique_ptr<Sim>> begun = level.play(web);
       if (!begun) return begun.error();
@@ -123,6 +129,10 @@ Result<report::Walked> walk_level(const Level& level, const Request& request, st
     Walk replayed = replay(*sim, web, finding.witness, options);
     walked.replays.push_back({finding, std::move(replayed)});
   }
+  if (const Result<void> written = demos ? write_demos(walked, request.demos) : Result<void>();
+      !written)
+    return written.error();
+  if (!request.softlocks) walked.replays.clear();
   if (!request.html.empty())
     sheet = report::html_sheet({&level, web, std::move(*checked)}, &walked);
   return walked;
@@ -205,6 +215,10 @@ Status run_check(const Request& request, Streams streams) {
 
 Status run_walk(const Request& request, Streams streams) {
   formats::Opened opened = open_all(request, streams);
+  if (const Result<void> apart =
+          request.demos.empty() ? Result<void>() : have_own_names(opened.levels);
+      !apart)
+    return refuse(apart.error(), streams);
   std::vector<std::optional<Result<report::Walked>>> results(opened.levels.size());
   std::vector<std::string> sheets(results.size());
   for_each_level(opened, "walking", request, streams, [&](std::size_t i) {

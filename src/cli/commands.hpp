@@ -49,6 +49,8 @@ struct Request {
   std::vector<std::string> traces;
   bool softlocks = false;
   bool draw_walk = false;
+  /// The folder for Doom demos, if they are wanted.
+  std::filesystem::path demos;
 };
 
 struct Streams {

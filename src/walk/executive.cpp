@@ -252,6 +252,15 @@ void Executive::ban(const Ban& part, const Aim& aim) {
     for (std::size_t i = 0; i < web_.actions().size(); ++i) consider({.action = ActionId(i)});
     for (std::size_t i = 0; i < web_.legs().size(); ++i) consider({.leg = LegId(i)});
   }
+  // The same where it is a leg that does it.
+  for (const ActionId action :
+       part.step.leg ? web_[part.step.leg].forces : std::vector<ActionId>()) {
+    if (web_[action].assumes.empty() || web_[action].effect.empty()) continue;
+    for (std::size_t i = 0; i < web_.legs().size(); ++i) {
+      const std::vector<ActionId>& forces = web_.legs()[i].forces;
+      if (std::count(forces.begin(), forces.end(), action) > 0) bans.push_back({{LegId(i)}});
+    }
+  }
   planner_.set_bans(std::move(bans));
   place_bans_.clear();
   last_ban_ = aim.trouble;

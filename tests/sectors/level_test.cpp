@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const fs::path& example() {
-  static const fs::path path = project("examples/doom/pumphouse.wend.toml");
+  static const fs::path path = project("examples/levels/pumphouse.wend.toml");
   return path;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 #include "base/text.hpp"
@@ -79,8 +80,11 @@ class ChartBuilder {
           finish(Chart::node_of(gate.from), {GateId(g), *guard, gate.sure && opening.sure});
       }
     }
-    for (const Race& race : find_races(survey_)) add_race(race);
+    const Races races = find_races(survey_);
+    for (const Race& race : races.all) add_race(race);
     add_start();
+    if (stage_.map().scripted) doubt_everything("scripts", "the map's scripts");
+    if (!races.complete) doubt_everything("races", "more moving parts than can be followed");
     add_places();
   }
 
@@ -110,7 +114,8 @@ class ChartBuilder {
   }
 
   [[nodiscard]] Vec2 middle_of(RegionId region) const {
-    return Lattice::sample_at(survey_.lattice[survey_[region].largest].middle);
+    const Vec2 middle = survey_.lattice[survey_[region].largest].middle;
+    return {std::round(middle.x), std::round(middle.y)};
   }
 
   void add_regions() {
@@ -159,7 +164,7 @@ class ChartBuilder {
   }
 
   ThingId thing_of(LineId id) {
-    const auto [entry, fresh] = line_things_.try_emplace(id);
+    const auto [entry, fresh] = made_.line_things_.try_emplace(id);
     if (fresh) {
       const sectors::Line& line = stage_.plan().lines[id.index()];
       const Vec2 middle =
@@ -204,8 +209,7 @@ class ChartBuilder {
       const auto bars = [&](const Test& test) { return test.var == mobility.part; };
       return std::any_of(guard.begin(), guard.end(), bars) ? 2 : 1;
     };
-    const std::vector<SectorId> moving =
-        survey_.conditions.sectors_of(survey_.conditions[gate.condition]);
+    const std::span<const SectorId> moving = survey_.conditions.sectors_of(gate.condition);
     if (moving.empty() || survey_.conditions.always(gate.condition))
       return thing_of_region(gate.to, "a drop into");
     const SectorId sector = *std::max_element(
@@ -359,7 +363,7 @@ class ChartBuilder {
       if (fresh) entry->second = add_node(gate.from, false, middle_of(gate.from));
       leg.to = entry->second;
       leg.thing = act.guard.empty() ? ThingId() : thing_of_move(gate, act.guard);
-      add_leg(std::move(leg), {});
+      add_leg(std::move(leg), act.gate);
       add_leg({.from = entry->second, .to = home}, {});
       touched_at_[gate.subject].insert(entry->second);
     } else {
@@ -380,6 +384,17 @@ class ChartBuilder {
       add_leg(std::move(leg), act.gate);
   }
 
+  // A lift or a timed door leaves no trace in the state, but it belongs in the order of play.
+  void tell_of(LineId line, Leg& leg) {
+    const Special& special = machinery_.mechanism_of(line)->special;
+    if (!actions_of(line).empty() || (special.trigger == Trigger::door && special.locks.empty()))
+      return;
+    const auto [entry, fresh] = tellings_.try_emplace(line);
+    if (fresh)
+      entry->second = web_.add(Action{.thing = thing_of(line), .verb = verb_for(special.trigger)});
+    leg.forces.push_back(entry->second);
+  }
+
   void add_race(const Race& race) {
     const Gate& first = survey_[race.acts.front().gate];
     const LineId cause = *std::find_if(first.lines.begin(), first.lines.end(), [&](LineId line) {
@@ -389,6 +404,7 @@ class ChartBuilder {
     for (const Act& act : std::span(race.acts).first(race.acts.size() - 1)) {
       const RegionId region = survey_[act.gate].to;
       Leg leg = leg_for(at, act);
+      if (&act == race.acts.data()) tell_of(cause, leg);
       // The guard and the lines are the same for all that share a node, and so is the deadline.
       const auto [entry, fresh] =
           laps_.try_emplace({at, region, act.guard, act.sure, survey_[act.gate].lines});
@@ -406,23 +422,36 @@ class ChartBuilder {
   }
 
   void add_start() {
-    if (survey_.lattice.gave_up()) {
-      made_.doubt_ = "the map is too large or too intricate to survey";
-    } else if (!survey_.start) {
-      made_.doubt_ = stage_.start() == nullptr ? "the map has no start for player 1"
-                                               : "the body does not fit at the start";
+    if (!survey_.start) {
+      if (stage_.start() == nullptr) return;
+      const ThingId why =
+          web_.add(Thing{"start",
+                         survey_.lattice.gave_up() ? "a map that is too intricate to survey"
+                                                   : "a start at which the body does not fit",
+                         stage_.map().source,
+                         {stage_.start()->at.x, stage_.start()->at.y, 0}});
+      return web_.set_start(anywhere(why));
     }
-    if (!survey_.start) return;
-    const NodeId home = Chart::node_of(survey_.region_of(survey_.lattice.at(*survey_.start)));
-    web_.set_start(home);
-    if (!stage_.map().scripted) return;
-    const ThingId script =
-        web_.add(Thing{"scripts", "the map's scripts", stage_.map().source, web_[home].at});
+    web_.set_start(Chart::node_of(survey_.region_of(survey_.lattice.at(*survey_.start))));
+  }
+
+  void doubt_everything(std::string subject, std::string label) {
+    const ThingId why = web_.add(Thing{std::move(subject), std::move(label), stage_.map().source});
     std::set<std::uint32_t> islands;
     for (std::size_t r = 0; r < survey_.regions.size(); ++r) {
       if (!islands.insert(survey_.island_of(RegionId(r))).second) continue;
-      add_leg({.from = NodeId(r), .to = anywhere(script), .thing = script, .sure = false}, {});
+      add_leg({.from = NodeId(r), .to = anywhere(why), .thing = why, .sure = false}, {});
     }
+  }
+
+  // Where any item may be had, by what is not modelled.
+  NodeId unknowable() {
+    if (!unknowable_) {
+      unknowable_ = add_node({}, false, {});
+      add_leg({.from = anywhere_, .to = unknowable_, .sure = false}, {});
+      add_leg({.from = unknowable_, .to = anywhere_, .sure = false}, {});
+    }
+    return unknowable_;
   }
 
   void add_places() {
@@ -437,6 +466,7 @@ class ChartBuilder {
       const Prize::Kind kind = survey_.prizes[i].kind;
       if (kind == Prize::Kind::last_sector) exit_at(ThingId(i));
       if (kind == Prize::Kind::last_sector || kind == Prize::Kind::unknown_line) continue;
+      if (anywhere_ && kind != Prize::Kind::goal) touched_at_[i].insert(unknowable());
       web_.add(Place{kind == Prize::Kind::goal ? PlaceKind::goal : PlaceKind::item,
                      ThingId(i),
                      {touched_at_[i].begin(), touched_at_[i].end()}});
@@ -450,11 +480,12 @@ class ChartBuilder {
   const Stage& stage_;
   const Machinery& machinery_;
   std::map<std::tuple<NodeId, NodeId, bool, Guard, std::vector<ActionId>>, std::size_t> legs_;
-  std::map<LineId, ThingId> line_things_;
+
   std::map<std::uint32_t, ThingId> boss_things_;
   std::map<std::tuple<SectorId, std::uint32_t, std::string_view>, ThingId> sector_things_;
   std::map<LineId, std::vector<ActionId>> line_actions_;
   std::map<std::uint32_t, std::vector<ActionId>> boss_actions_;
+  std::map<LineId, ActionId> tellings_;
   std::map<ThingId, ActionId> takings_;
   std::map<ThingId, NodeId> exits_;
   std::map<std::tuple<NodeId, NodeId, Guard, bool>, NodeId> nooks_;
@@ -464,12 +495,18 @@ class ChartBuilder {
   std::vector<std::vector<RegionId>> in_reach_;
   std::vector<std::set<NodeId>> touched_at_;
   NodeId anywhere_;
+  NodeId unknowable_;
   ActionId dash_;
 };
 
 Chart::Chart(std::shared_ptr<const Stage> stage, const ChartOptions& options)
     : stage_(std::move(stage)), survey_(*stage_, options) {
   ChartBuilder(*this).build();
+}
+
+ThingId Chart::thing_of(LineId line) const {
+  const auto found = line_things_.find(line);
+  return found == line_things_.end() ? ThingId() : found->second;
 }
 
 std::optional<std::uint32_t> Chart::prize_of(ThingId thing) const {

@@ -23,8 +23,7 @@ class Chart {
   Chart(std::shared_ptr<const Stage> stage, const ChartOptions& options);
 
   [[nodiscard]] const Web& web() const { return web_; }
-  /// Why the web has no start, if it has none.
-  [[nodiscard]] const std::string& doubt() const { return doubt_; }
+
   /// The node that has most of a sector's floor. Empty if the body fits nowhere in it.
   [[nodiscard]] NodeId node_in(SectorId sector) const { return node_in_[sector.index()]; }
 
@@ -35,6 +34,8 @@ class Chart {
   const Stop& operator[](NodeId node) const { return stops_[node.index()]; }
   /// The gates that a leg may be taken by. With none, it is taken by standing still.
   [[nodiscard]] std::span<const GateId> gates_of(LegId leg) const { return gates_of_[leg.index()]; }
+  /// Empty for a line that the web has no use for.
+  [[nodiscard]] ThingId thing_of(LineId line) const;
   /// An index into the survey's prizes.
   [[nodiscard]] std::optional<std::uint32_t> prize_of(ThingId thing) const;
 
@@ -44,8 +45,9 @@ class Chart {
   std::shared_ptr<const Stage> stage_;
   Survey survey_;
   Web web_;
-  std::string doubt_;
+
   std::vector<NodeId> node_in_;
+  std::map<LineId, ThingId> line_things_;
   std::vector<Stop> stops_;
   std::vector<std::vector<GateId>> gates_of_;
 };

@@ -7,6 +7,7 @@ namespace wend::doom {
 namespace {
 
 constexpr std::size_t most_mixes = 2048;
+constexpr std::size_t most_timed_mixes = 128;
 /// A floor that never stops is looked at this many times on its way.
 constexpr int phases = 16;
 
@@ -36,8 +37,9 @@ ConditionId Conditions::add(Condition condition) {
   }
   const auto [entry, fresh] = condition_ids_.try_emplace(condition, conditions_.size());
   if (fresh) {
-    rest_.push_back(work_out(condition, nullptr));
+    sectors_.push_back(sectors_of(condition));
     conditions_.push_back(std::move(condition));
+    rest_.push_back(work_out(entry->second, nullptr));
   }
   return entry->second;
 }
@@ -90,17 +92,33 @@ bool Conditions::holds(const Condition& condition, HeightsNow now) const {
 bool Conditions::holds_from_within(const Condition& condition, HeightsNow now) const {
   const Footing& from = (*this)[condition.from];
   if (from.moving.empty()) return holds(condition, now);
-  const Span here = span_of(condition.from, now);
-  // A rising floor stops when the head of whoever stands on it meets the ceiling.
-  int roof = from.fixed.ceiling;
-  for (const SectorId sector : from.moving) roof = std::min(roof, machinery_[sector].open);
-  return holds(condition, [&](SectorId sector) {
-    Span span = now(sector);
-    if (!std::binary_search(from.moving.begin(), from.moving.end(), sector)) return span;
-    if (span.ceiling - here.floor < build_.height) span.ceiling = machinery_[sector].open;
-    span.floor = std::min(span.floor, std::max(roof - build_.height, machinery_[sector].lowest));
-    return span;
-  });
+  Span here = span_of(condition.from, now);
+  if (here.ceiling - here.floor >= build_.height) return holds(condition, now);
+  std::vector<Span> spans;
+  spans.reserve(from.moving.size());
+  for (const SectorId sector : from.moving) spans.push_back(now(sector));
+  const auto yielded = [&](SectorId sector) {
+    const auto own = std::lower_bound(from.moving.begin(), from.moving.end(), sector);
+    return own != from.moving.end() && *own == sector ? spans[own - from.moving.begin()]
+                                                      : now(sector);
+  };
+  // What meets the body gives way, in this order: a door that reopens, a lift that turns back, any
+  // other ceiling, any other floor.
+  for (int turn = 0; turn < 4 && here.ceiling - here.floor < build_.height; ++turn) {
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      const Mobility& mobility = machinery_[from.moving[i]];
+      const bool low = spans[i].ceiling - here.floor < build_.height;
+      const bool high = here.ceiling - spans[i].floor < build_.height;
+      if (low && (turn == 2 || (turn == 0 && mobility.ceiling_away)))
+        spans[i].ceiling = mobility.open;
+      if (high && turn == 1)
+        spans[i].floor = std::min(spans[i].floor, mobility.floor_away.value_or(boundless));
+      if (high && turn == 3)
+        spans[i].floor = std::max(here.ceiling - build_.height, mobility.lowest);
+    }
+    here = span_of(condition.from, yielded);
+  }
+  return holds(condition, yielded);
 }
 
 bool Conditions::always(ConditionId id) const {
@@ -109,7 +127,7 @@ bool Conditions::always(ConditionId id) const {
 }
 
 std::vector<Opening> Conditions::openings(ConditionId id, const Run& run) const {
-  return work_out((*this)[id], &run);
+  return work_out(id, &run);
 }
 
 std::vector<SectorId> Conditions::sectors_of(const Condition& condition) const {
@@ -123,6 +141,15 @@ std::vector<SectorId> Conditions::sectors_of(const Condition& condition) const {
   return sectors;
 }
 
+std::size_t Conditions::states_of(ConditionId id) const {
+  std::set<VarId> parts;
+  for (const SectorId sector : sectors_of(id)) parts.insert(machinery_[sector].part);
+  std::size_t states = 1;
+  for (const VarId part : parts)
+    states = std::min(most_timed_mixes, states * machinery_.parts()[part.index()].stances.size());
+  return states;
+}
+
 bool Conditions::at_some_extreme(std::span<const SectorId> sectors,
                                  FunctionRef<bool(HeightsNow)> test) const {
   std::vector<std::vector<Span>> spans;
@@ -130,10 +157,11 @@ bool Conditions::at_some_extreme(std::span<const SectorId> sectors,
   for (const SectorId sector : sectors) {
     const Mobility& mobility = machinery_[sector];
     std::set<Span> known;
-    for (const std::vector<Pose>& poses : machinery_.parts()[mobility.part.index()].poses) {
-      const Pose& pose = poses[mobility.member];
-      for (const int floor : {pose.low.floor, mobility.lowest, mobility.highest}) {
-        for (const int ceiling : {pose.low.ceiling, mobility.open}) known.insert({floor, ceiling});
+    for (const std::vector<Stance>& stances : machinery_.parts()[mobility.part.index()].stances) {
+      const Stance& stance = stances[mobility.member];
+      for (const int floor : {stance.low.floor, mobility.lowest, mobility.highest}) {
+        for (const int ceiling : {stance.low.ceiling, mobility.open})
+          known.insert({floor, ceiling});
       }
     }
     spans.emplace_back(known.begin(), known.end());
@@ -162,34 +190,42 @@ bool Conditions::level_with(FootingId a, FootingId b) const {
          });
 }
 
-std::vector<Opening> Conditions::work_out(const Condition& condition, const Run* run) const {
+std::vector<Opening> Conditions::work_out(ConditionId id, const Run* run) const {
   struct Mover {
     const Mobility* mobility = nullptr;
     std::size_t axis = 0;
     std::vector<const Stroke*> strokes;
   };
-  const std::vector<SectorId> sectors = sectors_of(condition);
+  const Condition& condition = (*this)[id];
+  const std::span<const SectorId> sectors = sectors_of(id);
   std::vector<Mover> movers;
   std::vector<Axis> axes;
-  bool clocked = false;
+  // Whether something else may happen to stand open: by a clock, or in a run of its own.
+  bool chancy = false;
   bool timed = false;
   for (const SectorId sector : sectors) {
     Mover mover{&machinery_[sector]};
     if (mover.mobility->wild) return {{.sure = false}};
-    clocked = clocked || mover.mobility->clocked;
+
     const VarId part = mover.mobility->part;
     while (mover.axis < axes.size() && axes[mover.axis].var != part) ++mover.axis;
     if (mover.axis == axes.size()) {
       axes.push_back(
-          {part, static_cast<std::uint32_t>(machinery_.parts()[part.index()].poses.size())});
+          {part, static_cast<std::uint32_t>(machinery_.parts()[part.index()].stances.size())});
     }
     for (const Stroke& stroke : run != nullptr ? run->strokes : std::span<const Stroke>()) {
       if (stroke.motion.sector == sector) mover.strokes.push_back(&stroke);
     }
     timed = timed || !mover.strokes.empty();
+    const bool may_be_away = mover.mobility->floor_away || mover.mobility->ceiling_away;
+    chancy = chancy || mover.mobility->clocked ||
+             (run != nullptr && mover.strokes.empty() && may_be_away);
     movers.push_back(std::move(mover));
   }
-  if (mixes_of(axes, most_mixes) > most_mixes) return {{.sure = false}};
+  const std::size_t most = timed ? most_timed_mixes : most_mixes;
+  if (mixes_of(axes, most) > most && timed)
+    return {{.when = ~std::uint64_t{0} >> 1, .sure = false}};
+  if (mixes_of(axes, most) > most) return {{.sure = false}};
 
   std::vector<Span> spans(sectors.size());
   const auto now = [&](SectorId sector) {
@@ -200,11 +236,15 @@ std::vector<Opening> Conditions::work_out(const Condition& condition, const Run*
       bool cycles = false;
       for (std::size_t i = 0; i < movers.size(); ++i) {
         const Mobility& mobility = *movers[i].mobility;
-        const Pose& pose =
-            machinery_.parts()[mobility.part.index()].poses[mix[movers[i].axis]][mobility.member];
-        cycles = cycles || pose.low.floor != pose.high.floor;
-        spans[i] = {pose.low.floor + (pose.high.floor - pose.low.floor) * phase / phases,
-                    ajar && mobility.clocked ? mobility.open : pose.high.ceiling};
+        const Stance& stance =
+            machinery_.parts()[mobility.part.index()].stances[mix[movers[i].axis]][mobility.member];
+        cycles = cycles || stance.low.floor != stance.high.floor;
+        spans[i] = {stance.low.floor + (stance.high.floor - stance.low.floor) * phase / phases,
+                    ajar && mobility.clocked ? mobility.open : stance.high.ceiling};
+        if (ajar && run != nullptr && movers[i].strokes.empty()) {
+          spans[i] = {mobility.floor_away.value_or(spans[i].floor),
+                      std::max(mobility.ceiling_away.value_or(-boundless), spans[i].ceiling)};
+        }
         for (const Stroke* stroke : movers[i].strokes) {
           (stroke->motion.plane == Plane::floor ? spans[i].floor : spans[i].ceiling) =
               stroke->height_at(tic);
@@ -217,7 +257,7 @@ std::vector<Opening> Conditions::work_out(const Condition& condition, const Run*
   };
   std::vector<Opening> found;
   for (const bool ajar : {false, true}) {
-    if (ajar && !clocked) break;
+    if (ajar && !chancy) break;
     const auto when = [&](std::span<const std::uint8_t> mix) {
       if (!timed) return holds_at(mix, 0, ajar) ? ~std::uint64_t{0} : 0;
       std::uint64_t bits = 0;
@@ -227,8 +267,13 @@ std::vector<Opening> Conditions::work_out(const Condition& condition, const Run*
       }
       return bits;
     };
-    for (Cube& cube : tabulate(axes, when))
-      found.push_back({std::move(cube.guard), cube.answer, !ajar});
+    for (Cube& cube : tabulate(axes, when)) {
+      const auto same = [&](const Opening& sure) {
+        return sure.guard == cube.guard && (cube.answer & ~sure.when) == 0;
+      };
+      if (std::none_of(found.begin(), found.end(), same))
+        found.push_back({std::move(cube.guard), cube.answer, !ajar});
+    }
   }
   return found;
 }

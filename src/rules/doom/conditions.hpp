@@ -97,12 +97,17 @@ class Conditions {
 
   /// The moving sectors that it depends on, in ascending order.
   [[nodiscard]] std::vector<SectorId> sectors_of(const Condition& condition) const;
+  [[nodiscard]] std::span<const SectorId> sectors_of(ConditionId id) const {
+    return sectors_[id.index()];
+  }
+  /// About how many states of play tell apart for it.
+  [[nodiscard]] std::size_t states_of(ConditionId id) const;
   /// Whether `test` may hold with each of the sectors at one or other of its extremes.
   [[nodiscard]] bool at_some_extreme(std::span<const SectorId> sectors,
                                      FunctionRef<bool(HeightsNow)> test) const;
 
  private:
-  [[nodiscard]] std::vector<Opening> work_out(const Condition& condition, const Run* run) const;
+  [[nodiscard]] std::vector<Opening> work_out(ConditionId id, const Run* run) const;
   /// As `holds`, for a body that has come to stand on `from` and so keeps it from closing.
   [[nodiscard]] bool holds_from_within(const Condition& condition, HeightsNow now) const;
 
@@ -112,6 +117,7 @@ class Conditions {
   std::map<Footing, FootingId> footing_ids_;
   std::vector<Condition> conditions_;
   std::map<Condition, ConditionId> condition_ids_;
+  std::vector<std::vector<SectorId>> sectors_;
   std::vector<std::vector<Opening>> rest_;
 };
 

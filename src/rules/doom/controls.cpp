@@ -12,6 +12,8 @@ namespace {
 /// The last sample that is within the 64 units of the use ray.
 constexpr double use_range = 63.5;
 constexpr double shot_range = 2000;
+/// A line this near to where the body stands may lie on either side of it.
+constexpr double blur = 1.5;
 /// Above the feet.
 constexpr int gun_height = 36;
 
@@ -160,14 +162,14 @@ class Controls {
   template <class Found>
   void cast(Gate::Kind kind, Vec2 target, Vec2 direction, const Found& found) {
     const double range = kind == Gate::Kind::press ? use_range : shot_range;
-    meet_lines(target, direction, range);
+    meet_lines(target, direction, range + blur);
     std::vector<Clause> clauses;
     Footing slit;
     screens_.clear();
     std::size_t passed = 0;
     CellId last;
     for (double far = kind == Gate::Kind::press ? 3.5 : 4; far <= range; far += far < 64 ? 4 : 16) {
-      for (; passed < met_.size() && met_[passed].first <= far + 1; ++passed) {
+      for (; passed < met_.size() && met_[passed].first <= far + blur; ++passed) {
         if (!pass(kind, met_[passed].second, clauses, slit)) return;
       }
       const Vec2 at = target + direction * far;

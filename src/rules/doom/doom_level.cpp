@@ -8,6 +8,7 @@
 #include "rules/doom/chart.hpp"
 #include "rules/doom/draw.hpp"
 #include "rules/doom/gazetteer.hpp"
+#include "rules/doom/play.hpp"
 #include "rules/doom/specials.hpp"
 #include <wend/rules/doom/level.hpp>
 #include <wend/sectors/tree.hpp>
@@ -93,6 +94,27 @@ class DoomLevel final : public Level {
 
   [[nodiscard]] const About& about() const override { return about_; }
   [[nodiscard]] Web derive() const override { return Chart(stage_, chart_options_).web(); }
+
+  [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
+    const ChartOptions usual;
+    if (std::tie(chart_options_.radius, chart_options_.height, chart_options_.step) !=
+        std::tie(usual.radius, usual.height, usual.step))
+      return fault("only a body of the engine's own size can be played");
+    return begin_play(std::make_shared<const Chart>(stage_, chart_options_), chart_options_.start);
+  }
+
+  Result<std::string> demo(std::span<const Intent> intents) const {
+    const Slot slot = stage_->slot();
+    const std::string name = slot.episode > 0 ? cat("E", slot.episode, "M", slot.map)
+                                              : cat("MAP", slot.map < 10 ? "0" : "", slot.map);
+    if (!same_word(name, about_.name))
+      return fault("a demo can be only of a map named ExMy or MAPxx");
+    if (stage_->map().dialect != Dialect::doom || stage_->settings().compat != Compat::vanilla)
+      return fault("a demo can be only of a map under vanilla rules");
+    if (chart_options_.start) return fault("a demo can begin only at the map's own start");
+    Result<std::string> bytes = record(stage_, intents);
+    return bytes ? std::move(bytes) : fault(bytes.error().message);
+  }
 
   [[nodiscard]] Picture picture() const override {
     const Chart chart(stage_, chart_options_);
@@ -261,6 +283,12 @@ Result<std::unique_ptr<Level>> level_of(Map map, const Settings& settings,
   auto level = std::make_unique<DoomLevel>(std::move(map), settings, std::move(annotations));
   if (const Result<void> taken = level->take(options); !taken) return taken.error();
   return std::unique_ptr<Level>(std::move(level));
+}
+
+Result<std::string> demo_of(const Level& level, std::span<const Intent> intents) {
+  const auto* map = dynamic_cast<const DoomLevel*>(&level);
+  if (map == nullptr) return Error{"a demo can be only of a Doom map", {level.about().file}};
+  return map->demo(intents);
 }
 
 }  // namespace wend::doom

@@ -313,6 +313,21 @@ class LatticeBuilder {
     }
   }
 
+  // The engine tests only where a move ends, so a body slips between two corners that leave it no
+  // more than a point. `beside` and `beneath` are the pieces that may fill the other two quarters.
+  void meet_at_corner(const Piece& piece, const Piece& across, const Piece* beside,
+                      const Piece* beneath, Vec2 corner) {
+    const auto leads_round = [&](const Piece* other) {
+      return other != nullptr && other->from <= corner.x && corner.x <= other->to &&
+             (other->overlap == piece.overlap || other->overlap == across.overlap);
+    };
+    const bool on_left = piece.from == corner.x;
+    const bool square =
+        (on_left ? piece.left : piece.right) == 0 && (on_left ? across.right : across.left) == 0;
+    if (square && !leads_round(beside) && !leads_round(beneath))
+      meet(piece.cell, across.cell, corner, corner);
+  }
+
   void join_row(int y) {
     std::size_t first = 0;
     for (std::size_t i = 0; i < row_.size(); ++i) {
@@ -340,6 +355,14 @@ class LatticeBuilder {
       if (i > 0 && row_[i - 1].to == piece.from) {
         const Vec2 between{1.0 * piece.from, y + 0.5};
         meet(piece.cell, row_[i - 1].cell, between, between);
+      }
+      if (first > 0 && below_[first - 1].to == piece.from) {
+        meet_at_corner(piece, below_[first - 1], i > 0 ? &row_[i - 1] : nullptr,
+                       first < end ? &below_[first] : nullptr, {1.0 * piece.from, 1.0 * y});
+      }
+      if (end < below_.size() && below_[end].from == piece.to) {
+        meet_at_corner(piece, below_[end], i + 1 < row_.size() ? &row_[i + 1] : nullptr,
+                       first < end ? &below_[end - 1] : nullptr, {1.0 * piece.to, 1.0 * y});
       }
       made_.stretches_.push_back({piece.from, piece.cell});
       if (i + 1 == row_.size() || row_[i + 1].from != piece.to)

@@ -71,10 +71,6 @@ class Lattice {
   /// and its nearest sample.
   void around(Vec2 point, double range, FunctionRef<void(CellId, Vec2)> visit) const;
 
-  [[nodiscard]] static Vec2 sample_at(Vec2 point) {
-    return {std::floor(point.x) + 0.5, std::floor(point.y) + 0.5};
-  }
-
  private:
   friend class LatticeBuilder;
 

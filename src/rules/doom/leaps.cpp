@@ -17,7 +17,9 @@ constexpr double daring_thrust = 2;
 constexpr double grip = 0.90625;
 /// With the widest sidestep that the engine takes. Nothing further than this gives can be leapt.
 constexpr double fastest = 23.6;
-constexpr double longest_run_up = 256;
+constexpr double longest_run_up = 448;
+/// A daring leaper also minds their stride, so that the last one on the ledge ends near the brink.
+constexpr double minded_stride = 0.5;
 constexpr double stride = 4;
 constexpr double longest_flight = 1200;
 constexpr std::size_t most_kept = 8;
@@ -61,18 +63,20 @@ class Leaps {
     Vec2 outward{along.y, -along.x};
     if (dot(outward, lattice_[to].middle - lattice_[from].middle) < 0) outward = -outward;
     const double width = length(along);
-    const int points = static_cast<int>(width / 24) + 1;
+    const int points = static_cast<int>(width / 12) + 1;
     for (int i = 0; i < points; ++i) {
       const Vec2 brink = portal.p + along * ((i + 0.5) / points);
       const auto square = [](double x) {
-        return static_cast<std::uint64_t>(x / 16 + 4096) & 0x3FFF;
+        return static_cast<std::uint64_t>(x / 12 + 4096) & 0x3FFF;
       };
       const std::uint64_t key = std::uint64_t{lattice_[from].footing.index()} << 32 |
                                 (nearest_heading(outward) + 16) % 256 / 32 << 28 |
                                 square(brink.x) << 14 | square(brink.y);
       if (!tried_.insert(key).second) continue;
       for (int turn = 0; turn < 256; turn += 16) {
-        if (dot(heading(turn), outward) >= 0.3 * width) from_point(brink, heading(turn), from);
+        // Between the eight winds, each point looks a little to one side of the last.
+        const Vec2 direction = heading(turn % 32 == 0 ? turn : turn + (i % 3 - 1) * 8);
+        if (dot(direction, outward) >= 0.3 * width) from_point(brink, direction, from);
       }
     }
   }
@@ -117,6 +121,19 @@ class Leaps {
     }
   }
 
+  // Whether all that moves there is a door that opens for anyone, from either side.
+  [[nodiscard]] bool in_plain_door(CellId cell) const {
+    const std::vector<SectorId>& moving = footing_of(cell).moving;
+    if (moving.size() != 1) return false;
+    const std::span<const LineId> lines = survey_.stage.lines_of(moving.front());
+    return std::count_if(lines.begin(), lines.end(), [&](LineId line) {
+             const Mechanism* mechanism = survey_.machinery.mechanism_of(line);
+             return mechanism != nullptr && mechanism->special.trigger == Trigger::door &&
+                    mechanism->special.repeats && mechanism->special.locks.empty() &&
+                    survey_.stage.facing(line, 1) == moving.front();
+           }) > 1;
+  }
+
   [[nodiscard]] double run_up(Vec2 brink, Vec2 direction, CellId from) const {
     std::vector<LineId> lines;
     CellId last = from;
@@ -129,8 +146,9 @@ class Leaps {
       const int rise = floors_[last.index()].second - floors_[cell.index()].second;
       const RegionId there = survey_.region_of(cell);
       const RegionId here = survey_.region_of(last);
-      const bool joined = survey_.island_of(there) == survey_.island_of(here) &&
-                          (still || rise == 0 || there == here);
+      const bool joined = (survey_.island_of(there) == survey_.island_of(here) &&
+                           (still || rise == 0 || there == here)) ||
+                          (rise == 0 && in_plain_door(cell) != in_plain_door(last));
       const bool harmless = std::all_of(lines.begin(), lines.end(), [&](LineId line) {
         const Mechanism& mechanism = *survey_.machinery.mechanism_of(line);
         return mechanism.harmless && !mechanism.cases.empty();
@@ -197,7 +215,8 @@ class Leaps {
     for (const auto& [cell, far] : ray_) {
       const double speed = flight.crossing.speed;
       const int fallen = fall_before(static_cast<int>(
-          flight.sure ? std::ceil(far / speed) : std::max(0.0, far - stride) / speed));
+          flight.sure ? std::ceil(far / speed - (flight.daring ? minded_stride : 0))
+                      : std::max(0.0, far - stride) / speed));
       const Footing& footing = footing_of(cell);
       const int floor = floors_[cell.index()].first;
       least = std::max(least, floor - build.step + fallen);

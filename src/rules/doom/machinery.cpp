@@ -14,7 +14,11 @@ namespace {
 constexpr std::size_t most_values = 64;
 /// Of the parts that one part's targets are read from.
 constexpr std::size_t most_mixes = 256;
+/// Of one mechanism and one part. Past any of these limits a part is taken to go anywhere.
+constexpr std::size_t most_cases = 64;
 constexpr std::size_t most_joint_runs = 6;
+/// Times that a mechanism is tried in some state.
+constexpr std::size_t most_work = 300'000;
 constexpr int shuts_by_clock = 10;
 constexpr int opens_by_clock = 14;
 
@@ -30,12 +34,12 @@ double outward(const Stroke& stroke) {
 
 int& plane_of(Span& span, Plane plane) { return plane == Plane::floor ? span.floor : span.ceiling; }
 
-void apply(const Motion& motion, Pose& pose) {
+void apply(const Motion& motion, Stance& stance) {
   const int target = motion.target >> 16;
   const int rest = motion.cycle == Cycle::once ? target : motion.rest >> 16;
   const bool forever = motion.cycle == Cycle::forever;
-  plane_of(pose.low, motion.plane) = forever ? std::min(target, rest) : rest;
-  plane_of(pose.high, motion.plane) = forever ? std::max(target, rest) : rest;
+  plane_of(stance.low, motion.plane) = forever ? std::min(target, rest) : rest;
+  plane_of(stance.high, motion.plane) = forever ? std::max(target, rest) : rest;
 }
 
 bool same_way(const Stroke& a, const Stroke& b) {
@@ -89,7 +93,7 @@ class MachineryBuilder {
     for (const Part& part : made_.parts_) {
       made_.variables_.push_back(
           {cat("sector ", part.sectors.front().index()),
-           static_cast<std::uint8_t>(std::max<std::size_t>(2, part.poses.size()))});
+           static_cast<std::uint8_t>(std::max<std::size_t>(2, part.stances.size()))});
     }
     add_keys();
     for (Mechanism& mechanism : made_.mechanisms_) {
@@ -107,7 +111,7 @@ class MachineryBuilder {
   };
   /// What a mechanism does to one part in one state.
   struct Outcome {
-    std::vector<Pose> poses;
+    std::vector<Stance> stances;
     std::vector<Stroke> strokes;
   };
   /// By mechanism, the fewest times that it must have been set off.
@@ -138,7 +142,8 @@ class MachineryBuilder {
             const sectors::Sector& near = plan.sectors[other.index()];
             return Heights{to_fixed(near.floor), to_fixed(near.ceiling)};
           };
-          mobility.open = open_height(stage_, SectorId(made_.first_.size()), heights) >> 16;
+          mobility.open = std::max(
+              span.ceiling, open_height(stage_, SectorId(made_.first_.size()), heights) >> 16);
         }
         span.ceiling = span.floor;
       }
@@ -183,22 +188,25 @@ class MachineryBuilder {
         {.boss = Boss{brain->type, "the brain is destroyed", true}, .ends_level = true});
   }
 
-  [[nodiscard]] Pose pose_of(SectorId sector) const {
+  [[nodiscard]] Stance stance_of(SectorId sector) const {
     const Mobility& mobility = made_[sector];
     if (!mobility.part) return {made_.at_first(sector), made_.at_first(sector)};
     const std::uint32_t part = mobility.part.index();
-    return made_.parts_[part].poses[values_[part]][mobility.member];
+    return made_.parts_[part].stances[values_[part]][mobility.member];
   }
 
   // What the mechanism starts where the parts have `values_`.
   const std::vector<Motion>& motions(const Mechanism& mechanism, std::set<SectorId>* read) {
     const auto heights = [&](SectorId sector) {
       if (read != nullptr) read->insert(sector);
-      const Span span = pose_of(sector).high;
+      const Span span = stance_of(sector).high;
       return Heights{span.floor * one, span.ceiling * one};
     };
-    const auto busy = [&](SectorId sector) { return pose_of(sector).low != pose_of(sector).high; };
+    const auto busy = [&](SectorId sector) {
+      return stance_of(sector).low != stance_of(sector).high;
+    };
     motions_.clear();
+    ++work_;
     if (mechanism.boss) {
       if (!mechanism.boss->ends_level)
         motions_of(stage_, *mechanism.boss, {heights, busy}, motions_);
@@ -232,7 +240,7 @@ class MachineryBuilder {
       Part& part = made_.parts_[entry->second];
       mobility.member = static_cast<std::uint32_t>(part.sectors.size());
       part.sectors.emplace_back(s);
-      part.poses[0].push_back({made_.first_[s], made_.first_[s]});
+      part.stances[0].push_back({made_.first_[s], made_.first_[s]});
     }
     for (std::size_t m = 0; m < read.size(); ++m) {
       std::set<VarId> parts;
@@ -244,31 +252,31 @@ class MachineryBuilder {
   }
 
   [[nodiscard]] Axis axis(VarId part) const {
-    return {part, static_cast<std::uint32_t>(made_.parts_[part.index()].poses.size())};
+    return {part, static_cast<std::uint32_t>(made_.parts_[part.index()].stances.size())};
   }
 
   Outcome outcome(const Mechanism& mechanism, VarId part) {
-    Outcome result{made_.parts_[part.index()].poses[values_[part.index()]], {}};
+    Outcome result{made_.parts_[part.index()].stances[values_[part.index()]], {}};
     for (const Motion& motion : motions(mechanism, nullptr)) {
       if (made_[motion.sector].part != part) continue;
-      Pose& pose = result.poses[made_[motion.sector].member];
+      Stance& stance = result.stances[made_[motion.sector].member];
       // A floor that is raised again and again is no more of a wall for it.
-      const bool walled_up = pose.high.floor >= pose.high.ceiling && motion.plane == Plane::floor &&
-                             mechanism.special.repeats && motion.cycle == Cycle::once &&
-                             motion.target >> 16 > pose.high.floor;
-      const Stroke stroke{motion, plane_of(pose.high, motion.plane)};
+      const bool walled_up = stance.high.floor >= stance.high.ceiling &&
+                             motion.plane == Plane::floor && mechanism.special.repeats &&
+                             motion.cycle == Cycle::once && motion.target >> 16 > stance.high.floor;
+      const Stroke stroke{motion, plane_of(stance.high, motion.plane)};
       const bool idle = motion.target >> 16 == stroke.from &&
                         (motion.cycle == Cycle::once || motion.rest == motion.target);
       if (walled_up || idle) continue;
-      apply(motion, pose);
+      apply(motion, stance);
       result.strokes.push_back(stroke);
     }
     return result;
   }
 
   static bool same(const Outcome& a, const Outcome& b) {
-    return a.poses == b.poses && std::equal(a.strokes.begin(), a.strokes.end(), b.strokes.begin(),
-                                            b.strokes.end(), same_way);
+    return a.stances == b.stances && std::equal(a.strokes.begin(), a.strokes.end(),
+                                                b.strokes.begin(), b.strokes.end(), same_way);
   }
 
   // Whether `other` changes what happens to `part`, with the rest all at their first or last value.
@@ -298,21 +306,21 @@ class MachineryBuilder {
     }
   }
 
-  // The value at which the part stands in these poses, which is added if it is new.
-  std::uint8_t value_for(VarId var, const std::vector<Pose>& poses, std::uint8_t from,
+  // The value at which the part stands in these stances, which is added if it is new.
+  std::uint8_t value_for(VarId var, const std::vector<Stance>& stances, std::uint8_t from,
                          std::uint32_t m) {
-    std::vector<std::vector<Pose>>& known = made_.parts_[var.index()].poses;
+    std::vector<std::vector<Stance>>& known = made_.parts_[var.index()].stances;
     std::vector<Uses>& uses = uses_[var.index()];
     Uses spent = uses[from];
     ++spent[m];
     const auto value =
-        static_cast<std::size_t>(std::find(known.begin(), known.end(), poses) - known.begin());
+        static_cast<std::size_t>(std::find(known.begin(), known.end(), stances) - known.begin());
     if (value == most_values) {
       give_up_on(var);
       return from;
     }
     if (value == known.size()) {
-      known.push_back(poses);
+      known.push_back(stances);
       uses.push_back(spent);
       grew_ = true;
     }
@@ -330,6 +338,10 @@ class MachineryBuilder {
     mechanism.cases.clear();
     for (const VarId part : reach_[m].moves) {
       std::vector<Axis> axes = {axis(part)};
+      if (work_ > most_work) {
+        give_up_on(part);
+        continue;
+      }
       for (const VarId other : reach_[m].reads) {
         if (other == part || axis(other).values == 1 || !bears_on(m, part, other)) continue;
         axes.push_back(axis(other));
@@ -346,7 +358,7 @@ class MachineryBuilder {
         for (std::size_t i = 0; i < axes.size(); ++i) values_[axes[i].var.index()] = mix[i];
         Outcome result = outcome(mechanism, part);
         if (result.strokes.empty()) return std::size_t{0};
-        const std::uint8_t becomes = value_for(part, result.poses, mix[0], m);
+        const std::uint8_t becomes = value_for(part, result.stances, mix[0], m);
         for (std::size_t i = 0; i < outcomes.size(); ++i) {
           if (same(outcomes[i], result) && cases[i].changes == (becomes != mix[0])) return i + 1;
         }
@@ -355,7 +367,8 @@ class MachineryBuilder {
         return outcomes.size();
       });
       std::fill(values_.begin(), values_.end(), 0);
-      for (const Cube& cube : cubes) {
+      if (cubes.size() > most_cases) give_up_on(part);
+      for (const Cube& cube : std::span(cubes).first(std::min(cubes.size(), most_cases))) {
         mechanism.cases.push_back(cases[cube.answer - 1]);
         mechanism.cases.back().guard = cube.guard;
       }
@@ -396,6 +409,10 @@ class MachineryBuilder {
             mobility.highest = std::max(mobility.highest, end >> 16);
           }
         }
+        if (motion.cycle == Cycle::and_back && motion.target >> 16 != stroke.from) {
+          (motion.plane == Plane::floor ? mobility.floor_away : mobility.ceiling_away) =
+              motion.target >> 16;
+        }
         if (!motion.crushes) continue;
         mobility.crushes = true;
         for (const Prop& prop : stage_.props()) {
@@ -414,6 +431,7 @@ class MachineryBuilder {
       const std::optional<Guard> guard = both(run.guard, c.guard);
       if (!guard) return {};
       run.guard = *guard;
+      run.after.push_back({c.part, c.becomes});
       for (const Stroke& stroke : c.strokes) {
         run.strokes.push_back(stroke);
         run.tics = std::max(run.tics, stroke.tics());
@@ -508,6 +526,7 @@ class MachineryBuilder {
   std::vector<std::uint8_t> values_;
   std::vector<Motion> motions_;
   bool grew_ = false;
+  std::size_t work_ = 0;
 };
 
 Machinery::Machinery(const Stage& stage) { MachineryBuilder(stage, *this).build(); }

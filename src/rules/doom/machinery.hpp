@@ -23,18 +23,18 @@ struct Span {
 }
 
 /// How a sector stands when left alone. It keeps going between the two if they differ.
-struct Pose {
+struct Stance {
   Span low;
   Span high;
 
-  friend constexpr auto operator<=>(const Pose&, const Pose&) = default;
+  friend constexpr auto operator<=>(const Stance&, const Stance&) = default;
 };
 
 /// Sectors that the same lines move. Part `i` is variable `i` of the web.
 struct Part {
   std::vector<SectorId> sectors;
-  /// For each value, the pose of each sector. Value 0 is how play begins.
-  std::vector<std::vector<Pose>> poses;
+  /// For each value, the stance of each sector. Value 0 is how play begins.
+  std::vector<std::vector<Stance>> stances;
 };
 
 /// A motion, and the height that it sets out from.
@@ -60,6 +60,10 @@ struct Run {
   Guard guard;
   std::vector<Stroke> strokes;
   double tics = 0;
+  /// What the parts that it moves come to.
+  std::vector<Assign> after;
+
+  [[nodiscard]] bool returns() const { return strokes.front().motion.cycle == Cycle::and_back; }
 };
 
 /// Lines that all do the same to the same sectors, or else the death of a boss.
@@ -86,6 +90,9 @@ struct Mobility {
   /// The lowest and highest that its floor gets.
   int lowest = 0;
   int highest = 0;
+  /// Where its floor and its ceiling go for a while, if they are of those that come back.
+  std::optional<int> floor_away = {};
+  std::optional<int> ceiling_away = {};
   /// Something that wend does not model may move it anywhere.
   bool wild = false;
   /// A clock opens or shuts it, so it is taken as shut and may be open.

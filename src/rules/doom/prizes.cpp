@@ -1,6 +1,6 @@
 // Where the body can stand to pick a thing up, or to count as being in a sector.
 #include <algorithm>
-#include <map>
+#include <cmath>
 
 #include "rules/doom/survey.hpp"
 
@@ -27,6 +27,9 @@ class Prizes {
         .footing = shelf, .floor_at_most = survey_.build.height, .floor_at_least = -stoop};
     for (const auto& [cell, sample] : nearest_by_cell(prop.at, reach + lunge)) {
       const double far = reach_between(sample, prop.at);
+      const Vec2 short_by{std::max(0.0, std::abs(sample.x - prop.at.x) - reach),
+                          std::max(0.0, std::abs(sample.y - prop.at.y) - reach)};
+      if (length(short_by) > lunge) continue;
       touch(prize, cell, sample, {clause}, far < reach, far + 4 * std::max(0.0, far + 6 - reach));
       const int floor = survey_.conditions.floors_of(survey_.lattice[cell].footing).first;
       if (lowest > floor + survey_.build.height) aloft.insert({cell, {prize, lowest}});
@@ -59,7 +62,8 @@ class Prizes {
       const Cell& cell = survey_.lattice.cells()[c];
       const std::optional<std::uint32_t> prize = prize_of[cell.sector.index()];
       if (!prize || !survey_.region_of(CellId(c))) continue;
-      if (cell.area > largest[*prize]) survey_.prizes[*prize].at = Lattice::sample_at(cell.middle);
+      if (cell.area > largest[*prize])
+        survey_.prizes[*prize].at = {std::round(cell.middle.x), std::round(cell.middle.y)};
       largest[*prize] = std::max(largest[*prize], cell.area);
       touch(*prize, CellId(c), cell.middle,
             {{.footing = footing_of(cell.sector), .floor_at_least = 0}}, true,
@@ -121,7 +125,7 @@ Aloft add_prizes(Survey& survey, std::optional<Vec2> goal) {
     if (role == Role::key || role == Role::item) prizes.add_prop(i, aloft);
   }
   if (stage.map().dialect == Dialect::doom) prizes.add_sectors();
-  if (goal) prizes.add_point({Prize::Kind::goal, 0, *goal}, survey.build.radius + 1);
+  if (goal) prizes.add_point({Prize::Kind::goal, 0, *goal}, goal_reach);
   for (std::uint32_t i = 0; i < stage.plan().lines.size(); ++i) {
     if (!is_unknown(stage, LineId(i))) continue;
     const sectors::Line& line = stage.plan().lines[i];

@@ -18,7 +18,13 @@ constexpr double standing_start = 8;
 constexpr double flying_start = 3;
 constexpr double frozen_by_teleport = 18;
 constexpr std::size_t labels_a_cell = 3;
-constexpr std::size_t most_alike = 6;
+constexpr std::size_t most_alike = 4;
+/// Steps of work, each about one label looked at: for any map, and more for each of its cells.
+constexpr std::size_t least_work = 1'500'000;
+constexpr std::size_t work_a_cell = 500;
+/// A race against something that moves for good strays no further than this from where it moves.
+constexpr double widest_detour = 640;
+constexpr std::uint64_t small_region = 128 * 128;
 constexpr std::uint32_t none = ~0U;
 
 /// A gate that the run opens for a while.
@@ -63,40 +69,41 @@ class Racer {
       : survey_(survey), seen_(survey.lattice.cells().size()), races_from_(survey.gates.size()) {
     std::vector<search::Lists::Entry> by_sector;
     std::vector<search::Lists::Entry> by_line;
+    std::vector<search::Lists::Entry> by_region;
     for (std::uint32_t g = 0; g < survey.gates.size(); ++g) {
       const Gate& gate = survey.gates[g];
-      for (const SectorId sector :
-           survey.conditions.sectors_of(survey.conditions[gate.condition])) {
+      for (const SectorId sector : survey.conditions.sectors_of(gate.condition)) {
         by_sector.emplace_back(sector.index(), g);
       }
       for (const LineId line : gate.lines) by_line.emplace_back(line.index(), g);
+      if (gate.to && gate.to != gate.from) by_region.emplace_back(gate.from.index(), g);
       if (gate.crossings.front().to != gate.crossings.front().beyond) warps_.emplace_back(g);
     }
     gates_by_sector_ = {survey.stage.plan().sectors.size(), by_sector};
+    gates_by_region_ = {survey.regions.size(), by_region};
+    settled_.resize(survey.regions.size());
+    undone_.resize(survey.machinery.parts().size());
+    for (const Mechanism& mechanism : survey.machinery.mechanisms()) {
+      for (const Case& c : mechanism.cases)
+        undone_[c.part.index()] = undone_[c.part.index()] || (c.changes && c.becomes == 0);
+    }
     gates_by_line_ = {survey.stage.plan().lines.size(), by_line};
   }
 
-  std::vector<Race> all() {
+  Races all() {
     // A way to one timed door may lead through another, so those that fell short are run again
     // with the first round's races as moves.
-    std::set<std::pair<const Run*, GateId>> fell_short;
+
     for (const bool again : {false, true}) {
       hops_ = races_.size();
       for (const Mechanism& mechanism : survey_.machinery.mechanisms()) {
         mechanism_ = &mechanism;
-        for (const Run& run : mechanism.runs) {
-          bool aimed = false;
-          for (const LineId line : mechanism.lines) {
-            for (const std::uint32_t g : gates_by_line_[line.index()]) {
-              if (again && !fell_short.contains({&run, GateId(g)})) continue;
-              if (!std::exchange(aimed, true)) aim(run);
-              if (!race_from(GateId(g), line)) fell_short.insert({&run, GateId(g)});
-            }
-          }
-        }
+        if (!mechanism.runs.empty()) find_approaches();
+        for (const Run& run : mechanism.runs) race_against(run, again);
       }
     }
-    return at_the_start();
+    std::vector<Race> races = at_the_start();
+    return {std::move(races), work_ <= most_work_};
   }
 
  private:
@@ -110,6 +117,31 @@ class Racer {
     Act act;
   };
 
+  void race_against(const Run& run, bool again) {
+    bool aimed = false;
+    std::set<std::tuple<RegionId, RegionId, bool>> leapt;
+    // Small regions from which nothing was in reach. Another way into one will do no better.
+    std::set<RegionId> barren;
+    for (const LineId line : mechanism_->lines) {
+      for (const std::uint32_t g : gates_by_line_[line.index()]) {
+        const Gate& gate = survey_.gates[g];
+        const bool known = gate.kind == Gate::Kind::leap &&
+                           !leapt.emplace(gate.from, gate.to, gate.sure && !gate.daring).second;
+        if (work_ > most_work_ || known || !gate.to || !approached_[gate.from.index()] ||
+            is_roundabout(gate, line) || barren.contains(gate.to) ||
+            (again && !fell_short_.contains({&run, GateId(g)}))) {
+          continue;
+        }
+        if (!std::exchange(aimed, true)) aim(run);
+        arrivals_.clear();
+        if (!race_from(GateId(g), line)) fell_short_.insert({&run, GateId(g)});
+        if (arrivals_.empty() && gate.moves() && !starts_.empty() &&
+            survey_[gate.to].area < small_region)
+          barren.insert(gate.to);
+      }
+    }
+  }
+
   // Adds the guard of each race's first gate as it stands at rest, and goes on from a last gate
   // that starts races of its own.
   std::vector<Race> at_the_start() {
@@ -120,6 +152,8 @@ class Racer {
         Race whole = race;
         if (!narrow(whole.acts.front(), opening.guard, opening.sure)) continue;
         all.push_back(whole);
+        if ((work_ += 20 * races_from_[race.acts.back().gate.index()].size()) > most_work_)
+          continue;
         for (const std::uint32_t next : races_from_[race.acts.back().gate.index()]) {
           if (races_[next].mechanism == race.mechanism || !races_[next].returns) continue;
           Race longer = whole;
@@ -139,25 +173,115 @@ class Racer {
     return narrower.has_value();
   }
 
+  // Marks the regions from which the mechanism might be set off. One that can move only once must
+  // be come to without crossing its own lines.
+  void find_approaches() {
+    const bool only_once =
+        std::all_of(mechanism_->cases.begin(), mechanism_->cases.end(), [&](const Case& c) {
+          return c.changes && survey_.machinery.parts()[c.part.index()].stances.size() == 2 &&
+                 c.becomes == 1 && !undone_[c.part.index()];
+        });
+    approached_.assign(survey_.regions.size(), !survey_.start || !only_once ||
+                                                   mechanism_->special.trigger != Trigger::walk);
+    if (approached_.empty() || approached_.front()) return;
+    std::vector<RegionId> open = {survey_.region_of(survey_.lattice.at(*survey_.start))};
+    approached_[open.front().index()] = true;
+    while (!open.empty()) {
+      const RegionId region = open.back();
+      open.pop_back();
+      for (const std::uint32_t g : gates_by_region_[region.index()]) {
+        const Gate& gate = survey_.gates[g];
+        const auto own = [&](LineId line) {
+          return survey_.machinery.mechanism_of(line) == mechanism_;
+        };
+        if (approached_[gate.to.index()] ||
+            (mechanism_->special.locks.empty() &&
+             std::any_of(gate.lines.begin(), gate.lines.end(), own)))
+          continue;
+        approached_[gate.to.index()] = true;
+        open.push_back(gate.to);
+      }
+    }
+  }
+
+  // Whether the gate leaps over a line that can be walked over, to much the same end.
+  [[nodiscard]] bool is_roundabout(const Gate& gate, LineId line) const {
+    const std::span<const std::uint32_t> others = gates_by_line_[line.index()];
+    return gate.kind == Gate::Kind::leap &&
+           std::any_of(others.begin(), others.end(), [&](std::uint32_t g) {
+             const Gate& other = survey_.gates[g];
+             return other.kind == Gate::Kind::step && survey_.leads_to(gate.from, other.from);
+           });
+  }
+
   [[nodiscard]] double tic_of(int moment) const { return run_->tics * moment / (moments - 1); }
 
   void aim(const Run& run) {
     run_ = &run;
     timed_.clear();
     all_targets_.clear();
-    std::set<GateId> gates;
+    std::vector<GateId> gates;
     for (const Stroke& stroke : run.strokes) {
-      for (const std::uint32_t g : gates_by_sector_[stroke.motion.sector.index()]) gates.emplace(g);
+      for (const std::uint32_t g : gates_by_sector_[stroke.motion.sector.index()])
+        gates.emplace_back(g);
     }
+    std::sort(gates.begin(), gates.end());
+    gates.erase(std::unique(gates.begin(), gates.end()), gates.end());
     for (const GateId id : gates) {
       const Gate& gate = survey_[id];
       const auto [entry, fresh] = timed_.try_emplace(gate.condition);
       if (fresh) entry->second = survey_.conditions.openings(gate.condition, run);
+      work_ += fresh ? 40 * survey_.conditions.states_of(gate.condition) : 1;
+      if (work_ > most_work_) return;
       std::uint64_t when = 0;
       for (const Opening& opening : entry->second) when |= opening.lasts() ? 0 : opening.when;
       if (when == 0 || gate.kind == Gate::Kind::kill) continue;
       all_targets_.push_back(
           {id, place_of(gate, gate.crossings.front()), tic_of(moments - std::countl_zero(when))});
+    }
+  }
+
+  // Whether it sets off anything but the mechanism that is already at work.
+  [[nodiscard]] bool does_more(const Gate& gate) const {
+    return std::any_of(gate.lines.begin(), gate.lines.end(), [&](LineId line) {
+      const Mechanism* mechanism = survey_.machinery.mechanism_of(line);
+      return mechanism != mechanism_ && !mechanism->cases.empty();
+    });
+  }
+
+  [[nodiscard]] bool is_pointless(const Gate& gate) const {
+    return gate.moves() && gate.to && settled_[gate.to.index()] == search_ && !does_more(gate);
+  }
+
+  // Marks where plain moves lead from a region, once the run is over.
+  void settle_in(RegionId start) {
+    const auto left_open = [&](const Opening& opening) {
+      return opening.sure &&
+             std::all_of(opening.guard.begin(), opening.guard.end(), [&](const Test& test) {
+               return std::any_of(run_->after.begin(), run_->after.end(), [&](const Assign& a) {
+                 return a.var == test.var && test.passes(a.value);
+               });
+             });
+    };
+    const auto harmless = [&](LineId line) {
+      const Mechanism* mechanism = survey_.machinery.mechanism_of(line);
+      return mechanism->harmless || (mechanism == mechanism_ && !run_->returns());
+    };
+    settled_[start.index()] = search_;
+    for (std::vector<RegionId> open = {start}; !open.empty();) {
+      const RegionId region = open.back();
+      open.pop_back();
+      for (const std::uint32_t g : gates_by_region_[region.index()]) {
+        const Gate& gate = survey_.gates[g];
+        const std::span<const Opening> openings = survey_.conditions.openings(gate.condition);
+        if (settled_[gate.to.index()] == search_ || gate.kind != Gate::Kind::step || !gate.sure ||
+            !gate.guard.empty() || std::none_of(openings.begin(), openings.end(), left_open) ||
+            !std::all_of(gate.lines.begin(), gate.lines.end(), harmless)) {
+          continue;
+        }
+        settled_[gate.to.index()] = search_;
+        open.push_back(gate.to);
+      }
     }
   }
 
@@ -196,16 +320,17 @@ class Racer {
   // False if some target that may be within reach was not met by a way with no strings attached.
   bool race_from(GateId id, LineId line) {
     const Gate& gate = survey_[id];
-    if (!gate.to) return true;
     targets_.clear();
+    starts_.clear();
+    if (all_targets_.empty()) return true;
+    work_ += all_targets_.size();
+    ++search_;
+    settle_in(gate.to);
     for (const Target& target : all_targets_) {
-      const Gate& aim = survey_[target.gate];
-      if (!aim.moves() || !aim.to || !aim.lines.empty() || !survey_.leads_to(gate.to, aim.to))
-        targets_.push_back(target);
+      if (!is_pointless(survey_[target.gate])) targets_.push_back(target);
     }
     if (targets_.empty()) return true;
     draw_discs();
-    starts_.clear();
     for (const Guard& arming :
          gate.moves() ? survey_.machinery.arming(line) : std::vector<Guard>(1)) {
       Act act{id, gate.guard, gate.sure};
@@ -213,14 +338,19 @@ class Racer {
         starts_.push_back(std::move(act));
     }
     if (starts_.empty()) return true;
-    ++search_;
     trail_.clear();
     strings_.clear();
-    arrivals_.clear();
     open_ = {};
     left_ = targets_.size();
     met_a_race_ = false;
     goal_ = discs_.front().first;
+    leash_ = widest_detour;
+    for (const auto& disc : discs_) {
+      leash_ =
+          std::max(leash_, length(disc.first - survey_.lattice[gate.crossings.front().to].middle) +
+                               widest_detour);
+    }
+    if (run_->returns()) leash_ = run_->tics * best_pace + widest_detour;
     for (const Crossing& crossing : gate.crossings) {
       const bool warps = crossing.to != crossing.beyond;
       const Vec2 at = warps ? survey_.lattice[crossing.to].middle
@@ -233,7 +363,7 @@ class Racer {
              at,
              {frozen + (gate.moves() && !warps ? flying_start : standing_start), frozen}});
     }
-    while (!open_.empty() && left_ > 0) {
+    while (!open_.empty() && left_ > 0 && ++work_ <= most_work_) {
       const Label label = open_.top();
       open_.pop();
       if (!is_news(label)) continue;
@@ -256,7 +386,7 @@ class Racer {
 
   void offer(const Label& label) {
     const auto in_time = [&](const std::pair<Vec2, double>& disc) {
-      const double reach = (disc.second - label.clock.best) * best_pace;
+      const double reach = std::min(leash_, (disc.second - label.clock.best) * best_pace);
       return reach >= 0 && dot(disc.first - label.at, disc.first - label.at) <= reach * reach;
     };
     if (is_news(label) && std::any_of(discs_.begin(), discs_.end(), in_time)) open_.push(label);
@@ -308,8 +438,9 @@ class Racer {
     if (!act.sure || gate.daring) label.needs |= 1;
     if (!act.guard.empty()) label.needs |= string_for(act.guard);
     for (const LineId line : gate.lines) {
-      if (!survey_.machinery.mechanism_of(line)->harmless)
-        label.needs |= string_for({{VarId(line.index()), 0}});
+      const Mechanism* other = survey_.machinery.mechanism_of(line);
+      if (other != mechanism_ && !other->harmless)
+        label.needs |= string_for({{VarId(other->lines.front().index()), 0}});
     }
     trail_.push_back({label.trail, std::move(act)});
     label.trail = static_cast<std::uint32_t>(trail_.size() - 1);
@@ -322,6 +453,8 @@ class Racer {
     const bool may_hop = !hops.empty() && hops.front() < hops_ && id != starts_.front().gate;
     if (!fleeting && !may_hop && (!gate.to || (!gate.moves() && crossing.to == crossing.from)))
       return;
+    ++work_;
+    if (!fleeting && !may_hop && !is_news({.cell = crossing.to, .needs = label.needs})) return;
     if (gate.kind == Gate::Kind::leap)
       label.clock.sure += standing_start + crossing.run_up / sure_pace;
     const double slack = run_->tics / (moments - 1);
@@ -376,10 +509,10 @@ class Racer {
     std::size_t alike = 0;
     for (const auto& [earlier, needed] : arrivals_) {
       const Gate& other = survey_[earlier];
-      const bool same_deed =
-          gate.moves() ? other.moves() && (gate.lines.empty() || gate.lines == other.lines)
-                       : gate.kind == other.kind && gate.subject == other.subject &&
-                             gate.lines == other.lines;
+      const bool same_deed = gate.moves()
+                                 ? other.moves() && (!does_more(gate) || gate.lines == other.lines)
+                                 : gate.kind == other.kind && gate.subject == other.subject &&
+                                       gate.lines == other.lines;
       if (!same_deed ||
           (gate.to && other.to ? !survey_.leads_to(other.to, gate.to) : gate.to != other.to))
         continue;
@@ -396,21 +529,15 @@ class Racer {
     const auto own = std::find_if(targets_.begin(), targets_.end(),
                                   [&](const Target& t) { return t.gate == last.gate; });
     if (own == targets_.end() || own->done) return;
-    const bool opens_the_way = label.needs == 0 && gate.moves() && gate.to;
+    if (label.needs == 0 && gate.moves() && gate.to) settle_in(gate.to);
     for (Target& target : targets_) {
-      const Gate& other = survey_[target.gate];
-      const bool met = target.gate == last.gate
-                           ? plain && last.sure && timed_.at(gate.condition).size() == 1
-                           : opens_the_way && other.moves() && other.to && other.lines.empty() &&
-                                 survey_.leads_to(gate.to, other.to);
+      const bool met =
+          is_pointless(survey_[target.gate]) ||
+          (target.gate == last.gate && plain && last.sure && timed_.at(gate.condition).size() == 1);
       if (met && !std::exchange(target.done, true)) --left_;
     }
     if (!is_worth_keeping(last.gate, label.needs)) return;
-    Race race{{},
-              mechanism_,
-              run_->strokes.front().motion.cycle == Cycle::and_back,
-              crossing,
-              label.clock.sure};
+    Race race{{}, mechanism_, run_->returns(), crossing, label.clock.sure};
     for (std::uint32_t at = label.trail; at != none; at = trail_[at].before)
       race.acts.push_back(trail_[at].act);
     race.acts.emplace_back();
@@ -426,6 +553,12 @@ class Racer {
   const Survey& survey_;
   search::Lists gates_by_sector_;
   search::Lists gates_by_line_;
+  search::Lists gates_by_region_;
+  /// By region: the last search in which it was found to need no hurry.
+  std::vector<std::uint32_t> settled_;
+  std::vector<bool> approached_;
+  /// By part: something can put it back as it began.
+  std::vector<bool> undone_;
   std::vector<GateId> warps_;
   std::vector<Seen> seen_;
   std::vector<Race> races_;
@@ -433,6 +566,10 @@ class Racer {
   std::vector<std::vector<std::uint32_t>> races_from_;
   /// The races that may be used as moves are those before this.
   std::size_t hops_ = 0;
+  std::set<std::pair<const Run*, GateId>> fell_short_;
+  std::size_t work_ = 0;
+  std::size_t most_work_ = least_work + work_a_cell * survey_.lattice.cells().size();
+  double leash_ = 0;
 
   const Mechanism* mechanism_ = nullptr;
   const Run* run_ = nullptr;
@@ -466,6 +603,6 @@ Vec2 on_the_way(Vec2 p, Vec2 q, Vec2 from, Vec2 to) {
   return p + along * std::clamp(dot(meeting - p, along) / squared, 0.0, 1.0);
 }
 
-std::vector<Race> find_races(const Survey& survey) { return Racer(survey).all(); }
+Races find_races(const Survey& survey) { return Racer(survey).all(); }
 
 }  // namespace wend::doom

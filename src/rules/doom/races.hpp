@@ -28,7 +28,13 @@ struct Race {
   double tics = 0;
 };
 
-[[nodiscard]] std::vector<Race> find_races(const Survey& survey);
+struct Races {
+  std::vector<Race> all;
+  /// False if the map had too much that moves for every race to be looked into.
+  bool complete = true;
+};
+
+[[nodiscard]] Races find_races(const Survey& survey);
 
 /// The point between `p` and `q` that is least out of the way from `from` to `to`.
 [[nodiscard]] Vec2 on_the_way(Vec2 p, Vec2 q, Vec2 from, Vec2 to);

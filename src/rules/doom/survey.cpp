@@ -11,6 +11,8 @@ namespace {
 
 /// Past this many islands the table of which leads to which is not worth its memory.
 constexpr std::size_t most_islands = 20'000;
+/// In square units of room for the centre.
+constexpr std::uint64_t smallest_pit = 16;
 /// Of one gate that is not a step.
 constexpr std::size_t most_crossings = 24;
 
@@ -52,6 +54,7 @@ Survey::Survey(const Stage& of, const ChartOptions& options)
   }
   form_regions();
   add_steps();
+  doubt_crannies();
   find_islands();
   add_controls(*this);
   add_leaps(*this, add_prizes(*this, options.goal));
@@ -93,8 +96,10 @@ void Survey::crossed(CellId from, CellId to, std::vector<LineId>& lines) const {
     }
     const Effect effect = mechanism->special.effect;
     const bool teleports = effect == Effect::teleport || effect == Effect::line_teleport;
-    // From behind a teleport does nothing, but it is used up all the same.
-    if (teleports ? mark.side == 1 : mechanism->ends_level || !mechanism->cases.empty()) {
+
+    // From behind, a teleport does nothing but be used up.
+    if (teleports ? mark.side == 1 || machinery.spent(mark.line)
+                  : mechanism->ends_level || !mechanism->cases.empty()) {
       lines.push_back(mark.line);
     }
   }
@@ -193,6 +198,18 @@ void Survey::add_steps() {
   }
 }
 
+// Where two slanted edges all but meet, sampling cuts the sliver between them into specks. A speck
+// with no plain way out is no pit that a player falls into.
+void Survey::doubt_crannies() {
+  for (Region& region : regions) region.cranny = region.area < smallest_pit;
+  for (const Gate& gate : gates) {
+    const bool leads_on = !gate.to || (regions[gate.to.index()].area >= smallest_pit &&
+                                       conditions.always(gate.condition));
+    if (leads_on) regions[gate.from.index()].cranny = false;
+  }
+  for (Gate& gate : gates) gate.sure = gate.sure && !(gate.to && regions[gate.to.index()].cranny);
+}
+
 // Where a teleport puts the body, and whether that is certain.
 std::optional<std::pair<Vec2, bool>> Survey::arrival_by(LineId line) const {
   const sectors::Map& plan = stage.plan();
@@ -205,7 +222,13 @@ std::optional<std::pair<Vec2, bool>> Survey::arrival_by(LineId line) const {
     const LineId twin = twin_of(stage, line);
     if (!twin) return {};
     const sectors::Line& other = plan.lines[twin.index()];
-    return fit((plan.vertices[other.from.index()] + plan.vertices[other.to.index()]) / 2, false);
+    const Vec2 from = plan.vertices[other.from.index()];
+    const Vec2 along = plan.vertices[other.to.index()] - from;
+    if (along == Vec2{}) return {};
+    const bool reversed = machinery.mechanism_of(line)->special.reversed;
+    const Vec2 out =
+        from + along / 2 + Vec2{along.y, -along.x} * ((reversed ? -2 : 2) / length(along));
+    return fit(out, static_cast<bool>(lattice.at(out)));
   }
   const Prop* landing = landing_of(stage, line);
   return landing != nullptr ? fit(landing->at, true) : std::nullopt;
@@ -222,6 +245,8 @@ void Survey::add_move(Gate gate, Crossing crossing) {
     if (mechanism.special.effect != Effect::teleport &&
         mechanism.special.effect != Effect::line_teleport)
       continue;
+    const std::span<const Mark> marks = lattice.marks_of(crossing.beyond);
+    if (std::binary_search(marks.begin(), marks.end(), Mark{line, 0}) && gate.moves()) continue;
     const auto landing = arrival_by(line);
     const CellId cell = landing ? lattice.at(landing->first) : CellId();
     if (cell && region_of(cell)) {
@@ -242,9 +267,9 @@ void Survey::add_move(Gate gate, Crossing crossing) {
 }
 
 void Survey::add(Gate gate, const Crossing& crossing) {
-  if (conditions.openings(gate.condition).empty() &&
-      conditions.sectors_of(conditions[gate.condition]).empty())
+  if (conditions.openings(gate.condition).empty() && conditions.sectors_of(gate.condition).empty())
     return;
+  gate.sure = gate.sure && !(gate.to && regions[gate.to.index()].cranny);
   const auto [entry, fresh] =
       known_.try_emplace({gate.from, gate.to, gate.condition, gate.kind, gate.sure, gate.daring,
                           gate.subject, gate.lines, gate.guard},

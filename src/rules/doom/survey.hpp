@@ -17,6 +17,8 @@ struct Region {
   std::uint64_t area = 0;
   CellId largest;
   bool deadly = false;
+  /// Too small to be sure of getting into, and it leads nowhere.
+  bool cranny = false;
 };
 using RegionId = Id<Region>;
 
@@ -35,6 +37,9 @@ struct Prize {
   std::uint32_t index = 0;
   Vec2 at;
 };
+
+/// A body is at the goal when its centre is nearer than this along both axes.
+inline constexpr double goal_reach = 17;
 
 /// One place at which to take a gate.
 struct Crossing {
@@ -149,6 +154,7 @@ class Survey {
   [[nodiscard]] std::vector<bool> cells_in_play() const;
   void form_regions();
   void add_steps();
+  void doubt_crannies();
   void find_islands();
   [[nodiscard]] std::optional<std::pair<Vec2, bool>> arrival_by(LineId line) const;
 

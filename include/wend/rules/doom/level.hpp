@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <wend/level/level.hpp>
+#include <wend/level/sim.hpp>
 #include <wend/rules/doom/map.hpp>
 
 namespace wend::doom {
@@ -21,5 +22,9 @@ struct Annotations {
 /// made only by `derive`, `picture` and `play`.
 Result<std::unique_ptr<Level>> level_of(Map map, const Settings& settings,
                                         const LevelOptions& options, Annotations annotations = {});
+
+/// The bytes of a demo, without monsters, in which the level's player is given these inputs. It is
+/// an error if an unmodified engine might play it otherwise than the level's `Sim` does.
+Result<std::string> demo_of(const Level& level, std::span<const Intent> intents);
 
 }  // namespace wend::doom
