@@ -6,12 +6,17 @@ pkg_check_modules(libtcod REQUIRED IMPORTED_TARGET libtcod)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(wend_bench ${sources})
 add_dependencies(wend_bench wend)
-set_source_files_properties(route_bench.cpp PROPERTIES
+set_source_files_properties(doom_bench.cpp route_bench.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_PROGRAM="${PROJECT_BINARY_DIR}/bin/wend")
 wend_configure(wend_bench)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(wend_bench PRIVATE wend::formats wend::check Boost::headers PkgConfig::libtcod)
+
+# The engine is run as the tests run it.
+target_sources(wend_bench PRIVATE ../tests/support/doom.cpp)
+target_include_directories(wend_bench PRIVATE ../tests)
+target_link_libraries(wend_bench PRIVATE nlohmann_json::nlohmann_json)
 
 find_package(box2d REQUIRED CONFIG)
 target_sources(wend_bench PRIVATE edges_bench.cpp)

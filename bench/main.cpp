@@ -53,8 +53,8 @@ int main(int argc, char** argv) {
       Benchmark{"check", bench_check},     Benchmark{"routes", bench_routes},
       Benchmark{"terrain", bench_terrain}, Benchmark{"view", bench_view},
       Benchmark{"volumes", bench_volumes}, Benchmark{"edges", bench_edges},
-      Benchmark{"nodes", bench_nodes},     Benchmark{"scenes", bench_scenes},
-      Benchmark{"meshes", bench_meshes},
+      Benchmark{"nodes", bench_nodes},     Benchmark{"doom", bench_doom},
+      Benchmark{"scenes", bench_scenes},   Benchmark{"meshes", bench_meshes},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

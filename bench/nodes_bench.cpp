@@ -1,11 +1,8 @@
 #include <cstdio>
-#include <cstdlib>
-
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/text.hpp"
 #include "bench.hpp"
+#include "child.hpp"
 #include <wend/formats/doom_maps.hpp>
 #include <wend/sectors/router.hpp>
 
@@ -15,13 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int runs = 3;
-
-double children_seconds() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
-}
 
 /// Of every map, as read back from the file. 0 if one cannot be read.
 double segs_in(const fs::path& wad) {
@@ -42,10 +32,9 @@ void compare_with_zdbsp(const fs::path& iwad, const fs::path& out, Scorecard& ca
   for (int run = 0; run < runs; ++run) {
     const std::string command =
         cat("zdbsp -E -b -t '", iwad.string(), "' -o '", out.string(), "' > /dev/null 2>&1");
-    const double before = children_seconds();
-    if (std::system(command.c_str()) != 0)
-      return card.wrong("zdbsp failed");  // NOLINT(cert-env33-c)
-    theirs = std::min(theirs, children_seconds() - before);
+    const Spent spent = run_child(command);
+    if (spent.status != 0) return card.wrong("zdbsp failed");
+    theirs = std::min(theirs, spent.seconds);
   }
   const double their_segs = segs_in(out);
   bool built = true;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "rules/doom/fixture.hpp"
 #include "rules/doom/monkey.hpp"
 #include "support/allocations.hpp"
 #include "support/doom.hpp"
@@ -120,29 +121,6 @@ std::shared_ptr<const Stage> with_dolls(const Draft& draft) {
 }
 
 constexpr SectorId middle{1};
-
-class DoomEngine : public testing::Test {
- protected:
-  void SetUp() override {
-    if (has_doom()) return;
-    if (std::getenv("CI") != nullptr) FAIL() << "CI needs Freedoom and dsda-doom";
-    GTEST_SKIP() << "Freedoom or dsda-doom is not installed";
-  }
-
-  /// Every `nth` case is run, or under WEND_SOAK each.
-  static std::size_t stride(std::size_t nth) {
-    return std::getenv("WEND_SOAK") != nullptr ? 1 : nth;
-  }
-
-  static std::vector<Map> freedoom_maps() {
-    std::vector<Map> maps;
-    for (const int phase : {1, 2}) {
-      for (Result<Map>& map : must(formats::read_wad(freedoom(phase))))
-        maps.push_back(must(std::move(map)));
-    }
-    return maps;
-  }
-};
 
 TEST_F(DoomEngine, ADifferenceIsNoticed) {
   Session game(corridor(0, {.floor = 24}).stage());

@@ -1,0 +1,221 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "rules/doom/monkey.hpp"
+#include "rules/doom/play.hpp"
+#include "support/doom.hpp"
+#include <wend/walk/walk.hpp>
+
+// The chart's parts against brute force, and its verdicts against play.
+namespace wend::test {
+namespace {
+
+using namespace doom;
+
+TEST(DoomGuards, CubesGiveEveryAnswerAndNoOther) {
+  for_all_seeds(200, [](Dice& dice, int) {
+    std::vector<Axis> axes(dice.between(0, 4));
+    for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = {VarId(i), 1U + dice.below(4)};
+    std::map<std::vector<std::uint8_t>, std::uint64_t> truth;
+    const std::vector<Cube> cubes = tabulate(axes, [&](std::span<const std::uint8_t> mix) {
+      return truth[{mix.begin(), mix.end()}] = dice.below(3);
+    });
+    EXPECT_EQ(truth.size(), mixes_of(axes, 1000));
+    for (const auto& [mix, answer] : truth) {
+      std::set<std::uint64_t> given;
+      for (const Cube& cube : cubes) {
+        const auto passes = [&mix = mix](const wend::Test& test) {
+          return test.passes(mix[test.var.index()]);
+        };
+        if (std::all_of(cube.guard.begin(), cube.guard.end(), passes)) given.insert(cube.answer);
+      }
+      EXPECT_EQ(given, answer == 0 ? std::set<std::uint64_t>() : std::set{answer});
+    }
+  });
+}
+
+/// What a square meets, by separating axes, line after line. Nothing if it does not fit.
+std::optional<Span> met_by(const Stage& stage, Vec2 at, double radius) {
+  const sectors::Map& plan = stage.plan();
+  const sectors::Sector& own =
+      plan.sectors[stage.sector_at(to_fixed(at.x), to_fixed(at.y)).index()];
+  Span span{static_cast<int>(own.floor), static_cast<int>(own.ceiling)};
+  for (const Prop& prop : stage.props()) {
+    const double apart = std::max(std::abs(prop.at.x - at.x), std::abs(prop.at.y - at.y));
+    if (prop.solid() && prop.role != Role::barrel && apart < 16 + prop.radius) return {};
+  }
+  for (const sectors::Line& line : plan.lines) {
+    const Vec2 a = plan.vertices[line.from.index()] - at;
+    const Vec2 b = plan.vertices[line.to.index()] - at;
+    if (std::min(a.x, b.x) >= radius || std::max(a.x, b.x) <= -radius ||
+        std::min(a.y, b.y) >= radius || std::max(a.y, b.y) <= -radius ||
+        std::abs(cross(a, b)) >= radius * (std::abs(b.x - a.x) + std::abs(b.y - a.y))) {
+      continue;
+    }
+    if (!line.back || (line.flags & sectors::flag::blocks) != 0) return {};
+    for (const sectors::SideId side : {line.front, line.back}) {
+      const sectors::Sector& sector = plan.sectors[plan.sides[side.index()].sector.index()];
+      span = {std::max(span.floor, static_cast<int>(sector.floor)),
+              std::min(span.ceiling, static_cast<int>(sector.ceiling))};
+    }
+  }
+  return span.ceiling - span.floor >= 56 ? std::optional(span) : std::nullopt;
+}
+
+TEST(DoomLattice, EachSampleMeetsWhatTheBoxThereWould) {
+  int fits = 0;
+  for_all_seeds(30, [&](Dice& dice, int) {
+    Map map = funhouse(dice, std::array{0});
+    for (sectors::Sector& sector : map.plan.sectors) sector.special = 0;
+    const Stage stage(map, {});
+    const Survey survey(stage, {});
+    for (int i = 0; i < 1500; ++i) {
+      const Vec2 at{dice.between(32, 160) + 0.5, dice.between(32, 160) + 0.5};
+      // Too near a slanted line to call.
+      if (met_by(stage, at, 15.99) != met_by(stage, at, 16.26)) continue;
+      const CellId cell = survey.lattice.at(at);
+      std::optional<Span> found;
+      if (cell) found = survey.conditions[survey.lattice[cell].footing].fixed;
+      if (found && found->ceiling - found->floor < 56) found.reset();
+      ASSERT_EQ(found, met_by(stage, at, 16)) << at.x << ", " << at.y;
+      fits += found ? 1 : 0;
+    }
+  });
+  EXPECT_GT(fits, 5000);
+}
+
+TEST(DoomVerdicts, AgreeWithPlayOnRandomMaps) {
+  constexpr std::array specials = {1,  2,  3,  4,  10, 19, 21, 23,  26,  29,  31,  36,  38, 39,
+                                   46, 62, 63, 71, 88, 90, 97, 102, 103, 109, 117, 120, 123};
+  int completable = 0;
+  int walked = 0;
+  int impossible = 0;
+  for_all_seeds(40, [&](Dice& dice, int) {
+    const auto any = [&] { return specials[dice.below(specials.size())]; };
+    Map map = funhouse(dice, std::array{0, 0, any(), any()});
+    map.plan.lines[dice.below(static_cast<int>(map.plan.lines.size()))].special =
+        dice.percent(50) ? 11 : 52;
+    const auto stage = std::make_shared<const Stage>(map, Settings{});
+    const auto chart = std::make_shared<const Chart>(stage, ChartOptions{});
+    const Report report = check(chart->web(), {2'000'000});
+    if (report.verdict == Verdict::not_completable) {
+      ++impossible;
+      Game game(stage);
+      for (const Command& command : monkey(game, dice, 3000, true)) game.tick(command);
+      EXPECT_FALSE(game.exited() && game.doubt().empty());
+    } else if (report.verdict == Verdict::completable && report.assumes.empty()) {
+      ++completable;
+      walked += walk(*begin_play(chart, {}), chart->web(), {.straight = true, .plan = &report.plan})
+                        .walked()
+                    ? 1
+                    : 0;
+    }
+  });
+  EXPECT_GT(impossible, 3);
+  EXPECT_GT(completable, 10);
+  // The web leaves out health, and the engine's dice, which a walk may not.
+  EXPECT_GE(walked, completable * 98 / 100);
+}
+
+Report checked(const Draft& draft) { return check(Chart(draft.stage(), {}).web()); }
+
+TEST(DoomChart, ABodySlipsBetweenCornersThatLeaveItAPoint) {
+  const auto between = [](double gap) {
+    Draft draft;
+    draft.room(rect(0, 0, 256, 256));
+    draft.pillar(rect(0, 96 + gap, 96, 256));
+    draft.pillar(rect(96 + gap, 0, 256, 96));
+    draft.line({256, 256}, {256, 224}, {11});
+    draft.thing(1, {32, 32});
+    return draft;
+  };
+  const auto chart = std::make_shared<const Chart>(between(32).stage(), ChartOptions{});
+  EXPECT_TRUE(walk(*begin_play(chart, {}), chart->web()).walked());
+  EXPECT_EQ(checked(between(16)).verdict, Verdict::not_completable);
+}
+
+TEST(DoomChart, ASwitchBehindAOneShotLineWorksOnceThatIsUsedUp) {
+  const auto behind = [](int special) {
+    Draft draft;
+    draft.room(rect(0, 0, 256, 64));
+    draft.room(rect(256, 0, 268, 64), {.floor = 64, .ceiling = 64, .tag = 1});
+    draft.line({256, 64}, {256, 0}, {special, 1});
+    draft.line({268, 64}, {268, 0}, {11});
+    draft.thing(1, {32, 32});
+    return checked(draft).verdict;
+  };
+  EXPECT_EQ(behind(103), Verdict::completable);
+  EXPECT_EQ(behind(61), Verdict::not_completable);
+}
+
+TEST(DoomChart, ALiftThatMeetsTheHeadTurnsBackAndIsNoTrap) {
+  Draft draft;
+  draft.room(rect(0, 0, 512, 256), {.ceiling = 80});
+  draft.room(rect(192, 96, 256, 160), {.floor = 64, .ceiling = 96, .tag = 1});
+  draft.line({192, 160}, {192, 96}, {62, 1});
+  draft.line({512, 256}, {512, 0}, {11});
+  draft.thing(1, {32, 32});
+  draft.thing(2013, {224, 128});
+  EXPECT_THAT(checked(draft).findings, IsEmpty());
+}
+
+TEST(DoomChart, AOneShotTeleportIsUsedUpFromBehind) {
+  const auto from_behind = [](int special) {
+    Draft draft;
+    draft.room(rect(0, 0, 256, 64));
+    draft.room(rect(512, 0, 768, 64), {.tag = 2});
+    draft.line({128, 0}, {128, 64}, {special, 2});
+    draft.line({768, 64}, {768, 0}, {11});
+    draft.thing(1, {32, 32});
+    draft.thing(14, {640, 32});
+    return checked(draft).verdict;
+  };
+  EXPECT_EQ(from_behind(97), Verdict::completable);
+  EXPECT_EQ(from_behind(39), Verdict::not_completable);
+}
+
+TEST(DoomChart, ADoorThatAClockWorksLeavesTheVerdictOpen) {
+  for (const int special : {10, 14}) {
+    Draft draft;
+    draft.room(rect(0, 0, 512, 64));
+    draft.room(rect(128, 0, 256, 64), {.special = special});
+    draft.room(rect(128, 64, 256, 128), {.ceiling = 0});
+    draft.line({512, 64}, {512, 0}, {11});
+    draft.thing(1, {32, 32});
+    EXPECT_EQ(checked(draft).verdict, Verdict::unknown) << special;
+  }
+}
+
+TEST(DoomChart, AStartInAWallCondemnsNothing) {
+  Draft draft;
+  draft.room(rect(0, 0, 256, 20));
+  draft.line({256, 20}, {256, 0}, {11});
+  draft.thing(1, {128, 10});
+  draft.thing(2011, {200, 10});
+  const Report report = checked(draft);
+  EXPECT_EQ(report.verdict, Verdict::unknown);
+  EXPECT_THAT(report.reasons, ElementsAre(HasSubstr("does not fit")));
+  EXPECT_THAT(report.findings, IsEmpty());
+}
+
+TEST(DoomChart, TheWalkerFetchesASuitAndTimesACrusher) {
+  Draft draft;
+  draft.room(rect(-512, 0, 0, 128));
+  draft.room(rect(0, 0, 8000, 128), {.special = 5});
+  draft.room(rect(8000, 0, 8800, 128));
+  draft.room(rect(8300, 0, 8500, 128), {.ceiling = 64, .tag = 1});
+  draft.line({-32, 128}, {-32, 0}, {25, 1});
+  draft.line({8800, 128}, {8800, 0}, {11});
+  draft.thing(1, {-96, 64});
+  const auto walked = [&] {
+    const auto chart = std::make_shared<const Chart>(draft.stage(), ChartOptions{});
+    return walk(*begin_play(chart, {}), chart->web(), {.straight = true});
+  };
+  EXPECT_THAT(walked().not_walked, ElementsAre(testing::Field(&Miss::reason, HasSubstr("dies"))));
+  draft.thing(2025, {-480, 64});
+  EXPECT_TRUE(walked().walked());
+}
+
+}  // namespace
+}  // namespace wend::test

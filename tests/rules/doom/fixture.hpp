@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdlib>
+#include <vector>
+
+#include "support/doom.hpp"
+#include "support/support.hpp"
+#include <wend/formats/doom_maps.hpp>
+
+namespace wend::test {
+
+/// For tests that need Freedoom and the engine. Without them they are skipped, or in CI they fail.
+class DoomEngine : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (has_doom()) return;
+    if (std::getenv("CI") != nullptr) FAIL() << "CI needs Freedoom and dsda-doom";
+    GTEST_SKIP() << "Freedoom or dsda-doom is not installed";
+  }
+
+  /// Every `nth` case is run, or under WEND_SOAK each.
+  static std::size_t stride(std::size_t nth) {
+    return std::getenv("WEND_SOAK") != nullptr ? 1 : nth;
+  }
+
+  static std::vector<doom::Map> freedoom_maps() {
+    std::vector<doom::Map> maps;
+    for (const int phase : {1, 2}) {
+      for (Result<doom::Map>& map : must(formats::read_wad(freedoom(phase))))
+        maps.push_back(must(std::move(map)));
+    }
+    return maps;
+  }
+};
+
+}  // namespace wend::test
