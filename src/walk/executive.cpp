@@ -37,11 +37,21 @@ std::string text_of(const Web& web, const Ban& ban) {
   }
   if (!ban.step.leg) return ban.place != nullptr ? "touch " + web[ban.place->thing].label : "go on";
   const Leg& leg = web[ban.step.leg];
+  if (!leg.forces.empty() && (leg.from == leg.to || !need_of(web, ban.step).empty()))
+    return text_of(web, {{.action = leg.forces.front()}});
   return cat(leg.thing ? "pass " + web[leg.thing].label : "go", " from node ", leg.from.index(),
              " to node ", leg.to.index());
 }
 
 }  // namespace
+
+std::string need_of(const Web& web, Step step) {
+  if (!step.leg) return step.action ? web[step.action].assumes : "";
+  for (const ActionId action : web[step.leg].forces) {
+    if (!web[action].assumes.empty() && !web[action].effect.empty()) return web[action].assumes;
+  }
+  return {};
+}
 
 Executive::Executive(const Sim& sim, const Web& web, Planner& planner, const WalkOptions& options,
                      Walk& walk)
@@ -253,13 +263,9 @@ void Executive::ban(const Ban& part, const Aim& aim) {
     for (std::size_t i = 0; i < web_.legs().size(); ++i) consider({.leg = LegId(i)});
   }
   // The same where it is a leg that does it.
-  for (const ActionId action :
-       part.step.leg ? web_[part.step.leg].forces : std::vector<ActionId>()) {
-    if (web_[action].assumes.empty() || web_[action].effect.empty()) continue;
-    for (std::size_t i = 0; i < web_.legs().size(); ++i) {
-      const std::vector<ActionId>& forces = web_.legs()[i].forces;
-      if (std::count(forces.begin(), forces.end(), action) > 0) bans.push_back({{LegId(i)}});
-    }
+  const std::string need = part.step.leg ? need_of(web_, part.step) : "";
+  for (std::size_t i = 0; !need.empty() && i < web_.legs().size(); ++i) {
+    if (need_of(web_, {LegId(i)}) == need) bans.push_back({{LegId(i)}});
   }
   planner_.set_bans(std::move(bans));
   place_bans_.clear();
@@ -270,7 +276,7 @@ void Executive::ban(const Ban& part, const Aim& aim) {
 void Executive::refuse(const Errand& errand, const Way& way, const Standing& from, Aim& aim) {
   const Ban part = part_of(web_, errand, way.steps, from.node);
   complain(errand, part, way.failure, aim);
-  aim.trouble->needs = assumption_of(web_, part.step);
+  aim.trouble->needs = need_of(web_, part.step);
   ++walk_.recoveries;
   if (way.steps == 0 && aim.trouble->needs.empty()) banned_here_.push_back(part);
   const auto sound = errand.steps.first(way.steps);

@@ -22,6 +22,9 @@ struct Aim {
   std::set<std::pair<NodeId, State>> outsets;
 };
 
+/// What a step assumes that no steering can bring about: "the boss is killed". May be empty.
+[[nodiscard]] std::string need_of(const Web& web, Step step);
+
 /// Follows courses, and deals with whatever goes wrong. It writes what happens into a `Walk`.
 class Executive {
  public:

@@ -165,6 +165,10 @@ class Walker {
       return;
     }
     executive_.approach(aim);
+    // The body may have failed before it came to the step that it could never have taken.
+    for (const Step step : given&& aim.trouble ? given->steps : std::vector<Step>()) {
+      if (aim.trouble->needs.empty()) aim.trouble->needs = walking::need_of(web_, step);
+    }
     executive_.miss(aim.trouble ? aim.trouble->thing : ends_[0]->thing, aim);
   }
 

@@ -168,7 +168,7 @@ class Driver {
     fired_.insert(fired_.end(), game_.fired().begin(), game_.fired().end());
     if (game_.dead()) why_ = "the body dies on the way";
     if (exact_ && !game_.doubt().empty())
-      why_ = cat("the engine's game would depend on ", game_.doubt());
+      why_ = cat("the engine may play it otherwise: ", game_.doubt());
   }
 
   void brake() { play(toward(game_, {})); }
@@ -419,8 +419,7 @@ class Driver {
         touch(survey_.prizes[gate.subject]);
         break;
       case Gate::Kind::kill:
-        why_ = "there is a monster to kill";
-        break;
+        return approach([&] { return is_near_the_deed(gate, 16); });
     }
     if (!gate.to) wait_for_the_end();
   }

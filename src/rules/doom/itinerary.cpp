@@ -53,7 +53,8 @@ class Voyage {
       open_.pop();
       const Visit visit = visits_[index];
       if (visit.cost > best_[key_of(visit)]) continue;
-      if (is_end(visit) && (visit.touched || (!quest_.prize && quest_.supplies.empty())))
+      if (is_end(visit) &&
+          (visit.touched || (!quest_.prize && !quest_.fight && quest_.supplies.empty())))
         return passages_to(index);
       go_on_from(index, visit);
     }
@@ -150,8 +151,8 @@ class Voyage {
     for (const Survey::Exit& exit : survey_.exits_of(visit.cell)) {
       const Gate& gate = survey_[exit.gate];
       const Crossing& crossing = gate.crossings[exit.crossing];
-      if (gate.kind == Gate::Kind::kill || (gate.daring && !quest_.may_dare) || !gate.sure ||
-          quest_.avoided.contains(key_of(exit)))
+      if ((gate.kind == Gate::Kind::kill && exit.gate != quest_.fight) ||
+          (gate.daring && !quest_.may_dare) || !gate.sure || quest_.avoided.contains(key_of(exit)))
         continue;
       const bool step = gate.kind == Gate::Kind::step;
       Visit next = across(index, visit,
@@ -179,7 +180,12 @@ class Voyage {
         if (!chart_[visit.node].timed && std::any_of(openings.begin(), openings.end(), open))
           offer(next);
       }
-      take_legs(next, exit.gate);
+      if (gate.kind == Gate::Kind::kill) {
+        next.touched = true;
+        if (quest_.supplies.empty()) offer(next);
+      } else {
+        take_legs(next, exit.gate);
+      }
     }
   }
 

@@ -34,6 +34,8 @@ struct Quest {
   NodeId end;
   /// To be touched from there.
   std::optional<std::uint32_t> prize = {};
+  /// Or else a gate by which a boss could be fought from there, to go up to.
+  GateId fight = {};
   /// If there are any, the way is only to one of these prizes, from which the rest can be done.
   std::set<std::uint32_t> supplies = {};
   /// With one, floors do not hurt.

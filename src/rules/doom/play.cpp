@@ -9,6 +9,9 @@
 namespace wend::doom {
 namespace {
 
+/// Fewer than this only shuffle the body about where it stands.
+constexpr std::size_t tics_to_settle = 20;
+
 struct Guide {
   explicit Guide(std::shared_ptr<const Chart> of) : chart(std::move(of)), navigator(*chart) {}
 
@@ -88,8 +91,10 @@ class DoomSim final : public Sim {
     const RegionId region = region_of(survey(), game_);
     if (!region) return {.failure = "the body is where it does not fit"};
     const Quest quest = quest_for(errand, region, way);
-    if (!way.failure.empty()) return way;
     Rehearsal rehearsal = rehearse(guide_->navigator, game_, quest);
+    // The body goes up to the fight, and that is as far as it can go.
+    if (quest.fight && rehearsal.intents.size() < tics_to_settle)
+      return {.failure = "monsters are off, and there is no fighting"};
     if (!rehearsal.failure.empty()) {
       return {.steps = step_to_blame(errand, way.steps, quest, rehearsal),
               .failure = rehearsal.failure};
@@ -126,7 +131,7 @@ class DoomSim final : public Sim {
       if (quest.states.size() > 1 && !chart()[quest.end].timed && !hurts(quest.end)) break;
       const Leg& leg = web[step.leg];
       if (has_gate(step.leg, [](const Gate& gate) { return gate.kind == Gate::Kind::kill; })) {
-        if (way.steps == 0) way.failure = "monsters are off, and there is no fighting";
+        if (way.steps == 0) quest.fight = chart().gates_of(step.leg).front();
         return quest;
       }
       State state = quest.states.back();
@@ -182,7 +187,8 @@ Result<std::string> record(const std::shared_ptr<const Stage>& stage,
   std::vector<Command> commands;
   for (const Intent& intent : intents) game.tick(commands.emplace_back(command_for(game, intent)));
   if (!game.doubt().empty())
-    return Error{cat("the demo would depend on ", game.doubt()), stage->map().source};
+    return Error{cat("the engine may play the demo otherwise: ", game.doubt()),
+                 stage->map().source};
   return demo_of(*stage, commands);
 }
 

@@ -204,7 +204,7 @@ TEST(DoomChart, TheWalkerFetchesASuitAndTimesACrusher) {
   draft.room(rect(-512, 0, 0, 128));
   draft.room(rect(0, 0, 8000, 128), {.special = 5});
   draft.room(rect(8000, 0, 8800, 128));
-  draft.room(rect(8300, 0, 8500, 128), {.ceiling = 64, .tag = 1});
+  draft.room(rect(8300, 0, 8500, 128), {.tag = 1});
   draft.line({-32, 128}, {-32, 0}, {25, 1});
   draft.line({8800, 128}, {8800, 0}, {11});
   draft.thing(1, {-96, 64});
