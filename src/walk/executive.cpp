@@ -104,6 +104,7 @@ void Executive::lift_bans() {
   note("lift every ban");
   planner_.set_bans({});
   strikes_.clear();
+  refused_ = false;
 }
 
 void Executive::approach(Aim& aim) {
@@ -278,6 +279,7 @@ void Executive::refuse(const Errand& errand, const Way& way, const Standing& fro
   complain(errand, part, way.failure, aim);
   aim.trouble->needs = need_of(web_, part.step);
   ++walk_.recoveries;
+  refused_ = refused_ || aim.trouble->needs.empty();
   if (way.steps == 0 && aim.trouble->needs.empty()) banned_here_.push_back(part);
   const auto sound = errand.steps.first(way.steps);
   approach_ = {pilot_->frames(), {sound.begin(), sound.end()}};

@@ -34,6 +34,8 @@ class Executive {
   [[nodiscard]] const Sim& sim() const { return pilot_->sim(); }
   [[nodiscard]] const Standing& beginning() const { return beginning_; }
   [[nodiscard]] const std::optional<Miss>& last_ban() const { return last_ban_; }
+  /// Whether the Sim has refused a step beforehand that it might take in other circumstances.
+  [[nodiscard]] bool was_refused() const { return refused_; }
   [[nodiscard]] bool is_at(const Standing& standing) const;
   [[nodiscard]] bool has_reached(const Place& place) const;
 
@@ -42,6 +44,7 @@ class Executive {
   bool pursue(FunctionRef<bool()> done, FunctionRef<std::optional<Course>(const Standing&)> plot,
               FunctionRef<Aim&(const Place*)> aim_of);
   void lift_bans();
+  void start_again();
   /// Goes up to the step that was refused last, if the body has not moved since.
   void approach(Aim& aim);
   void miss(ThingId thing, const Aim& aim);
@@ -52,7 +55,7 @@ class Executive {
   [[nodiscard]] std::uint64_t frames() const { return walk_.frames + pilot_->frames(); }
   /// Moves a little, and forgets what was banned for having no way from this very spot.
   bool nudge();
-  void start_again();
+
   void made_headway();
   /// Picks the start that the steps begin with, if there is a choice, and returns the others.
   std::span<const Step> begin(std::span<const Step> steps);
@@ -79,6 +82,7 @@ class Executive {
   /// A step is listed each time that it goes wrong.
   std::vector<Ban> strikes_;
   std::optional<Miss> last_ban_;
+  bool refused_ = false;
 
   std::unique_ptr<Pilot> pilot_;
   /// Whether one of several starts has been picked.

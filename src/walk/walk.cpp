@@ -121,8 +121,14 @@ class Walker {
       const Vec3 near = web_[walk_.visited.empty() ? wanted_[0]->thing : walk_.visited.back()].at;
       return planner_.to_item(from, wanted_, near);
     };
-    if (executive_.pursue(done, course, [&](const Place* item) -> Aim& { return aims_[item]; }))
-      return;
+    for (std::size_t before = 0;; before = walk_.visited.size()) {
+      if (executive_.pursue(done, course, [&](const Place* item) -> Aim& { return aims_[item]; }))
+        return;
+      // A step that failed late in play, for want of health say, may work when come to afresh.
+      if (walk_.visited.size() == before || !executive_.was_refused()) break;
+      executive_.lift_bans();
+      executive_.start_again();
+    }
     for (const Place* item : wanted_) {
       // One that was never tried was cut off by whatever was banned last.
       executive_.miss(item->thing,

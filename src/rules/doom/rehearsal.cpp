@@ -58,7 +58,7 @@ class Director {
       consider(healed);
       with_a_suit(healed);
     }
-    return best;
+    return best ? best : astray_;
   }
 
  private:
@@ -99,8 +99,14 @@ class Director {
       for (const Manner& manner : manners) {
         Take take = from;
         std::optional<Mishap> mishap = drive(survey_, *passages, manner, take);
-        if (!mishap && !fulfils(take.game, quest))
+        if (!mishap && !fulfils(take.game, quest)) {
           mishap = {passages->size() - 1, "the map does not end up as planned"};
+          if (!astray_ && quest.supplies.empty() &&
+              region_of(survey_, take.game) == chart_[quest.end].region &&
+              state_of(chart_, take.game) != quest.states.front()) {
+            astray_ = take;
+          }
+        }
         const Vec2 at = position_of(take.game);
         if (!mishap) return take;
         result_.died = result_.died || take.game.dead();
@@ -121,6 +127,8 @@ class Director {
   const Chart& chart_;
   const Survey& survey_;
   Rehearsal& result_;
+  /// A take that got there but set off more than was meant. Failing a better, play goes on from it.
+  std::optional<Take> astray_;
 };
 
 }  // namespace
