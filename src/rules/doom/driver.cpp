@@ -266,6 +266,21 @@ class Driver {
     });
   }
 
+  // The body has lost sight of its point. It may have run past it, and off a ledge.
+  void aim_anew() {
+    for (std::size_t i = aim_; i-- > std::max(first_ + 4, near_) - 4;) {
+      if (!sees(game_, i)) continue;
+      aim_ = i;
+      near_ = std::min(near_, i);
+      return;
+    }
+    for (std::size_t i = aim_ + 1; i <= std::min(limit(), aim_ + 24); ++i) {
+      if (!sees(game_, i)) continue;
+      near_ = aim_ = i;
+      return;
+    }
+  }
+
   void choose_aim() {
     aim_ = std::min(aim_, limit());
     near_ = std::min(near_, aim_);
@@ -274,14 +289,8 @@ class Driver {
     }
     if (!on_the_ground(game_)) return;
     if ((distance_to(aim_) > 4 || (distance_to(aim_) < 1 && !lines_to(aim_).empty())) &&
-        !sees(game_, aim_)) {
-      for (std::size_t i = aim_; i-- > std::max(first_ + 4, near_) - 4;) {
-        if (!sees(game_, i)) continue;
-        aim_ = i;
-        near_ = std::min(near_, i);
-        break;
-      }
-    }
+        !sees(game_, aim_))
+      aim_anew();
     for (std::size_t i = aim_ + 1, misses = 0; i <= limit() && misses < 3 && !is_unsettled(i);
          ++i) {
       const bool next = i == aim_ + 1;
