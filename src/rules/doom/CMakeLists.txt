@@ -3,7 +3,7 @@ wend_module(doom
           motions.cpp specials.cpp stage.cpp
           chart.cpp conditions.cpp controls.cpp guards.cpp lattice.cpp leaps.cpp machinery.cpp
           prizes.cpp races.cpp survey.cpp
-          driver.cpp itinerary.cpp play.cpp rehearsal.cpp senses.cpp track.cpp
+          driver.cpp itinerary.cpp play.cpp rehearsal.cpp senses.cpp steering.cpp track.cpp
           doom_level.cpp draw.cpp gazetteer.cpp
   PRIVATE wend::search
   USES wend::level wend::sectors)
