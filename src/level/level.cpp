@@ -12,6 +12,15 @@ Result<std::unique_ptr<Sim>> Level::play(const Web& /*web*/) const {
   return Error{"this kind of level cannot be played", {about().file}};
 }
 
+Result<std::vector<LevelDoor>> Level::doors() const {
+  return Error{"doors cannot be set in a level of the kind '" + about().kind + "'", {about().file}};
+}
+
+Result<Sight> Level::see_with(const OpenDoors& /*doors*/, const Spot& /*from*/,
+                              const Spot& /*to*/) const {
+  return Level::doors().error();
+}
+
 std::optional<Vec3> parse_position(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ",");
   if (parts.size() != 2 && parts.size() != 3) return {};

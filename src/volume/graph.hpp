@@ -57,6 +57,8 @@ class Graph {
   static Graph& of(RailWeb& web) { return *web.graph_; }
   static const Graph& of(const RailWeb& web) { return *web.graph_; }
 
+  [[nodiscard]] RailWeb copy_as_web() const { return RailWeb(std::make_unique<Graph>(*this)); }
+
   /// From world coordinates, rounded so that the origin leaves no trace.
   [[nodiscard]] Vec3 local(Vec3 world) const;
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view key) const;

@@ -88,11 +88,25 @@ struct Route {
   std::vector<Vec3> points;
 };
 
+/// Something that can be opened and shut from outside: a door, a barrier.
+struct LevelDoor {
+  /// Its own name, or else its kind and index: "object 498".
+  std::string name;
+  Vec3 at;
+  /// As play begins.
+  bool open = false;
+};
+
+/// For each of `Level::doors()`, whether it is open. Any other length is misuse.
+using OpenDoors = std::vector<bool>;
+
 struct RouteOptions {
   /// Take every door as open, and not as it stands at the start.
   bool open_all = false;
   /// Threads; 0 is one a core. The answers do not depend on it.
   unsigned jobs = 1;
+  /// If empty, doors stand as they do at the start.
+  OpenDoors doors = {};
 };
 
 struct Sight {
@@ -136,6 +150,10 @@ class Level {
   virtual Result<Sight> see(const Spot& from, const Spot& to) const = 0;
   /// All that can be seen within `range`, which is in the level's own units and may be infinite.
   virtual Result<std::vector<Seen>> view(const Spot& from, double range) const = 0;
+
+  /// Both are refused by a kind of space whose doors cannot be set from outside.
+  virtual Result<std::vector<LevelDoor>> doors() const;
+  virtual Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const;
 };
 
 /// Reads `X,Y` (with z as 0) or `X,Y,Z`.

@@ -141,6 +141,14 @@ class Sim {
     return {};
   }
 
+  /// How the level's doors stand now. Empty where `Level::doors` is refused.
+  [[nodiscard]] virtual OpenDoors open_doors() const { return {}; }
+  /// Opens or shuts one of `Level::doors()` at once, whatever locks it. No key, push or switch
+  /// opens a door that was shut this way. The web knows nothing of it, so plans may no longer hold.
+  virtual Result<void> set_door(std::size_t /*door*/, bool /*open*/) {
+    return Error{"the doors of this kind of level cannot be set"};
+  }
+
  protected:
   Sim() = default;
   Sim(const Sim&) = default;

@@ -97,12 +97,15 @@ class RelicLevel final : public Level {
                                           const RouteOptions& options) const override {
     const auto barriers =
         options.open_all ? volume::Barriers::all_open : volume::Barriers::as_they_stand;
+    std::optional<volume::RailWeb> changed;
+    if (!options.doors.empty()) changed = rails_with(options.doors);
+    const volume::RailWeb& rails = changed ? *changed : site_.rails;
     std::vector<volume::RouteScratch> scratches(worker_count(options.jobs, trips.size()));
     std::vector<Route> routes(trips.size());
     parallel_for(trips.size(), options.jobs, [&](std::size_t i, unsigned worker) {
       volume::RouteScratch& scratch = scratches[worker];
       Route& route = routes[i];
-      route.status = *site_.rails.route(trips[i].from.at, trips[i].to.at, scratch, barriers);
+      route.status = *rails.route(trips[i].from.at, trips[i].to.at, scratch, barriers);
       if (route.status != RouteStatus::found) return;
       route.length = scratch.length();
       route.points = {trips[i].from.at};
@@ -125,7 +128,26 @@ class RelicLevel final : public Level {
     return seen;
   }
 
+  Result<std::vector<LevelDoor>> doors() const override {
+    std::vector<LevelDoor> doors;
+    for (const volume::Barrier* barrier : site_.rails.barriers())
+      doors.push_back({barrier->key, barrier->sphere.centre, barrier->open});
+    return doors;
+  }
+
+  // Barriers stop bodies, and never sight.
+  Result<Sight> see_with(const OpenDoors& /*doors*/, const Spot& from,
+                         const Spot& to) const override {
+    return see(from, to);
+  }
+
  private:
+  [[nodiscard]] volume::RailWeb rails_with(const OpenDoors& open) const {
+    WEND_REQUIRE(open.size() == site_.graph().barriers.size());
+    volume::RailWeb rails = site_.graph().copy_as_web();
+    for (std::uint32_t i = 0; i < open.size(); ++i) volume::Graph::of(rails).set_shut(i, !open[i]);
+    return rails;
+  }
   Site site_;
 };
 

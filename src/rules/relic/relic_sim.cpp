@@ -70,6 +70,19 @@ class RelicSim final : public Sim {
     return relic::on_picture(site_, spots);
   }
 
+  [[nodiscard]] OpenDoors open_doors() const override {
+    OpenDoors open = gates_.shut;
+    open.flip();
+    return open;
+  }
+
+  Result<void> set_door(std::size_t door, bool open) override {
+    WEND_REQUIRE(door < barred_.size());
+    gates_.shut[door] = !open;
+    barred_[door] = !open;
+    return {};
+  }
+
   [[nodiscard]] wend::Way way(const Errand& errand) const override {
     if (errand.steps.empty()) {
       const NodeId here = node();
@@ -166,7 +179,7 @@ class RelicSim final : public Sim {
       for (const Way& way : site_.flags[flag].ways) {
         if (raised_[flag] || !picks(way) || !holds(way)) continue;
         any = raised_[flag] = true;
-        if (flag < gates_.shut.size()) gates_.shut[flag] = false;
+        if (flag < gates_.shut.size()) gates_.shut[flag] = barred_[flag];
       }
     }
     return any;
@@ -202,6 +215,8 @@ class RelicSim final : public Sim {
   const Web& web_;
   std::vector<std::uint32_t> stops_ = stops_of_points();
   volume::Gates gates_;
+  /// By barrier: shut from outside.
+  std::vector<bool> barred_ = std::vector<bool>(gates_.shut.size());
   /// From the relic's origin.
   Vec3 at_;
   std::uint64_t frames_ = 0;

@@ -21,10 +21,10 @@ Square square_of(const Spot& spot) {
   return {static_cast<int>(std::floor(spot.at.x)), static_cast<int>(std::floor(spot.at.y))};
 }
 
-/// Routes with the doors fixed, either as they start or all open.
+/// Routes with the doors fixed.
 class Finder {
  public:
-  Finder(const World& world, bool open_all) : world_(world), board_(world.board) {
+  Finder(const World& world, std::span<const Cell> shut) : world_(world), board_(world.board) {
     std::vector<Ground> ground = board_.ground;
     std::replace(ground.begin(), ground.end(), Ground::doorway, Ground::floor);
     for (std::uint32_t a = 0; a < world.actors.size(); ++a) {
@@ -32,9 +32,8 @@ class Finder {
       if (actor.is(Role::warp)) {
         for (const Cell cell : world.stances_at(actor, false)) warps_[cell].push_back(a);
       }
-      if (open_all || !actor.starts_shut()) continue;
-      for (const Cell cell : actor.cells) ground[cell] = Ground::wall;
     }
+    for (const Cell cell : shut) ground[cell] = Ground::wall;
     if (!is_plain()) {
       footing_.emplace(board_, ground, world.gait);
       return;
@@ -194,9 +193,9 @@ std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
     }
   }
   std::vector<Scratch> scratches(worker_count(options.jobs, pending.size()));
-  const auto search = [&](bool open_all, const auto& on_found) {
+  const auto search = [&](std::span<const Cell> shut, const auto& on_found) {
     if (pending.empty()) return;
-    Finder finder(world, open_all);
+    Finder finder(world, shut);
     finder.expect(trips, pending);
     parallel_for(pending.size(), options.jobs, [&](std::size_t i, unsigned worker) {
       if (std::optional<Route> route = finder.find(trips[pending[i]], scratches[worker])) {
@@ -205,11 +204,10 @@ std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
     });
     std::erase_if(pending, [&](std::size_t i) { return routes[i].status != RouteStatus::no_way; });
   };
-  search(options.open_all, [](Route route) { return route; });
-  const auto shut = [](const Actor& actor) { return actor.starts_shut(); };
-  if (!options.open_all && std::any_of(world.actors.begin(), world.actors.end(), shut)) {
-    search(true, [](const Route&) { return Route{RouteStatus::shut}; });
-  }
+  const std::vector<Cell> shut =
+      options.open_all ? std::vector<Cell>() : world.shut_cells(options.doors);
+  search(shut, [](Route route) { return route; });
+  if (!shut.empty()) search({}, [](const Route&) { return Route{RouteStatus::shut}; });
   return routes;
 }
 

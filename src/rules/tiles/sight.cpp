@@ -11,16 +11,13 @@ namespace {
 /// Lines on one sheet, in the coordinates in which its cells are plain squares or axial hexes.
 class Lines {
  public:
-  Lines(const World& world, std::uint32_t frame)
+  Lines(const World& world, const OpenDoors& doors, std::uint32_t frame)
       : board_(world.board),
         sheet_(board_.sheets[frame]),
         lattice_(sheet_.lattice()),
         opaque_(board_.ground.size()) {
     for (Cell cell = 0; cell < opaque_.size(); ++cell) opaque_[cell] = !board_.is_floor(cell);
-    for (const Actor& actor : world.actors) {
-      if (!actor.starts_shut()) continue;
-      for (const Cell cell : actor.cells) opaque_[cell] = true;
-    }
+    for (const Cell cell : world.shut_cells(doors)) opaque_[cell] = true;
   }
 
   [[nodiscard]] double distance(Square a, Square b) const {
@@ -96,20 +93,20 @@ class Lines {
 
 }  // namespace
 
-Result<Sight> see(const World& world, const Spot& from, const Spot& to) {
+Result<Sight> see(const World& world, const OpenDoors& doors, const Spot& from, const Spot& to) {
   const Result<Square> eye = world.square_at(from);
   if (!eye) return eye.error();
   const Result<Square> target = world.square_at(to);
   if (!target) return target.error();
   if (from.frame != to.frame) return Sight{false, point_of(*eye)};
-  const std::optional<Square> obstacle = Lines(world, from.frame).obstacle(*eye, *target);
+  const std::optional<Square> obstacle = Lines(world, doors, from.frame).obstacle(*eye, *target);
   return Sight{!obstacle, point_of(obstacle.value_or(*target))};
 }
 
 Result<std::vector<Seen>> view(const World& world, const Spot& from, double range) {
   const Result<Square> eye = world.square_at(from);
   if (!eye) return eye.error();
-  const Lines lines(world, from.frame);
+  const Lines lines(world, {}, from.frame);
   const Sheet& sheet = world.board.sheets[from.frame];
   std::vector<Seen> seen;
   for_each_cell(sheet.area(), [&](Square square) {

@@ -86,10 +86,22 @@ class TileLevel final : public Level {
   }
 
   Result<Sight> see(const Spot& from, const Spot& to) const override {
-    return tiles::see(world_, from, to);
+    return see_with({}, from, to);
+  }
+  Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const override {
+    return tiles::see(world_, doors, from, to);
   }
   Result<std::vector<Seen>> view(const Spot& from, double range) const override {
     return tiles::view(world_, from, range);
+  }
+
+  Result<std::vector<LevelDoor>> doors() const override {
+    std::vector<LevelDoor> doors;
+    for (const std::uint32_t a : world_.doors()) {
+      const Actor& door = world_.actors[a];
+      doors.push_back({door.thing.subject, door.thing.at, !door.starts_shut()});
+    }
+    return doors;
   }
 
  private:

@@ -26,6 +26,7 @@ struct Stage {
   Chart chart;
   /// The actors that the body can touch or use from each cell.
   Triggers in_reach;
+  std::vector<std::uint32_t> doors = world.doors();
 };
 
 const Actors& at(const Triggers& lists, Cell cell) {
@@ -48,6 +49,8 @@ class TileSim final : public Sim {
         chart_(stage_->chart),
         touched_(world.actors.size()),
         holdings_(world),
+        unlocked_(world.actors.size()),
+        unbarred_(stage_->doors.size(), true),
         cell_(world.starts.front().cell) {
     if (world.starts.size() == 1) begin(0);
   }
@@ -87,6 +90,26 @@ class TileSim final : public Sim {
 
   [[nodiscard]] std::vector<Vec2> on_picture(std::span<const Spot> spots) const override {
     return tiles::on_picture(world_, spots);
+  }
+
+  [[nodiscard]] OpenDoors open_doors() const override {
+    OpenDoors open = unbarred_;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      const std::uint32_t a = stage_->doors[i];
+      open[i] = open[i] && (holdings_.open[a] || (unlocked_[a] && !world_.actors[a].switched));
+    }
+    return open;
+  }
+
+  Result<void> set_door(std::size_t door, bool open) override {
+    WEND_REQUIRE(door < unbarred_.size());
+    holdings_.open[stage_->doors[door]] = open;
+    if (unbarred_[door] == open) return {};
+    unbarred_[door] = open;
+    std::vector<Ground> ground = board_.ground;
+    for (const Cell cell : world_.shut_cells(unbarred_)) ground[cell] = Ground::wall;
+    footing_ = std::make_shared<Footing>(board_, ground, world_.gait);
+    return {};
   }
 
   void choose_start(LegId leg) override {
@@ -156,7 +179,9 @@ class TileSim final : public Sim {
 
   void move(Compass direction) {
     seen_.refused = true;
-    if (!has(world_.footing->moves[cell_], direction)) return;
+    // A body that a door was shut on may walk out of it.
+    const Footing& footing = footing_ && footing_->stands[cell_] != 0 ? *footing_ : *world_.footing;
+    if (!has(footing.moves[cell_], direction)) return;
     const Cell next = board_.sheet_of(cell_).step(cell_, direction);
     // Only what the body was not already on takes effect.
     const Actors& before = at(chart_.triggers, cell_);
@@ -165,6 +190,7 @@ class TileSim final : public Sim {
     std::set_difference(there.begin(), there.end(), before.begin(), before.end(),
                         std::back_inserter(fresh));
     if (!holdings_.pass(fresh)) return;
+    for (const std::uint32_t a : fresh) unlocked_[a] = true;
     seen_.refused = false;
     seen_.velocity = board_.position(next) - board_.position(cell_);
     enter(next, fresh);
@@ -308,6 +334,11 @@ class TileSim final : public Sim {
   const Chart& chart_;
   std::vector<bool> touched_;
   Holdings holdings_;
+  /// By actor. A key that is kept lets the body through without changing its holdings.
+  std::vector<bool> unlocked_;
+  /// False for each door that was shut from outside. `footing_` takes those as walls.
+  OpenDoors unbarred_;
+  std::shared_ptr<const Footing> footing_;
   Cell cell_;
   bool begun_ = false;
   /// The gate that play ended at, if it ended at one.

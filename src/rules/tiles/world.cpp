@@ -35,8 +35,29 @@ std::optional<Cell> World::stance_on(const std::vector<Cell>& cells) const {
   return {};
 }
 
+std::vector<std::uint32_t> World::doors() const {
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t a = 0; a < actors.size(); ++a) {
+    if (actors[a].is(Role::door)) found.push_back(a);
+  }
+  return found;
+}
+
+std::vector<Cell> World::shut_cells(const OpenDoors& open) const {
+  const std::vector<std::uint32_t> all = doors();
+  WEND_REQUIRE(open.empty() || open.size() == all.size());
+  std::vector<Cell> cells;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Actor& door = actors[all[i]];
+    if (open.empty() ? door.starts_shut() : !open[i])
+      cells.insert(cells.end(), door.cells.begin(), door.cells.end());
+  }
+  return cells;
+}
+
 Result<Square> World::square_at(const Spot& spot) const {
-  WEND_REQUIRE(spot.frame < board.sheets.size());
+  if (spot.frame >= board.sheets.size())
+    return Error{cat("the level has no frame ", spot.frame), {sites[home].map.file}};
   const Area& area = board.sheets[spot.frame].area();
   if (std::abs(spot.at.x) < 2e9 && std::abs(spot.at.y) < 2e9) {
     const Square square{static_cast<int>(std::floor(spot.at.x)),

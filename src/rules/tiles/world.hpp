@@ -72,6 +72,10 @@ struct World {
   [[nodiscard]] std::vector<Cell> stances_at(const Actor& actor, bool beside) const;
   /// The first place where the body fits on one of `cells`.
   [[nodiscard]] std::optional<Cell> stance_on(const std::vector<Cell>& cells) const;
+  /// The actors that are doors, in the order of `Level::doors`.
+  [[nodiscard]] std::vector<std::uint32_t> doors() const;
+  /// The cells of the doors that are not open. With an empty list, doors are as play begins.
+  [[nodiscard]] std::vector<Cell> shut_cells(const OpenDoors& open) const;
   /// The square of its sheet that a spot is in, unless it is off the sheet.
   Result<Square> square_at(const Spot& spot) const;
   /// The cells of a place given by name or as `X,Y`.
@@ -88,7 +92,7 @@ Result<std::unique_ptr<Sim>> play(const World& world);
 [[nodiscard]] std::vector<Vec2> on_picture(const World& world, std::span<const Spot> spots);
 [[nodiscard]] std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
                                              const RouteOptions& options);
-Result<Sight> see(const World& world, const Spot& from, const Spot& to);
+Result<Sight> see(const World& world, const OpenDoors& doors, const Spot& from, const Spot& to);
 Result<std::vector<Seen>> view(const World& world, const Spot& from, double range);
 [[nodiscard]] std::unique_ptr<Level> as_level(World world);
 

@@ -51,8 +51,9 @@ class WallLevel final : public Level {
                                           const RouteOptions& options) const override {
     const edges::Router opened = *edges::Router::over(world_.opened, world_.body);
     std::optional<edges::Router> standing;
-    if (!options.open_all && has_shut_door())
-      standing = *edges::Router::over(world_.walls, world_.body);
+    const edges::Walls walls = world_.walls_with(options.doors);
+    if (!options.open_all && (!options.doors.empty() || has_shut_door()))
+      standing = *edges::Router::over(walls, world_.body);
     std::vector<edges::RouteScratch> scratch(worker_count(options.jobs, trips.size()));
     std::vector<Route> routes(trips.size());
     parallel_for(trips.size(), options.jobs, [&](std::size_t index, unsigned worker) {
@@ -71,15 +72,10 @@ class WallLevel final : public Level {
   }
 
   Result<Sight> see(const Spot& from, const Spot& to) const override {
-    for (const Spot& spot : {from, to}) {
-      if (!edges::holds(world_.area, flat(spot))) return world_.outside(flat(spot));
-    }
-    // What is on a wall, such as a door, is not hidden by that wall, and sees past it.
-    const Vec3 hair = (to.at - from.at) * (1e-6 / std::max(length(flat(to) - flat(from)), 2e-6));
-    const Result<edges::Sight> sight = world_.walls.see(from.at + hair, to.at - hair);
-    if (!sight) return sight.error();
-    if (sight->clear) return Sight{true, to.at};
-    return Sight{false, from.at + hair + (to.at - from.at - hair * 2) * sight->fraction};
+    return see_among(world_.walls, from, to);
+  }
+  Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const override {
+    return see_among(world_.walls_with(doors), from, to);
   }
 
   Result<std::vector<Seen>> view(const Spot& from, double range) const override {
@@ -95,7 +91,25 @@ class WallLevel final : public Level {
     return seen;
   }
 
+  Result<std::vector<LevelDoor>> doors() const override {
+    std::vector<LevelDoor> doors;
+    for (const std::uint32_t n : world_.doors())
+      doors.push_back({world_.things[n].subject, world_.things[n].at, world_.objects[n].open});
+    return doors;
+  }
+
  private:
+  Result<Sight> see_among(const edges::Walls& walls, const Spot& from, const Spot& to) const {
+    for (const Spot& spot : {from, to}) {
+      if (!edges::holds(world_.area, flat(spot))) return world_.outside(flat(spot));
+    }
+    // What is on a wall, such as a door, is not hidden by that wall, and sees past it.
+    const Vec3 hair = (to.at - from.at) * (1e-6 / std::max(length(flat(to) - flat(from)), 2e-6));
+    const Result<edges::Sight> sight = walls.see(from.at + hair, to.at - hair);
+    if (!sight) return sight.error();
+    if (sight->clear) return Sight{true, to.at};
+    return Sight{false, from.at + hair + (to.at - from.at - hair * 2) * sight->fraction};
+  }
   [[nodiscard]] bool has_shut_door() const {
     return std::any_of(world_.objects.begin(), world_.objects.end(), [](const Object& object) {
       return object.role == Role::door && !object.open;

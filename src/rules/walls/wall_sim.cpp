@@ -33,7 +33,8 @@ class WallSim final : public Sim {
         web_(web),
         walls_(world.walls),
         mover_(*walls_.place(start)),
-        touched_(world.objects.size()) {
+        touched_(world.objects.size()),
+        barred_(world.objects.size()) {
     for (const Object& object : world.objects) open_.push_back(object.open);
     touch();
   }
@@ -87,6 +88,21 @@ class WallSim final : public Sim {
     points.reserve(spots.size());
     for (const Spot& spot : spots) points.push_back({spot.at.x, spot.at.y});
     return points;
+  }
+
+  [[nodiscard]] OpenDoors open_doors() const override {
+    OpenDoors open;
+    for (const std::uint32_t door : world_.doors()) open.push_back(open_[door]);
+    return open;
+  }
+
+  Result<void> set_door(std::size_t door, bool open) override {
+    const std::vector<std::uint32_t> doors = world_.doors();
+    WEND_REQUIRE(door < doors.size());
+    barred_[doors[door]] = false;
+    swing(doors[door], open);
+    barred_[doors[door]] = !open;
+    return {};
   }
 
   [[nodiscard]] Way way(const Errand& errand) const override {
@@ -152,10 +168,12 @@ class WallSim final : public Sim {
   }
 
   [[nodiscard]] bool yields(std::uint32_t door) const {
-    return !stage_->locks.switched[door] && (world_.objects[door].key.empty() || has_key_to(door));
+    return !barred_[door] && !stage_->locks.switched[door] &&
+           (world_.objects[door].key.empty() || has_key_to(door));
   }
 
-  void set_door(std::uint32_t door, bool open) {
+  void swing(std::uint32_t door, bool open) {
+    if (barred_[door]) return;
     const edges::MaterialId material = world_.objects[door].material;
     open_[door] = open;
     WEND_REQUIRE(walls_.set(material, open ? edges::air : world_.shut.material(material)));
@@ -167,7 +185,7 @@ class WallSim final : public Sim {
       if (!swept || !swept->contact) break;
       const auto door = stage_->doors.find(swept->contact->wall.material);
       if (door == stage_->doors.end() || !yields(door->second)) break;
-      set_door(door->second, true);
+      swing(door->second, true);
     }
     const Result<edges::Motion> motion = walls_.slide(mover_, by, world_.body);
     seen_.refused = !motion || motion->contact;
@@ -198,10 +216,10 @@ class WallSim final : public Sim {
       const Object& object = world_.objects[n];
       if ((with && with != ThingId(n)) || !is_in_reach(n)) continue;
       if (object.role == Role::key && !object.key.empty()) keys_.insert(lower(object.key));
-      if (object.role == Role::door && has_key_to(n)) set_door(n, true);
+      if (object.role == Role::door && has_key_to(n)) swing(n, true);
       for (const std::uint32_t door : world_.targets[n]) {
-        set_door(door, object.operation == Operation::toggle ? !open_[door]
-                                                             : object.operation == Operation::open);
+        swing(door, object.operation == Operation::toggle ? !open_[door]
+                                                          : object.operation == Operation::open);
       }
       if (object.role != Role::exit) continue;
       touched_[n] = true;
@@ -245,6 +263,8 @@ class WallSim final : public Sim {
   /// By object.
   std::vector<bool> touched_;
   std::vector<bool> open_;
+  /// Shut from outside.
+  std::vector<bool> barred_;
   std::set<std::string> keys_;
   bool set_out_ = false;
   Observation seen_ = {.facing = {0, -1}};

@@ -147,6 +147,25 @@ Result<World> World::of(Map map, const LevelOptions& options) {
   return world;
 }
 
+std::vector<std::uint32_t> World::doors() const {
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t n = 0; n < objects.size(); ++n) {
+    if (objects[n].role == Role::door) found.push_back(n);
+  }
+  return found;
+}
+
+edges::Walls World::walls_with(const OpenDoors& open) const {
+  if (open.empty()) return walls;
+  const std::vector<std::uint32_t> all = doors();
+  WEND_REQUIRE(open.size() == all.size());
+  edges::Walls set = shut;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (open[i]) WEND_REQUIRE(set.set(objects[all[i]].material, edges::air));
+  }
+  return set;
+}
+
 Error World::outside(Vec2 at) const {
   const auto text = [](Vec2 point) { return position_text({point.x, point.y}, 2); };
   return {cat(text(at), " is outside the map, which runs from ", text(area.low), " to ",

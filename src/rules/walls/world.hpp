@@ -19,6 +19,10 @@ struct World {
   /// Says that a point is not in the area.
   [[nodiscard]] Error outside(Vec2 at) const;
 
+  /// The objects that are doors, in the order of `Level::doors`.
+  [[nodiscard]] std::vector<std::uint32_t> doors() const;
+  [[nodiscard]] edges::Walls walls_with(const OpenDoors& open) const;
+
   About about;
   std::vector<Fact> facts;
   Box2 area;
