@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/Export.cmake)
+
 # The settings that every target of wend's own is compiled with.
 function(wend_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -20,12 +22,47 @@ function(wend_configure target)
 endfunction()
 
 # wend_module(name SOURCES ... [USES ...] [PRIVATE ...]) makes the library wend::name.
-# USES lists what its public headers include, PRIVATE what only its sources do.
+# USES lists what its public headers include, PRIVATE what only its sources do. If its folder has
+# public headers it is installed, as the component `name`.
 function(wend_module name)
   cmake_parse_arguments(arg "" "" "SOURCES;USES;PRIVATE" ${ARGN})
-  add_library(wend_${name} ${arg_SOURCES})
-  add_library(wend::${name} ALIAS wend_${name})
-  wend_configure(wend_${name})
-  target_include_directories(wend_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(wend_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  set(target wend_${name})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+  set(headers ${PROJECT_SOURCE_DIR}/include/wend/${folder})
+  if(BUILD_SHARED_LIBS AND EXISTS ${headers})
+    add_library(${target} SHARED ${arg_SOURCES})
+    # The C++ interface is stable as source, and not as binary.
+    set_target_properties(${target} PROPERTIES
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+      DEFINE_SYMBOL "" WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  else()
+    add_library(${target} STATIC ${arg_SOURCES})
+  endif()
+  add_library(wend::${name} ALIAS ${target})
+  wend_configure(${target})
+  # Engines load game code as a shared library, so even an archive must fit into one.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PUBLIC ${arg_USES})
+  foreach(link IN LISTS arg_PRIVATE)
+    if(link MATCHES "^wend::|^Threads::")
+      target_link_libraries(${target} PRIVATE ${link})
+      continue()
+    endif()
+    # Those who link an archive need its outside libraries too, but for ones that are all headers.
+    wend_library_names(${link} names)
+    if(NOT names)
+      set(link $<BUILD_INTERFACE:${link}>)
+    endif()
+    target_link_libraries(${target} PRIVATE ${link})
+  endforeach()
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT WEND_INSTALL)
+    # Inside another project, only what that links is built.
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  if(EXISTS ${headers})
+    wend_export(${name})
+  endif()
 endfunction()

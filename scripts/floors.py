@@ -24,6 +24,7 @@ FLOORS = {
     "formats": 5,
     "report": 5,
     "cli": 6,
+    "capi": 6,
 }
 # Folders that may use one on their own floor.
 BESIDE: dict[str, set[str]] = {"edges": {"grid"}, "walk": {"check"}}
@@ -49,7 +50,7 @@ def fault_in(folder: str, public: bool, bracket: str, name: str) -> str | None:
         return f"{'a public header' if public else folder} may not include <{name}>"
     if public and bracket == '"':
         return f"a public header may not include the private {name}"
-    used = folder_of(name.removeprefix("wend/"))
+    used = "capi" if name == "wend/wend.h" else folder_of(name.removeprefix("wend/"))
     if used is None or ".." in name:
         return f"{name} is on no floor"
     if used == folder or FLOORS[used] < FLOORS[folder] or used in BESIDE.get(folder, set()):

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/install/[^/]*$")
 add_executable(wend_tests ${sources})
 wend_configure(wend_tests)
 target_include_directories(wend_tests PRIVATE .)
@@ -10,7 +11,7 @@ set_source_files_properties(support/support.cpp PROPERTIES
 # Tests spend their time being compiled, not being run.
 target_compile_options(wend_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(wend_tests PRIVATE
-  wend::cli wend::formats wend::report nlohmann_json::nlohmann_json pugixml::pugixml
+  wend::capi wend::cli wend::formats wend::report nlohmann_json::nlohmann_json pugixml::pugixml
   GTest::gmock_main rapidcheck)
 # Left off in the release build, which thereby shows that each file includes what it needs.
 option(WEND_PRECOMPILE_GTEST "Compile the tests with a precompiled header" OFF)
@@ -21,6 +22,21 @@ if(WEND_PRECOMPILE_GTEST)
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 add_test(NAME wend_tests COMMAND wend_tests --gtest_brief=1)
+
+enable_language(C)
+add_executable(wend_c_program capi/program.c)
+set_target_properties(wend_c_program PROPERTIES
+  C_STANDARD 99 C_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_compile_options(wend_c_program PRIVATE
+  $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wstrict-prototypes -pedantic-errors>
+  $<$<BOOL:${WEND_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(wend_c_program PRIVATE wend::capi)
+add_test(NAME wend_c_program COMMAND wend_c_program ${PROJECT_SOURCE_DIR}/examples)
+
+# install/run builds these in projects of their own. This target is for clang-tidy to find them by.
+add_library(wend_consumers OBJECT EXCLUDE_FROM_ALL install/checker.cpp install/hexes.cpp)
+wend_configure(wend_consumers)
+target_link_libraries(wend_consumers PRIVATE wend::formats)
 
 # Detour is the peer that says which pairs of points a mesh joins.
 find_library(WEND_DETOUR_LIBRARY Detour REQUIRED)

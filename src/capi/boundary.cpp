@@ -1,0 +1,93 @@
+#include "capi/boundary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <stdexcept>
+
+#include "base/text.hpp"
+#include <wend/base/limits.hpp>
+
+namespace wend::capi {
+namespace {
+
+struct OwnedError : wend_error {
+  Error source;
+  std::string whole;
+};
+
+/// Handing this one out takes no memory.
+constexpr wend_error no_memory = {WEND_OUT_OF_MEMORY, 0, 0, "", "out of memory", "out of memory"};
+
+Failure current_failure() {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    return failure;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& exception) {
+    return {WEND_FAILED, {exception.what()}};
+  } catch (...) {
+    return {WEND_FAILED, {"an unknown exception was thrown"}};
+  }
+}
+
+}  // namespace
+
+void refuse(std::string cause) { throw Failure{WEND_BAD_ARGUMENT, {std::move(cause)}}; }
+
+wend_status report_exception(wend_error** error) noexcept {
+  try {
+    const Failure failure = current_failure();
+    if (error == nullptr) return failure.status;
+    auto* owned = new OwnedError{{}, failure.error, to_string(failure.error)};
+    owned->status = failure.status;
+    owned->line = owned->source.where.line;
+    owned->column = owned->source.where.column;
+    owned->file = owned->source.where.file.c_str();
+    owned->cause = owned->source.message.c_str();
+    owned->text = owned->whole.c_str();
+    *error = owned;
+    return failure.status;
+  } catch (...) {
+    if (error != nullptr) *error = const_cast<wend_error*>(&no_memory);
+    return WEND_OUT_OF_MEMORY;
+  }
+}
+
+void read_sized(const void* from, void* to, std::size_t size, std::string_view name) {
+  constexpr std::size_t largest = 4096;
+  std::size_t claimed = 0;
+  std::memcpy(&claimed, from, sizeof claimed);
+  if (claimed < size || claimed > largest)
+    refuse(cat(name, "->size is ", claimed, ", and must be the struct's sizeof"));
+  const auto* bytes = static_cast<const unsigned char*>(from);
+  if (std::any_of(bytes + size, bytes + claimed, [](unsigned char byte) { return byte != 0; })) {
+    throw Failure{WEND_UNSUPPORTED,
+                  {cat(name, " sets a field that wend ", wend_version(), " does not have")}};
+  }
+  std::memcpy(to, from, size);
+}
+
+double checked(double number, std::string_view name) {
+  if (!(std::abs(number) <= limits::coordinate))
+    refuse(cat(name, " must be a number of at most ", limits::coordinate, " in size"));
+  return number;
+}
+
+Vec3 checked(const wend_vec3& vector, std::string_view name) {
+  return {checked(vector.x, name), checked(vector.y, name), checked(vector.z, name)};
+}
+
+Spot checked(const wend_spot* spot, std::string_view name) {
+  return {checked(given(spot, name).at, name), spot->frame};
+}
+
+}  // namespace wend::capi
+
+const char* wend_version() { return WEND_VERSION; }
+
+void wend_error_free(wend_error* error) {
+  if (error != &wend::capi::no_memory) delete static_cast<wend::capi::OwnedError*>(error);
+}

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(program C)
+
+find_package(wend REQUIRED)
+add_executable(program ../../capi/program.c)
+target_link_libraries(program PRIVATE wend::c)

@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.22)
+project(game CXX)
+
+add_executable(game ../hexes.cpp)
+# [snippet find]
+find_package(wend 0.1 REQUIRED COMPONENTS grid)
+target_link_libraries(game PRIVATE wend::grid)
+# [end]
+
+find_package(wend REQUIRED COMPONENTS scene OPTIONAL_COMPONENTS formats scene_ways)
+if(wend_formats_FOUND OR wend_scene_ways_FOUND)
+  message(STATUS "The outside libraries are at hand")
+endif()
