@@ -148,7 +148,7 @@ TEST(CommandLine, ASlipOfTheKeysGetsASuggestion) {
                                            {"levels/tower.wend.toml", "Wnich", "winch"},
                                            {"levels/outpost.wend.toml", "prise", "prize"},
                                            {"levels/station/7-warden.wend.toml", "exti", "exit"},
-                                           {"doom/pumphouse.wend.toml", "strat", "start"}}) {
+                                           {"levels/pumphouse.wend.toml", "strat", "start"}}) {
     EXPECT_THAT(wend({"check", project(cat("examples/", file)), "--goal", typed}).err,
                 HasSubstr(cat("(did you mean \"", meant, "\"?)")));
   }

@@ -95,7 +95,9 @@ TEST_F(Page, WorksInABrowser) {
   EXPECT_THAT(text("#decision"), HasSubstr("<!--<script>"));
 
   // A check has no walk to play, and a page may have no level at all.
-  ASSERT_EQ(wend({"check", project("examples/doom"), "--html", folder.path() / "doom.html"}).status,
+  ASSERT_EQ(wend({"check", project("examples/levels/pumphouse.wend.toml"), "--html",
+                  folder.path() / "doom.html"})
+                .status,
             0);
   browser.open(folder.path() / "doom.html");
   EXPECT_THAT(text("#steps"), HasSubstr("exit"));

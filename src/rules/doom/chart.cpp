@@ -61,8 +61,7 @@ class ChartBuilder {
     for (const Variable& variable : machinery_.variables()) web_.add(variable);
     add_regions();
     add_prizes();
-    for (std::size_t g = 0; g < survey_.gates.size(); ++g) {
-      const Gate& gate = survey_.gates[g];
+    for (const Gate& gate : survey_.gates) {
       if (gate.kind == Gate::Kind::touch && survey_.conditions.always(gate.condition) &&
           gate.sure) {
         in_reach_[gate.subject].push_back(gate.from);

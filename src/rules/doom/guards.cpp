@@ -77,9 +77,10 @@ std::optional<Guard> both(Guard a, std::span<const Test> b) {
         std::find_if(a.begin(), a.end(), [&](const Test& held) { return held.var == test.var; });
     if (same == a.end()) {
       a.push_back(test);
-    } else if ((same->allowed &= test.allowed) == 0) {
-      return {};
+      continue;
     }
+    same->allowed &= test.allowed;
+    if (same->allowed == 0) return {};
   }
   std::sort(a.begin(), a.end());
   return a;

@@ -152,8 +152,8 @@ class Racer {
         Race whole = race;
         if (!narrow(whole.acts.front(), opening.guard, opening.sure)) continue;
         all.push_back(whole);
-        if ((work_ += 20 * races_from_[race.acts.back().gate.index()].size()) > most_work_)
-          continue;
+        work_ += 20 * races_from_[race.acts.back().gate.index()].size();
+        if (work_ > most_work_) continue;
         for (const std::uint32_t next : races_from_[race.acts.back().gate.index()]) {
           if (races_[next].mechanism == race.mechanism || !races_[next].returns) continue;
           Race longer = whole;
