@@ -345,7 +345,7 @@ TEST(CInterface, EveryKindOfSpaceStandsWildNumbers) {
     const CLevel level = open_level(path);
     const CGame game = game_of(level);
     const std::string kind = wend_level_about(level.get())->kind;
-    if (kind == "sectors" || kind == "scene") {
+    if (kind == "scene") {
       EXPECT_THAT(failure(wend_game_set_door, game.get(), 0, 1),
                   AllOf(testing::StartsWith("3 "), HasSubstr("doors cannot be set")));
     }

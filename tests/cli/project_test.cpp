@@ -260,7 +260,7 @@ TEST(Shards, SplitTheMapsOfOneWad) {
 }
 
 class Annotations : public testing::Test {
- protected:
+ public:
   Annotations() {
     folder.write("a, b/50%.wend.toml",
                  "version = 1\n[tiles]\nmap = '''\nES>.#g#h'''\n[legend]\n"

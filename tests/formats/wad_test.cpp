@@ -396,6 +396,7 @@ class FreedoomNodes : public testing::Test {
     return contents(folder.path() / "trace.gst");
   }
 
+ public:
   Folder folder;
 };
 

@@ -48,6 +48,7 @@ TEST_P(SceneBody, NeedsHeadroomOnTheStep) {
 
 TEST_P(SceneBody, AWallOfShallowLedgesIsNoLadder) {
   std::vector<Box> wall;
+  wall.reserve(8);
   for (int i = 0; i < 8; ++i)
     wall.push_back(block({2 + 0.02 * i, 0.8 * i, -5}, {9, 0.8 * (i + 1), 5}));
   EXPECT_LT(pushed(scene_of(wall), {}, {0.1, 0}, 100).feet.y, 1);

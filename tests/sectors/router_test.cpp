@@ -109,6 +109,7 @@ TEST(SectorRoute, NeverWalksAcrossTheFrontOfAWarp) {
     for (int i = 0; i < 6; ++i)
       landings[LineId(dice.below(static_cast<int>(yard.map.lines.size())))] = yard.inside(dice);
     std::vector<Warp> warps;
+    warps.reserve(landings.size());
     for (const auto& [line, to] : landings) warps.push_back({line, to});
     const Router router = must(Router::over(world, body, {}, warps));
     RouteScratch scratch;

@@ -496,6 +496,7 @@ TEST(SectorView, TheAutomapClassesScalesAndTurnsLines) {
   const auto pens = [&](const AutomapOptions& options) {
     automap(world, {{64, 64}, 0}, world.heights(), seen, options, strokes);
     std::vector<Pen> used;
+    used.reserve(strokes.size());
     for (const Stroke& stroke : strokes) used.push_back(stroke.pen);
     return used;
   };

@@ -109,8 +109,9 @@ std::optional<Vec2> refusal_along(const World& world, const Body& body,
         feet = {to.x, to.y, attempt.fit.floor};
         done = next;
         stride = std::min(2 * stride, longest);
-      } else if ((stride /= 2) < longest * 1e-7) {
-        return to;
+      } else {
+        stride /= 2;
+        if (stride < longest * 1e-7) return to;
       }
     }
   }

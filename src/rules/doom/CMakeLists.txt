@@ -4,6 +4,6 @@ wend_module(doom
           chart.cpp conditions.cpp controls.cpp guards.cpp lattice.cpp leaps.cpp machinery.cpp
           prizes.cpp races.cpp survey.cpp
           driver.cpp itinerary.cpp play.cpp rehearsal.cpp senses.cpp steering.cpp track.cpp
-          doom_level.cpp draw.cpp gazetteer.cpp
+          doom_level.cpp doorways.cpp draw.cpp gazetteer.cpp
   PRIVATE wend::search
   USES wend::level wend::sectors)

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "rules/doom/chart.hpp"
+#include "rules/doom/doorways.hpp"
 #include "rules/doom/draw.hpp"
 #include "rules/doom/gazetteer.hpp"
 #include "rules/doom/play.hpp"
@@ -175,28 +176,46 @@ class DoomLevel final : public Level {
         sectors::Router::over(world, body(), {&gazetteer().crowd()}, gazetteer().warps());
     // No status would be true of a map that is past the router's limits.
     if (!router) throw std::length_error(to_string(fault(router.error().message)));
-    const std::vector<sectors::Travel> travel = gazetteer().travel();
+    std::vector<sectors::Travel> travel = gazetteer().travel();
+    const std::vector<sectors::Heights> heights = heights_with(options.doors);
+    for (std::size_t i = 0; i < travel.size(); ++i) {
+      travel[i].highest_ceiling = std::max(travel[i].highest_ceiling, heights[i].ceiling);
+    }
     std::vector<sectors::RouteScratch> scratch(worker_count(options.jobs, trips.size()));
     std::vector<Route> routes(trips.size());
     parallel_for(trips.size(), options.jobs, [&](std::size_t index, unsigned worker) {
       const Vec2 from = flat(trips[index].from);
       const Vec2 to = flat(trips[index].to);
       Route& route = routes[index];
-      route.status = options.open_all
-                         ? router->route_moving(from, to, travel, scratch[worker])
-                         : router->route(from, to, world.heights(), scratch[worker], travel);
+      route.status = options.open_all ? router->route_moving(from, to, travel, scratch[worker])
+                                      : router->route(from, to, heights, scratch[worker], travel);
       route.length = scratch[worker].length();
       for (const Vec2 point : scratch[worker].points()) route.points.push_back({point.x, point.y});
     });
     return routes;
   }
 
+  Result<std::vector<LevelDoor>> doors() const override {
+    std::vector<LevelDoor> doors;
+    for (const Doorway& door : doorways_of(*stage_)) {
+      const sectors::Sector& sector = stage_->plan().sectors[door.sector.index()];
+      doors.push_back({cat("sector ", door.sector.index()),
+                       {door.at.x, door.at.y},
+                       is_open(sector.floor, sector.ceiling)});
+    }
+    return doors;
+  }
+
   Result<Sight> see(const Spot& from, const Spot& to) const override {
+    return see_with({}, from, to);
+  }
+
+  Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const override {
     for (const Spot& spot : {from, to}) {
       if (!gazetteer().world().holds(flat(spot))) return outside(spot);
     }
     sectors::Scratch scratch;
-    const sectors::Sighting sighting = look(flat(from), flat(to), scratch);
+    const sectors::Sighting sighting = look(flat(from), flat(to), heights_with(doors), scratch);
     const Vec2 end =
         sighting.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sighting.fraction;
     return Sight{sighting.clear, {end.x, end.y}};
@@ -210,7 +229,8 @@ class DoomLevel final : public Level {
     sectors::Scratch scratch;
     for (const Prop& prop : stage_->props()) {
       const bool shows = prop.role != Role::scenery && prop.role != Role::landing;
-      if (shows && length(prop.at - eye) <= range && look(eye, prop.at, scratch).clear)
+      if (shows && length(prop.at - eye) <= range &&
+          look(eye, prop.at, world.heights(), scratch).clear)
         seen.push_back({{prop.at.x, prop.at.y}, label_of(prop)});
     }
     sectors::ViewScratch lines;
@@ -240,6 +260,21 @@ class DoomLevel final : public Level {
     return {1.0 * chart_options_.radius, 1.0 * chart_options_.height, 1.0 * chart_options_.step};
   }
 
+  /// As play begins, but for those of the doors that are said to stand otherwise.
+  [[nodiscard]] std::vector<sectors::Heights> heights_with(const OpenDoors& open) const {
+    const std::span<const sectors::Heights> first = gazetteer().world().heights();
+    std::vector<sectors::Heights> heights(first.begin(), first.end());
+    if (open.empty()) return heights;
+    const std::vector<Doorway> doors = doorways_of(*stage_);
+    WEND_REQUIRE(open.size() == doors.size());
+    for (std::size_t i = 0; i < doors.size(); ++i) {
+      sectors::Heights& now = heights[doors[i].sector.index()];
+      if (open[i] != is_open(now.floor, now.ceiling))
+        now.ceiling = open[i] ? 1.0 * doors[i].top / one : now.floor;
+    }
+    return heights;
+  }
+
   /// Made on first use, since a check has no need of it.
   const Gazetteer& gazetteer() const {
     std::call_once(made_,
@@ -248,13 +283,14 @@ class DoomLevel final : public Level {
   }
 
   /// From the eyes of one body to any part of another. The reject table only speaks for monsters.
-  sectors::Sighting look(Vec2 from, Vec2 to, sectors::Scratch& scratch) const {
+  sectors::Sighting look(Vec2 from, Vec2 to, std::span<const sectors::Heights> heights,
+                         sectors::Scratch& scratch) const {
     const sectors::World& world = gazetteer().world();
     const auto above = [&](Vec2 at, double height) {
       return Vec3{at.x, at.y, world.heights()[world.sector_at(at).index()].floor + height};
     };
     return world.sight(above(from, eye_height * body().height / 56), above(to, 0), body().height,
-                       world.heights(), scratch, sectors::Reject::ignore);
+                       heights, scratch, sectors::Reject::ignore);
   }
 
   std::shared_ptr<const Stage> stage_;

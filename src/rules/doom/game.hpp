@@ -96,6 +96,10 @@ class Game {
   /// Does nothing once the player has left or died.
   void tick(const Command& command);
 
+  /// Puts a ceiling at a height at once, as no player could. If that is the floor's, nothing moves
+  /// the sector until the next call. False, with nothing changed, if the player would not fit.
+  bool force_ceiling(SectorId sector, Fixed height);
+
   [[nodiscard]] const Stage& stage() const { return arena_->stage(); }
   [[nodiscard]] const Player& player() const { return player_; }
   [[nodiscard]] int tics() const { return tics_; }
@@ -137,6 +141,8 @@ class Game {
     bool found : 1 = false;
     /// Its heights were left to chance.
     bool unsure : 1 = false;
+    /// It was shut from outside the game.
+    bool barred : 1 = false;
   };
 
   struct PropState {

@@ -92,6 +92,17 @@ void Game::resurface(const Motion& motion) {
   surface = {motion.picture.value_or(surface.picture), motion.special.value_or(surface.special)};
 }
 
+bool Game::force_ceiling(SectorId sector, Fixed height) {
+  Game forced = *this;
+  forced.heights_[sector.index()].ceiling = height;
+  if (!forced.refit_player(false)) return false;
+  std::erase_if(forced.movers_, [&](const Mover& each) { return each.motion.sector == sector; });
+  forced.marks_[sector.index()].barred = height == heights(sector).floor;
+  forced.suspect("a door was worked from outside the game");
+  *this = std::move(forced);
+  return true;
+}
+
 bool Game::refit(SectorId sector, bool crushes) {
   const Cells& cells = arena_->stirred_by(sector);
   crushes = crushes && tics_ % 4 == 0;

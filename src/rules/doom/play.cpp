@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "rules/doom/doorways.hpp"
 #include "rules/doom/rehearsal.hpp"
 #include "rules/doom/senses.hpp"
 
@@ -17,6 +18,7 @@ struct Guide {
 
   std::shared_ptr<const Chart> chart;
   Navigator navigator;
+  std::vector<Doorway> doorways = doorways_of(*chart->stage());
 };
 
 Game game_at(const Chart& chart, std::optional<Vec2> start) {
@@ -68,6 +70,22 @@ class DoomSim final : public Sim {
     points.reserve(spots.size());
     for (const Spot& spot : spots) points.push_back({spot.at.x, -spot.at.y});
     return points;
+  }
+
+  [[nodiscard]] OpenDoors open_doors() const override {
+    OpenDoors open;
+    for (const Doorway& door : guide_->doorways) {
+      const Span span = whole(game_.heights(door.sector));
+      open.push_back(is_open(span.floor, span.ceiling));
+    }
+    return open;
+  }
+
+  Result<void> set_door(std::size_t index, bool open) override {
+    const Doorway& door = guide_->doorways.at(index);
+    if (game_.force_ceiling(door.sector, open ? door.top : game_.heights(door.sector).floor))
+      return {};
+    return Error{cat("the body is in the way of sector ", door.sector.index())};
   }
 
   [[nodiscard]] Standing standing() const override {

@@ -125,6 +125,7 @@ bool Game::halt(LineId line, Plane plane, bool stopped) {
 }
 
 void Game::start(const Motion& motion, LineId line) {
+  if (marks_[motion.sector.index()].barred) return;
   for (Mover& each : movers_) {
     if (each.motion.sector == motion.sector && each.motion.plane == motion.plane)
       each.holds = false;

@@ -56,6 +56,7 @@ class Painter {
       queue.insert(queue.end(), next[node].begin(), next[node].end());
     }
     std::vector<double> levels;
+    levels.reserve(site_.targets.size());
     for (const Object& target : site_.targets) levels.push_back(target.at.y);
     for (std::uint32_t i = 0; i < ground_.polygons.size(); ++i) {
       if (reached[site_.node_of[i]]) levels.push_back(graph_.stops[i].y);

@@ -5,6 +5,7 @@
 #include "rules/doom/monkey.hpp"
 #include "rules/doom/play.hpp"
 #include "support/doom.hpp"
+#include <wend/rules/doom/level.hpp>
 #include <wend/walk/walk.hpp>
 
 // The chart's parts against brute force, and its verdicts against play.
@@ -184,6 +185,33 @@ TEST(DoomChart, ADoorThatAClockWorksLeavesTheVerdictOpen) {
     draft.line({512, 64}, {512, 0}, {11});
     draft.thing(1, {32, 32});
     EXPECT_EQ(checked(draft).verdict, Verdict::unknown) << special;
+  }
+}
+
+TEST(DoomDoors, OneThatIsSetFromOutsideCountsForRoutesSightAndSteps) {
+  Draft draft;
+  draft.room(rect(0, 0, 512, 64));
+  draft.room(rect(128, 0, 144, 64), {.ceiling = 0});
+  draft.line({128, 64}, {128, 0}, {1});
+  draft.thing(1, {96, 32});
+  const std::unique_ptr<Level> level = must(level_of(draft.map(), {}, {}));
+  ASSERT_THAT(must(level->doors()), ElementsAre(testing::Field(&LevelDoor::name, "sector 1")));
+  const Web web = level->derive();
+  const Trip trip{{{96, 32}}, {{400, 32}}};
+  for (const bool open : {false, true}) {
+    EXPECT_EQ(level->routes({&trip, 1}, {.doors = {open}})[0].status,
+              open ? RouteStatus::found : RouteStatus::shut);
+    EXPECT_EQ(must(level->see_with({open}, trip.from, trip.to)).clear, open);
+    const std::unique_ptr<Sim> sim = must(level->play(web));
+    ASSERT_EQ(refusal(sim->set_door(0, open)), "");
+    for (int tic = 0; tic < 80; ++tic) {
+      const Observation seen = sim->step({.wish = {0.2, 0}, .use = !open && tic % 2 == 1});
+      if (std::abs(seen.spot.at.x - 136) < 8) {
+        EXPECT_THAT(refusal(sim->set_door(0, false)), HasSubstr("in the way"));
+      }
+    }
+    EXPECT_EQ(sim->observe().spot.at.x > 144, open);
+    EXPECT_THAT(sim->open_doors(), ElementsAre(open));
   }
 }
 
