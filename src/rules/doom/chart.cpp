@@ -158,6 +158,9 @@ class ChartBuilder {
           break;
       }
     }
+    for (std::uint32_t i = 0; i < survey_.prizes.size(); ++i) {
+      if (key_in(survey_.prizes[i])) keys_.push_back(i);
+    }
     in_reach_.resize(survey_.prizes.size());
     touched_at_.resize(survey_.prizes.size());
   }
@@ -287,6 +290,36 @@ class ChartBuilder {
     return anywhere_;
   }
 
+  // The variable for a prize that is a key, if some lock asks for it.
+  [[nodiscard]] VarId key_in(const Prize& prize) const {
+    return prize.kind == Prize::Kind::prop ? machinery_.holding(stage_.props()[prize.index].key)
+                                           : VarId();
+  }
+
+  ActionId taking_of(std::uint32_t prize) {
+    const auto [entry, fresh] = takings_.try_emplace(ThingId(prize));
+    if (fresh)
+      entry->second = web_.add(Action{
+          .effect = {{key_in(survey_.prizes[prize])}}, .thing = ThingId(prize), .verb = "take"});
+    return entry->second;
+  }
+
+  // Whether a line cannot be crossed by this gate without picking the key up.
+  [[nodiscard]] bool brushes(const Gate& gate, std::uint32_t prize) const {
+    if (!gate.moves() || gate.lines.empty()) return false;
+    const Prop& key = stage_.props()[survey_.prizes[prize].index];
+    const auto near = [&](Vec2 at) {
+      return std::max(std::abs(at.x - key.at.x), std::abs(at.y - key.at.y)) <
+             survey_.build.radius + key.radius - 2;
+    };
+    const auto close = [&](const Crossing& crossing) {
+      return near(crossing.b) && (gate.kind == Gate::Kind::leap || near(crossing.a));
+    };
+    const std::vector<RegionId>& level = in_reach_[prize];
+    return std::count(level.begin(), level.end(), gate.to) > 0 &&
+           std::all_of(gate.crossings.begin(), gate.crossings.end(), close);
+  }
+
   [[nodiscard]] Leg leg_for(NodeId from, const Act& act) {
     const Gate& gate = survey_[act.gate];
     Leg leg{.from = from, .guard = act.guard, .sure = act.sure};
@@ -307,6 +340,9 @@ class ChartBuilder {
     } else if (gate.moves() && gate.to && (leaves || !act.guard.empty()) && leg.forces.empty()) {
       leg.thing = thing_of_move(gate, act.guard);
       if (gate.kind == Gate::Kind::leap) leg.how = Move::one_way;
+    }
+    for (const std::uint32_t prize : keys_) {
+      if (brushes(gate, prize)) leg.forces.push_back(taking_of(prize));
     }
     if (gate.daring) {
       if (!dash_)
@@ -345,15 +381,9 @@ class ChartBuilder {
       default:
         break;
     }
-    const VarId key = prize.kind == Prize::Kind::prop
-                          ? machinery_.holding(stage_.props()[prize.index].key)
-                          : VarId();
-    if (key) {
-      const auto [entry, fresh] = takings_.try_emplace(thing);
-      if (fresh)
-        entry->second = web_.add(Action{.effect = {{key}}, .thing = thing, .verb = "take"});
+    if (key_in(prize)) {
       Leg taking = leg;
-      taking.forces = {entry->second};
+      taking.forces = {taking_of(gate.subject)};
       add_leg(std::move(taking), act.gate);
     }
     if (!plain) {
@@ -485,6 +515,7 @@ class ChartBuilder {
   std::map<LineId, std::vector<ActionId>> line_actions_;
   std::map<std::uint32_t, std::vector<ActionId>> boss_actions_;
   std::map<LineId, ActionId> tellings_;
+  std::vector<std::uint32_t> keys_;
   std::map<ThingId, ActionId> takings_;
   std::map<ThingId, NodeId> exits_;
   std::map<std::tuple<NodeId, NodeId, Guard, bool>, NodeId> nooks_;

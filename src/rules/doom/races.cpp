@@ -13,7 +13,8 @@ namespace {
 /// for ways through cells being longer than the shortest.
 constexpr double sure_pace = 14;
 constexpr double best_pace = 26;
-/// Tics to get up to speed from standing at a switch, or from crossing a line.
+/// Tics to get up to speed from standing or turning round, and from crossing a line that was put on
+/// the way to its lift or door.
 constexpr double standing_start = 8;
 constexpr double flying_start = 3;
 constexpr double frozen_by_teleport = 18;
@@ -361,7 +362,8 @@ class Racer {
       const double frozen = warps ? frozen_by_teleport : 0;
       offer({crossing.to,
              at,
-             {frozen + (gate.moves() && !warps ? flying_start : standing_start), frozen}});
+             {frozen + (gate.moves() && !warps && run_->returns() ? flying_start : standing_start),
+              frozen}});
     }
     while (!open_.empty() && left_ > 0 && ++work_ <= most_work_) {
       const Label label = open_.top();

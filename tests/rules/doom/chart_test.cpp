@@ -215,6 +215,25 @@ TEST(DoomDoors, OneThatIsSetFromOutsideCountsForRoutesSightAndSteps) {
   }
 }
 
+TEST(DoomChart, AKeyThatLiesOnTheLineToBeCrossedCannotBeMissed) {
+  const auto with_key_at = [](Vec2 key) {
+    Draft draft;
+    draft.room(rect(0, 0, 512, 64));
+    draft.room(rect(512, 0, 1024, 64), {.floor = -64});
+    draft.room(rect(256, 0, 272, 64), {.ceiling = 0, .tag = 1});
+    draft.room(rect(768, 0, 784, 64), {.floor = -64, .ceiling = -64});
+    draft.line({128, 64}, {128, 0}, {2, 1});
+    draft.line({768, 64}, {768, 0}, {26});
+    draft.line({1024, 64}, {1024, 0}, {11});
+    draft.thing(1, {32, 32});
+    draft.room(rect(320, 64, 384, 256));
+    draft.thing(5, key);
+    return checked(draft).findings;
+  };
+  EXPECT_THAT(with_key_at({128, 32}), IsEmpty());
+  EXPECT_THAT(with_key_at({352, 224}), ElementsAre(testing::Field(&Finding::rule, "softlock")));
+}
+
 TEST(DoomChart, AStartInAWallCondemnsNothing) {
   Draft draft;
   draft.room(rect(0, 0, 256, 20));
