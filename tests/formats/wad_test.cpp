@@ -375,7 +375,7 @@ class FreedoomNodes : public testing::Test {
   static fs::path iwad(int number) { return cat("/usr/share/games/doom/freedoom", number, ".wad"); }
 
   /// Whether it succeeds. What it prints is left in `log`.
-  bool run(const std::string& command) {
+  bool run(const std::string& command) const {
     const std::string line =
         cat("cd '", folder.path().string(), "' && HOME=. ", command, " > log 2>&1");
     return std::system(line.c_str()) == 0;  // NOLINT(cert-env33-c)
