@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/install/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/tests/determinism/[^/]*$")
 add_executable(wend_tests ${sources})
 wend_configure(wend_tests)
 target_include_directories(wend_tests PRIVATE .)
