@@ -1,1 +1,3 @@
-wend_module(base SOURCES error.cpp file.cpp parallel.cpp spelling.cpp text.cpp PRIVATE Threads::Threads)
+wend_module(base
+  SOURCES error.cpp file.cpp parallel.cpp spelling.cpp text.cpp text_file.cpp unicode.cpp
+  PRIVATE Threads::Threads)

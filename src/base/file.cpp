@@ -4,14 +4,16 @@
 #include <cstdio>
 #include <fstream>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend {
 namespace fs = std::filesystem;
 
 Result<std::string> read_file(const fs::path& path) {
-  const auto failure = [&](std::string cause) { return Error{std::move(cause), {path.string()}}; };
+  const auto failure = [&](std::string cause) {
+    return Error{std::move(cause), {path.generic_string()}};
+  };
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (status.type() == fs::file_type::not_found) return failure("no such file");

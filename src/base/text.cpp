@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/unicode.hpp"
+
 namespace wend {
 namespace {
 
@@ -21,15 +23,35 @@ void append(std::string& out, double number) {
                           : std::to_chars(first, last, number).ptr);
 }
 
+bool is_ascii(std::string_view text) {
+  unsigned char seen = 0;
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return seen < 0x80;
+}
+
 std::string lower(std::string_view text) {
   std::string out(text);
   std::transform(out.begin(), out.end(), out.begin(), lower_char);
+  if (is_ascii(text)) return out;
+  const std::string whole = composed(std::string(text));
+  out.clear();
+  for (std::size_t at = 0; at < whole.size();) {
+    const Character next = first_character(std::string_view(whole).substr(at));
+    if (next.length == 0) {
+      out += whole[at++];
+    } else {
+      append_character(out, small_letter(next.code));
+      at += next.length;
+    }
+  }
   return out;
 }
 
 bool same_word(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](char x, char y) { return lower_char(x) == lower_char(y); });
+  const auto [x, y] = std::mismatch(a.begin(), a.end(), b.begin(), b.end(),
+                                    [](char p, char q) { return lower_char(p) == lower_char(q); });
+  if (x == a.end() || y == b.end()) return x == a.end() && y == b.end();
+  return ((*x | *y) & 0x80) != 0 && lower(a) == lower(b);
 }
 
 std::string_view trim(std::string_view text) {
@@ -77,7 +99,9 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 120;
-  return cat("\"", text.substr(0, longest), text.size() > longest ? "...\"" : "\"");
+  std::size_t cut = std::min(longest, text.size());
+  while (cut > 0 && cut < text.size() && (text[cut] & 0xC0) == 0x80) --cut;
+  return cat("\"", text.substr(0, cut), cut < text.size() ? "...\"" : "\"");
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -89,6 +113,14 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
+std::string comma_hint(std::string_view number) {
+  std::string pointed(trim(number));
+  const std::size_t comma = pointed.find(',');
+  if (comma == std::string::npos) return "";
+  pointed[comma] = '.';
+  return parse_number(pointed) ? cat(" (write decimals with a point: ", pointed, ")") : "";
+}
+
 std::optional<bool> parse_flag(std::string_view text) {
   const std::string word = lower(trim(text));
   if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
@@ -96,28 +128,12 @@ std::optional<bool> parse_flag(std::string_view text) {
   return {};
 }
 
-std::size_t character_length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  if (byte(0) < 0x80) return 1;
-  const std::size_t length = byte(0) >= 0xF0 ? 4 : byte(0) >= 0xE0 ? 3 : 2;
-  if (byte(0) < 0xC2 || byte(0) > 0xF4 || text.size() < length) return 0;
-  std::uint32_t code = byte(0) & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte(i) & 0x3FU);
-  }
-  const std::uint32_t least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
-  const bool surrogate = code >= 0xD800 && code < 0xE000;
-  return code < least || code > 0x10FFFF || surrogate ? 0 : length;
-}
-
 std::string printable(std::string_view text) {
   constexpr std::string_view hex = "0123456789abcdef";
   std::string out;
   while (!text.empty()) {
     const auto first = static_cast<unsigned char>(text[0]);
-    const std::size_t length = character_length(text);
+    const std::size_t length = first_character(text).length;
     const bool control =
         first < 0x20 || first == 0x7F ||
         (first == 0xC2 && length == 2 && static_cast<unsigned char>(text[1]) < 0xA0);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-// Small text helpers. None depends on the locale, and letter case means ASCII.
+// Small text helpers. None depends on the locale.
 namespace wend {
 
 inline void append(std::string& out, std::string_view text) { out += text; }
@@ -26,6 +26,8 @@ template <class... Parts>
   return out;
 }
 
+[[nodiscard]] bool is_ascii(std::string_view text);
+/// The form in which names are compared: small letters, with their accents composed.
 [[nodiscard]] std::string lower(std::string_view text);
 [[nodiscard]] bool same_word(std::string_view a, std::string_view b);
 [[nodiscard]] std::string_view trim(std::string_view text);
@@ -42,11 +44,11 @@ template <class... Parts>
 
 /// A finite number that fills the whole text, spaces aside.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
+/// ` (write decimals with a point: 1.5)` if a decimal comma is all that is wrong with it, or "".
+[[nodiscard]] std::string comma_hint(std::string_view number);
 /// true, yes, on or 1, and their opposites, in any case.
 [[nodiscard]] std::optional<bool> parse_flag(std::string_view text);
 
-/// Bytes in the well-formed UTF-8 character that `text` starts with, or 0 if there is none.
-[[nodiscard]] std::size_t character_length(std::string_view text);
 /// Valid UTF-8 on one line: control characters and stray bytes become `\xNN`, so that text from a
 /// level cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/file.hpp"
 #include "base/text.hpp"
 #include <wend/base/limits.hpp>
 
@@ -12,24 +11,6 @@ namespace {
 
 std::string listed(std::span<const std::string_view> words) {
   return join(std::vector<std::string>(words.begin(), words.end()), ", ");
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    return static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
-           static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
-  };
-  std::string text;
-  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 3 < bytes.size()) {
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at += 2) & 0x3FF));
-    }
-    const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>(tail == 0 ? code : 0xFF80U >> tail | code >> 6 * tail);
-    for (int i = tail; i-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
-  }
-  return text;
 }
 
 }  // namespace
@@ -75,7 +56,8 @@ const Value& Value::Member::operator*() const {
 void Value::Member::expected(std::string_view what) const {
   const Value& value = **this;
   value.refuse(cat(name_.empty() ? "this value" : in_quotes(name_), " must be ", what,
-                   value.kind == Kind::scalar ? ", not " + in_quotes(value.text) : ""));
+                   value.kind == Kind::scalar ? ", not " + in_quotes(value.text) : "",
+                   comma_hint(value.text)));
 }
 
 const std::string& Value::Member::text() const {
@@ -146,26 +128,6 @@ std::vector<std::uint32_t> Value::Member::numbers() const {
         static_cast<std::uint32_t>(Member(child, name_, &child).whole(0, 0xFFFF'FFFF)));
   }
   return numbers;
-}
-
-std::string read_text(const std::filesystem::path& path) {
-  std::string text = or_refuse(read_file(path));
-  if (text.starts_with("\xEF\xBB\xBF")) return text.substr(3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return from_utf16(text, text[0] == '\xFE');
-  }
-  return text;
-}
-
-std::filesystem::path beside(const std::filesystem::path& from, std::string relative) {
-  std::replace(relative.begin(), relative.end(), '\\', '/');
-  const std::filesystem::path path = from.parent_path() / relative;
-  // Tidying `a/../b` away is wrong where `a` is a link to a folder elsewhere.
-  std::error_code error;
-  const std::filesystem::path tidy = path.lexically_normal();
-  return !std::filesystem::exists(path, error) || std::filesystem::equivalent(path, tidy, error)
-             ? tidy
-             : path;
 }
 
 std::uint32_t LineCounter::at(std::size_t offset) {

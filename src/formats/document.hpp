@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text_file.hpp"
 #include <wend/base/result.hpp>
 
 // XML, JSON and TOML are all parsed into one kind of tree, whose accessors refuse what is missing
@@ -22,12 +23,15 @@ struct Refusal : std::runtime_error {
   Location where;
 };
 
+/// `file` is blamed if memory runs out.
 template <class Read>
-auto attempt(Read&& read) -> Result<decltype(read())> {
+auto attempt(const std::filesystem::path& file, Read&& read) -> Result<decltype(read())> {
   try {
     return read();
   } catch (const Refusal& refusal) {
     return Error{refusal.what(), refusal.where};
+  } catch (const std::bad_alloc&) {
+    return Error{"there is not enough memory to read it", {file.generic_string()}};
   }
 }
 
@@ -113,11 +117,9 @@ struct Document {
   Value root;
 };
 
-/// The text of a file as UTF-8, without a byte-order mark.
-[[nodiscard]] std::string read_text(const std::filesystem::path& path);
-
-/// A path written in the file `from`, which may have been saved on Windows.
-[[nodiscard]] std::filesystem::path beside(const std::filesystem::path& from, std::string relative);
+[[nodiscard]] inline std::string read_text(const std::filesystem::path& path) {
+  return or_refuse(read_text_file(path));
+}
 
 /// Counts lines up to offsets that never go back.
 class LineCounter {

@@ -5,9 +5,9 @@
 #include <tiny_gltf.h>
 
 #include "base/file.hpp"
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/scene_level.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::formats {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/document.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::formats {
 namespace {

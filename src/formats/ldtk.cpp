@@ -2,10 +2,10 @@
 #include <cmath>
 #include <map>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/cell_data.hpp"
 #include "formats/document.hpp"
-#include <wend/base/limits.hpp>
 #include <wend/formats/tile_maps.hpp>
 
 namespace wend::formats {
@@ -99,7 +99,7 @@ class LdtkReader {
         read_contents(level, map);
       } else {
         const fs::path file = beside(path_, level["externalRelPath"].text());
-        const Result<std::string> text = attempt([&] { return read_text(file); });
+        const Result<std::string> text = read_text_file(file);
         if (!text) {
           level["externalRelPath"]->refuse(
               cat("cannot use the level ", file.generic_string(), ": ", text.error().message));
@@ -217,7 +217,7 @@ class LdtkReader {
 }  // namespace
 
 Result<std::vector<tiles::Map>> read_ldtk(const fs::path& path) {
-  return attempt([&] { return LdtkReader(path).read(); });
+  return attempt(path, [&] { return LdtkReader(path).read(); });
 }
 
 }  // namespace wend::formats

@@ -115,11 +115,11 @@ std::vector<Scenario> read_rows(const fs::path& path) {
 }  // namespace
 
 Result<tiles::Map> read_moving_ai(const fs::path& path) {
-  return attempt([&] { return read_map(path); });
+  return attempt(path, [&] { return read_map(path); });
 }
 
 Result<std::vector<Scenario>> read_scenarios(const fs::path& path) {
-  return attempt([&] { return read_rows(path); });
+  return attempt(path, [&] { return read_rows(path); });
 }
 
 bool Scenario::agrees_with(double found) const {

@@ -65,7 +65,7 @@ bool looks_like_a_level(const fs::path& path) {
   if (extension == ".amd") return may_hold_relics(path);
   if (extension != ".json" && extension != ".map" && extension != ".world" && extension != ".obj")
     return format_of(path).has_value();
-  const Result<std::string> text = attempt([&] { return read_text(path); });
+  const Result<std::string> text = read_text_file(path);
   if (!text) return true;
   const auto says = [&](std::string_view word) { return text->find(word) != std::string::npos; };
   if (extension == ".obj") return !says({"\0", 1}) && (text->starts_with("v ") || says("\nv "));

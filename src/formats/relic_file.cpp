@@ -220,8 +220,8 @@ RelicFile read_records(const std::string& file, std::span<const Record> records)
                                {file, record->line}});
       continue;
     }
-    Result<relic::Relic> relic =
-        attempt([&] { return RelicReader(file, *record, result.errors).read(parts[record->key]); });
+    Result<relic::Relic> relic = attempt(
+        file, [&] { return RelicReader(file, *record, result.errors).read(parts[record->key]); });
     if (relic) {
       result.relics.push_back(std::move(*relic));
     } else {
@@ -254,13 +254,13 @@ RelicFile read_records(const std::string& file, std::span<const Record> records)
 }  // namespace
 
 RelicFile read_relics(const std::filesystem::path& path) {
-  const Result<std::string> text = attempt([&] { return read_text(path); });
+  const Result<std::string> text = read_text_file(path);
   if (!text) return {{}, {text.error()}};
   return read_records(path.generic_string(), amd::parse(*text));
 }
 
 bool may_hold_relics(const std::filesystem::path& path) {
-  const Result<std::string> text = attempt([&] { return lower(read_text(path)); });
+  const Result<std::string> text = attempt(path, [&] { return lower(read_text(path)); });
   return !text || text->find("(relics)") != std::string::npos ||
          text->find("(ruins)") != std::string::npos;
 }

@@ -154,7 +154,7 @@ std::vector<std::string_view> fields_of(Role role) {
 }
 
 Result<tiles::Rules> read_rules(const std::filesystem::path& path) {
-  return attempt([&] { return read_rules_file(path); });
+  return attempt(path, [&] { return read_rules_file(path); });
 }
 
 }  // namespace wend::formats

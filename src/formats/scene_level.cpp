@@ -158,7 +158,7 @@ Vec3 foot_of(std::span<const Vec3> points) {
 }
 
 Result<scene::Map> read_mesh(const std::filesystem::path& path) {
-  return attempt([&] {
+  return attempt(path, [&] {
     scene::Map map{path.stem().string(), path.generic_string()};
     add_mesh(path, map);
     return map;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/cell_data.hpp"
 #include "formats/rules_file.hpp"
 #include "rules/tiles/conventions.hpp"
@@ -33,7 +34,7 @@ Legend standard_legend() {
 }
 
 tiles::Tile read_entry(const Value& entry) {
-  if (character_length(entry.key) != entry.key.size() || entry.key.empty()) {
+  if (first_character(entry.key).length != entry.key.size() || entry.key.empty()) {
     entry.refuse(cat("a legend's key is one character, not ", in_quotes(entry.key)));
   }
   const auto role = static_cast<tiles::Role>(entry["class"].choice(
@@ -77,7 +78,7 @@ Drawing read_drawing(const Value& source) {
     line = blank(line) ? "" : line.substr(indent, line.find_last_not_of(" \t") + 1 - indent);
     std::vector<std::string_view>& row = drawing.rows.emplace_back();
     for (; !line.empty(); line.remove_prefix(row.back().size())) {
-      row.push_back(line.substr(0, std::max<std::size_t>(1, character_length(line))));
+      row.push_back(line.substr(0, std::max<std::size_t>(1, first_character(line).length)));
     }
   }
   return drawing;

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/cell_data.hpp"
 #include "formats/tiled_objects.hpp"
 #include "geom/polygon.hpp"
 #include "geom/trig.hpp"
-#include <wend/base/limits.hpp>
 #include <wend/formats/tile_maps.hpp>
 
 namespace wend::formats {
@@ -372,7 +372,7 @@ const Value& TiledReader::side_file(const fs::path& path, const Value& reference
                                     std::string_view kind) {
   auto found = documents_.find(path);
   if (found == documents_.end()) {
-    const Result<std::string> text = attempt([&] { return read_text(path); });
+    const Result<std::string> text = read_text_file(path);
     if (!text)
       reference.refuse(
           cat("cannot use the ", kind, " ", path.generic_string(), ": ", text.error().message));
@@ -412,7 +412,7 @@ const ClassDefaults& TiledReader::classes_above(const fs::path& folder) {
 }
 
 Result<tiles::Map> read_tiled(const fs::path& path) {
-  return attempt([&] { return TiledReader().read_map(path); });
+  return attempt(path, [&] { return TiledReader().read_map(path); });
 }
 
 }  // namespace wend::formats

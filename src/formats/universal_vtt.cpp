@@ -117,7 +117,7 @@ class Reader {
 }  // namespace
 
 Result<walls::Map> read_universal_vtt(const std::filesystem::path& path) {
-  return attempt([&] {
+  return attempt(path, [&] {
     const Document document = parse_json(path, read_text(path));
     walls::Map map = Reader(document.root).read();
     map.name = path.stem().string();

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/wad.hpp"
-#include <wend/base/limits.hpp>
 #include <wend/formats/doom_maps.hpp>
 #include <wend/sectors/queries.hpp>
 #include <wend/sectors/tree.hpp>
@@ -241,7 +241,7 @@ Result<std::vector<Result<doom::Map>>> read_wad_maps(const std::filesystem::path
     latest[lumps.name()] = &lumps;
     bytes += bytes_in(lumps);
   }
-  const auto heights = attempt([&] { return texture_heights_of(*wad); });
+  const auto heights = attempt(path, [&] { return texture_heights_of(*wad); });
   // Lumps may share their bytes, so a small file can hold vast maps.
   if (bytes > limits::file_bytes ||
       (heights && heights->size() * all.size() > most_texture_heights))
@@ -252,7 +252,7 @@ Result<std::vector<Result<doom::Map>>> read_wad_maps(const std::filesystem::path
   std::vector<Result<doom::Map>> maps;
   for (const MapLumps& lumps : all) {
     if (latest[lumps.name()] != &lumps || !wanted(lumps.name())) continue;
-    Result<doom::Map> map = attempt([&] { return read_map(lumps); });
+    Result<doom::Map> map = attempt(path, [&] { return read_map(lumps); });
     if (!map) {
       maps.emplace_back(wad->fault_in(lumps, map.error().message));
       continue;

@@ -7,10 +7,10 @@
 #include <unordered_map>
 
 #include "base/file.hpp"
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/wad.hpp"
 #include "geom/trig.hpp"
-#include <wend/base/limits.hpp>
 #include <wend/formats/doom_maps.hpp>
 #include <wend/sectors/blocks.hpp>
 #include <wend/sectors/tree.hpp>
@@ -251,13 +251,13 @@ Result<std::vector<Result<RebuiltMap>>> rebuild_nodes(const std::filesystem::pat
   const Result<Wad> wad = Wad::open(in);
   if (!wad) return wad.error();
   std::vector<Result<RebuiltMap>> results;
-  const Result<std::string> bytes = attempt([&] {
+  const Result<std::string> bytes = attempt(in, [&] {
     Writer writer;
     const Lump* next = wad->lumps.data();
     for (const MapLumps& map : wad->maps()) {
       writer.copy({next, map.lumps.data()});
       next = map.lumps.data() + map.lumps.size();
-      Result<RebuiltMap> result = attempt([&] { return writer.rebuild(map); });
+      Result<RebuiltMap> result = attempt(in, [&] { return writer.rebuild(map); });
       if (!result) writer.copy(map.lumps);
       results.push_back(result ? std::move(result) : wad->fault_in(map, result.error().message));
     }

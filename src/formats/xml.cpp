@@ -1,8 +1,8 @@
 #include <pugixml.hpp>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/document.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::formats {
 namespace {
@@ -35,7 +35,8 @@ Document parse_xml(const std::filesystem::path& path, std::string_view text) {
   Document document(path);
   LineCounter lines(text);
   pugi::xml_document xml;
-  const pugi::xml_parse_result parsed = xml.load_buffer(text.data(), text.size());
+  const pugi::xml_parse_result parsed =
+      xml.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
   if (!parsed) {
     const bool at_end =
         trim(text.substr(std::min<std::size_t>(parsed.offset + 1, text.size()))).empty();

@@ -8,6 +8,7 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace wend::report {
 namespace {
@@ -59,7 +60,7 @@ bool alike(const Entry& a, const Entry& b, int pass) {
 }  // namespace
 
 Result<Baseline> Baseline::read(const fs::path& file) {
-  const Result<std::string> text = read_file(file);
+  const Result<std::string> text = read_text_file(file);
   if (!text) return text.error();
   const auto refusal = [&](std::string cause, std::uint32_t line = 0) {
     return Error{std::move(cause), {file.generic_string(), line}};

@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "rules/tiles/links.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::tiles {
 namespace {

@@ -1,0 +1,112 @@
+#include "base/text_file.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace wend {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char32_t replacement = 0xFFFD;
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> char32_t {
+    if (at + 1 >= bytes.size()) return replacement;
+    return static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
+           static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
+  };
+  std::string text;
+  text.reserve(bytes.size() / 2);
+  for (std::size_t at = 0; at < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if (code >> 10 == 0x36 && unit(at + 2) >> 10 == 0x37)
+      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at += 2) & 0x3FF));
+    append_character(text, code >> 11 == 0x1B ? replacement : code);
+  }
+  return text;
+}
+
+std::string from_utf8_or_1252(std::string_view bytes) {
+  // From 0xA0 on, a byte is its own code.
+  constexpr std::u32string_view from_0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+  std::string text;
+  text.reserve(bytes.size());
+  while (!bytes.empty()) {
+    Character next = first_character(bytes);
+    const auto byte = static_cast<unsigned char>(bytes[0]);
+    if (next.length == 0) next = {byte < 0xA0 ? from_0x80[byte - 0x80] : byte, 1};
+    append_character(text, next.code);
+    bytes.remove_prefix(next.length);
+  }
+  return text;
+}
+
+// A file that was converted twice has CR CR LF.
+void unify_line_ends(std::string& text) {
+  std::size_t written = std::min(text.find('\r'), text.size());
+  for (std::size_t at = written; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    if (rest.starts_with("\r\n") || rest.starts_with("\r\r\n")) continue;
+    text[written++] = rest[0] == '\r' ? '\n' : rest[0];
+  }
+  text.resize(written);
+}
+
+/// The one entry of a folder that is called `name`, however that is spelled.
+std::optional<fs::path> entry_like(const fs::path& folder, const std::string& name) {
+  std::optional<fs::path> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder / ".", error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    if (!same_word(trim(entry->path().filename().string()), trim(name))) continue;
+    if (found) return {};
+    found = entry->path().filename();
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string decode_text(std::string bytes) {
+  // Without a mark, UTF-16 shows by the zero half of its first character.
+  const bool unmarked = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
+  if (unmarked || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    bytes = from_utf16(bytes, unmarked ? bytes[0] == 0 : bytes[0] == '\xFE');
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  if (bytes.starts_with(mark)) bytes.erase(0, mark.size());
+  if (!is_ascii(bytes)) bytes = composed(from_utf8_or_1252(bytes));
+  unify_line_ends(bytes);
+  return bytes;
+}
+
+Result<std::string> read_text_file(const fs::path& path) {
+  Result<std::string> bytes = read_file(path);
+  if (!bytes) return bytes;
+  if (bytes->starts_with({"\xFF\xFE\0\0", 4}) || bytes->starts_with({"\0\0\xFE\xFF", 4}))
+    return Error{"this is UTF-32 text; save it as UTF-8", {path.generic_string()}};
+  return decode_text(std::move(*bytes));
+}
+
+fs::path beside(const fs::path& from, std::string_view reference) {
+  std::string written(trim(reference));
+  std::replace(written.begin(), written.end(), '\\', '/');
+  const fs::path relative(written);
+  std::error_code error;
+  fs::path path = from.parent_path();
+  for (const fs::path& part : relative) {
+    const std::optional<fs::path> name =
+        fs::exists(path / part, error) ? part : entry_like(path, part.string());
+    if (!name) return (from.parent_path() / relative).lexically_normal();
+    path /= *name;
+  }
+  // Tidying `a/../b` away is wrong where `a` is a link to a folder elsewhere.
+  const fs::path tidy = path.lexically_normal();
+  return fs::equivalent(path, tidy, error) ? tidy : path;
+}
+
+}  // namespace wend
