@@ -6,7 +6,7 @@ wend_module(scene
 include(${PROJECT_SOURCE_DIR}/cmake/Recast.cmake)
 if(TARGET wend_recast)
   wend_module(scene_ways
-    SOURCES columns.cpp cubes.cpp dashes.cpp graph.cpp ground.cpp joiner.cpp leads.cpp ledges.cpp pilot.cpp rides.cpp
+    SOURCES columns.cpp cubes.cpp dashes.cpp graph.cpp ground.cpp joiner.cpp leads.cpp ledges.cpp pilot.cpp raster.cpp rides.cpp
             router.cpp survey.cpp trail.cpp ways.cpp weave.cpp
     USES wend::scene
     PRIVATE wend::search wend_recast)

@@ -131,9 +131,13 @@ void Columns::gather(const Perch& blank) {
       blocked_.push_back({box.low.y, box.high.y});
     }
   }
-  std::sort(blocked_.begin(), blocked_.end(), [](Heights a, Heights b) { return a.low < b.low; });
-  std::sort(marks_.begin(), marks_.end(),
-            [](const Mark& a, const Mark& b) { return a.range.low < b.range.low; });
+  std::sort(blocked_.begin(), blocked_.end(), [](Heights a, Heights b) {
+    return std::pair(a.low, a.high) < std::pair(b.low, b.high);
+  });
+  // The order of steep marks decides how they join, so leave no tie to the standard library.
+  std::sort(marks_.begin(), marks_.end(), [](const Mark& a, const Mark& b) {
+    return std::tie(a.range.low, a.range.high, a.up) < std::tie(b.range.low, b.range.high, b.up);
+  });
 }
 
 void Columns::finish(Perch& perch) const {

@@ -2,6 +2,8 @@
 
 #include <Recast.h>
 
+#include "scene/raster.hpp"
+
 namespace wend::scene {
 namespace {
 
@@ -53,13 +55,23 @@ class Proposer {
     bool sound = field && rcCreateHeightfield(&context_, *field, ground_.width, ground_.depth,
                                               low.data(), high.data(), 1,
                                               static_cast<float>(ground_.rise / ground_.cell));
+    const double ceiling = (top_ - ground_.origin.y) / ground_.rise;
+    Raster raster(ground_.width, ground_.depth);
+    std::vector<Vec3> corners;
     const auto add = [&](const Patch& patch, bool walkable) {
-      for (std::size_t i = 2; i < patch.corners.size(); ++i) {
-        sound = sound && rcRasterizeTriangle(
-                             &context_, local(patch.corners[0]).data(),
-                             local(patch.corners[i - 1]).data(), local(patch.corners[i]).data(),
-                             walkable ? RC_WALKABLE_AREA : RC_NULL_AREA, *field, climb_);
+      corners.clear();
+      for (const Vec3 corner : patch.corners) {
+        const Vec3 v = corner - ground_.origin;
+        corners.push_back({v.x / ground_.cell, v.y / ground_.rise, v.z / ground_.cell});
       }
+      raster.cut(corners, [&](int x, int z, Heights heights) {
+        if (heights.high < 0 || heights.low > ceiling) return;
+        const double bottom = std::floor(std::max(heights.low, 0.0));
+        const double top = std::max(bottom + 1, std::ceil(std::min(heights.high, ceiling)));
+        sound = sound && rcAddSpan(&context_, *field, x, z, static_cast<std::uint16_t>(bottom),
+                                   static_cast<std::uint16_t>(top),
+                                   walkable ? RC_WALKABLE_AREA : RC_NULL_AREA, climb_);
+      });
     };
     const double upright = setting_.build.upright;
     // The back of a face is ground too, but over other ground it is most likely the outside of a

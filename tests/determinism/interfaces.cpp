@@ -44,16 +44,16 @@ void use_from_c(const wend_level* level, const wend_game* game, Dice& dice, Dige
   }
 }
 
-Part from_c(const char* name, const char* path) {
+std::vector<Part> from_c(const std::string& path) {
   wend_level* level = nullptr;
-  expect_ok(wend_level_open(path, nullptr, &level, nullptr));
+  expect_ok(wend_level_open(path.c_str(), nullptr, &level, nullptr));
   const std::shared_ptr<wend_level> shared_level(level, wend_level_free);
   wend_game* game = nullptr;
   expect_ok(wend_game_new(level, &game, nullptr));
   const std::shared_ptr<wend_game> shared_game(game, wend_game_free);
-  return {name, [shared_level, shared_game](Dice& dice, Digest& digest) {
-            use_from_c(shared_level.get(), shared_game.get(), dice, digest);
-          }};
+  return {{"calls", [shared_level, shared_game](Dice& dice, Digest& digest) {
+             use_from_c(shared_level.get(), shared_game.get(), dice, digest);
+           }}};
 }
 
 std::string output_of(std::vector<std::string> arguments, const char* jobs, int status) {
@@ -67,14 +67,12 @@ std::string output_of(std::vector<std::string> arguments, const char* jobs, int 
 
 }  // namespace
 
-Subject c_interface() {
-  return {"c", [] {
-            return std::vector{from_c("tiles", "examples/levels/keep.wend.toml"),
-                               from_c("walls", "examples/levels/tower.wend.toml"),
-                               from_c("sectors", "examples/levels/pumphouse.wend.toml"),
-                               from_c("volume", "examples/levels/outpost.wend.toml"),
-                               from_c("scene", "examples/levels/station/1-hangar.wend.toml")};
-          }};
+std::vector<Subject> c_interface() {
+  std::vector<Subject> subjects;
+  for (const std::string level : {"keep", "tower", "pumphouse", "outpost", "station/1-hangar"})
+    subjects.push_back(
+        {"c/" + level, [=] { return from_c("examples/levels/" + level + ".wend.toml"); }});
+  return subjects;
 }
 
 void compare_jobs() {

@@ -13,9 +13,9 @@ namespace wend::determinism {
 namespace {
 
 constexpr const char* hashes_file = "tests/determinism/hashes.txt";
-constexpr const char* usage = R"(usage: wend_determinism [--print] [PREFIX]
+constexpr const char* usage = R"(usage: wend_determinism [--print] [PREFIX...]
 
-Checks the subjects whose names begin with PREFIX, or all. With --print it gives their hashes, as
+Checks the subjects whose names begin with a PREFIX, or all. With --print it gives their hashes, as
 tests/determinism/hashes.txt holds them: the part, its hash, and how many results went into that.
 )";
 
@@ -93,19 +93,22 @@ class Trial {
 
 int run(std::vector<std::string> arguments) {
   const bool print = std::erase(arguments, "--print") > 0;
-  const std::string prefix = arguments.empty() ? "" : arguments[0];
+  const bool whole = arguments.empty();
   std::vector<Subject> subjects = spaces();
   for (Subject& level : levels()) subjects.push_back(std::move(level));
-  subjects.push_back(c_interface());
-  std::erase_if(subjects,
-                [&](const Subject& subject) { return !subject.name.starts_with(prefix); });
-  if (arguments.size() > 1 || subjects.empty()) {
+  for (Subject& level : c_interface()) subjects.push_back(std::move(level));
+  std::vector<Subject> chosen = whole ? subjects : std::vector<Subject>();
+  for (const std::string& prefix : arguments) {
+    const std::size_t before = chosen.size();
+    std::copy_if(subjects.begin(), subjects.end(), std::back_inserter(chosen),
+                 [&](const Subject& subject) { return subject.name.starts_with(prefix); });
+    if (chosen.size() > before) continue;
     std::cerr << usage;
     return 2;
   }
 
   Trial trial;
-  for (const Subject& subject : subjects) {
+  for (const Subject& subject : chosen) {
     try {
       trial.run(subject, !print);
     } catch (const std::runtime_error& error) {
@@ -116,8 +119,8 @@ int run(std::vector<std::string> arguments) {
     for (const auto& [name, text] : trial.found()) std::cout << name << ' ' << text << '\n';
     return trial.passed() ? 0 : 1;
   }
-  trial.compare(stored_hashes(), prefix.empty());
-  if (prefix.empty()) compare_jobs();
+  trial.compare(stored_hashes(), whole);
+  if (whole) compare_jobs();
   if (!trial.passed()) {
     std::cerr << "determinism: if the results were meant to change, run ./dev hashes\n";
     return 1;

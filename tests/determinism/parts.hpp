@@ -100,7 +100,7 @@ struct Subject {
 std::vector<Subject> spaces();
 /// The example levels, through `Level`.
 std::vector<Subject> levels();
-Subject c_interface();
+std::vector<Subject> c_interface();
 /// Throws unless the program prints the same with one thread and with two.
 void compare_jobs();
 

@@ -1,4 +1,5 @@
 #include "parts.hpp"
+#include "scene/ground.hpp"
 #include <wend/edges/router.hpp>
 #include <wend/edges/spread.hpp>
 #include <wend/grid/layout.hpp>
@@ -310,6 +311,26 @@ scene::Layout hills(Dice& dice) {
   return layout;
 }
 
+/// Hills far above the bottom of their scene, where single precision is coarse. On these, Recast's
+/// own rasteriser gives other heights on Arm than on x86.
+void add_high_ground(Digest& digest) {
+  using namespace scene;
+  Dice dice(1);
+  Layout layout = hills(dice);
+  const auto lift = [](Vec3& at) { at = {at.x * 2, at.y + 300 + at.x * 0.4, at.z * 2}; };
+  for (Triangle& triangle : layout.triangles) std::for_each(triangle.begin(), triangle.end(), lift);
+  for (Box& box : layout.boxes) lift(box.centre);
+  layout.boxes.push_back({{0, 0, 0}, {1, 1, 1}});
+  const Scene still = must(Scene::make(layout.triangles, layout.boxes));
+  const Ground ground = must(Ground::propose(still.solids(), Solids(std::make_shared<Mesh>(), {}),
+                                             must(Setting::make(layout, {}))));
+  digest.add_all(ground.corners);
+  for (const Tread& tread : ground.treads) {
+    digest.add(tread.polygon, tread.height);
+    digest.count();
+  }
+}
+
 std::vector<Part> scenes() {
   using namespace scene;
   Dice maker(6);
@@ -323,6 +344,7 @@ std::vector<Part> scenes() {
     return stance.value();
   };
   return {
+      {"ground", [](Dice& /*dice*/, Digest& digest) { add_high_ground(digest); }},
       repeated("moves", 40,
                [=](Dice& dice, Digest& digest, int) {
                  Stance stance = any(dice);
