@@ -140,7 +140,7 @@ std::vector<grid::Door> doors_for(grid::Terrain terrain) {
 void race_with_doors(const Site& site, Table& table) {
   const std::vector<grid::Door> doors = doors_for(site.terrain);
   const auto opens = [&](std::size_t i) { return i / doors.size() % 2 == 1; };
-  grid::Router router(site.terrain, {.doors = doors});
+  grid::Router router = *grid::Router::over(site.terrain, {.doors = doors});
   router.prepare();
   const auto toggle = [&](std::size_t i) {
     router.set_open(grid::DoorId(i % doors.size()), opens(i));
@@ -211,11 +211,11 @@ void bench_routes(Scorecard& card) {
     }
     const double a_query = peer.seconds / query_count;
     std::printf("%-15s %8.0f", site.name.c_str(), a_query * 1e6);
-    grid::Router router(site.terrain);
+    grid::Router router = *grid::Router::over(site.terrain);
     table.add("uniform, nothing prepared", peer, wend_lap(router, site));
     race_with_doors(site, table);
     const double preparation =
-        best_seconds(1, [&] { (router = grid::Router(site.terrain)).prepare(); }) / a_query;
+        best_seconds(1, [&] { (router = *grid::Router::over(site.terrain)).prepare(); }) / a_query;
     if (router.tier() != Tier::labels) card.wrong(cat("no labels for ", site.name));
     table.add("prepared and static", peer, wend_lap(router, site));
     const double megabytes = static_cast<double>(router.bytes()) / (1 << 20);
@@ -234,7 +234,8 @@ void bench_routes(Scorecard& card) {
   for (const Site& site : load_sites(card, std::array{"random512-20-0"})) {
     const Lap peer = boost_lap(site.terrain, spaced(site, 0));
     std::printf("%-15s %8.0f", site.name.c_str(), peer.seconds * 1e6 / query_count);
-    table.add("dense clutter, nothing prepared", peer, wend_lap(grid::Router(site.terrain), site));
+    table.add("dense clutter, nothing prepared", peer,
+              wend_lap(*grid::Router::over(site.terrain), site));
     std::printf("\n");
     table.judge("dense clutter, nothing prepared", 8);
   }
@@ -252,7 +253,7 @@ void bench_terrain(Scorecard& card) {
   std::printf("%-15s %8s %17s %17s\n", "us a query", "Boost", "nothing prepared", "landmarks");
   const std::vector<Site> sites = load_sites(card, open_maps);
   for (const Site& site : sites) {
-    grid::Router router(with_costs(site.terrain));
+    grid::Router router = *grid::Router::over(with_costs(site.terrain));
     const Lap peer = boost_lap(router.terrain(), spaced(site, 0));
     std::printf("%-15s %8.0f", site.name.c_str(), peer.seconds * 1e6 / query_count);
     table.add("terrain costs, nothing prepared", peer, wend_lap(router, site));

@@ -11,8 +11,9 @@
 #include "bench.hpp"
 #include "detour_peer.hpp"
 #include "geom/trig.hpp"
+#include "level/positions.hpp"
 #include <wend/formats/meshes.hpp>
-#include <wend/scene/ways.hpp>
+#include <wend/scene/router.hpp>
 #include <wend/walk/walk.hpp>
 
 namespace wend::bench {
@@ -41,7 +42,7 @@ double step_seconds(int count, bool spinning, Scorecard& card) {
     boxes.push_back({{edge, 5, side / 2}, {0.1, 5, side / 2}});
     boxes.push_back({{side / 2, 5, edge}, {side / 2, 5, 0.1}});
   }
-  scene::Scene scene = *scene::Scene::make({}, boxes);
+  scene::Scene scene = *scene::Scene::of({}, boxes);
   const scene::Body body;
   std::vector<std::pair<scene::Stance, Vec2>> starts;
   while (starts.size() < 100) {
@@ -105,7 +106,7 @@ double peak_megabytes(Work&& work) {
 
 void time_mesh(const scene::Map& map, Scorecard& card) {
   const auto alone = [&] { static_cast<void>(DetourPeer(map.layout.triangles)); };
-  const auto ours = [&] { static_cast<void>(*scene::Ways::over(map.layout)); };
+  const auto ours = [&] { static_cast<void>(*scene::Router::over(map.layout)); };
   const std::array memory = {peak_megabytes(alone), peak_megabytes(ours)};
   std::array<double, 2> prepare = {1e9, 1e9};
   for (int run = 0; run < 7; ++run)
@@ -113,8 +114,8 @@ void time_mesh(const scene::Map& map, Scorecard& card) {
                std::min(prepare[1], best_seconds(1, ours))};
 
   const DetourPeer peer(map.layout.triangles);
-  const scene::Ways ways = *scene::Ways::over(map.layout);
-  const auto survey = [&] { static_cast<void>(ways.surveyed()); };
+  const scene::Router router = *scene::Router::over(map.layout);
+  const auto survey = [&] { static_cast<void>(router.surveyed()); };
   std::printf("%s: a survey takes %.0f ms and %.1f MB more\n", map.name.c_str(),
               best_seconds(3, survey) * 1e3, peak_megabytes(survey));
   const std::vector<Pair> pairs = peer.seeded_pairs(200);
@@ -135,10 +136,10 @@ void time_mesh(const scene::Map& map, Scorecard& card) {
   };
   const double detour = time(0, [&](Pair pair) { return *peer.route(pair); });
   const double route =
-      time(1, [&](Pair pair) { return length_if(ways.route(pair.from, pair.to, scratch)); });
+      time(1, [&](Pair pair) { return length_if(router.route(pair.from, pair.to, scratch)); });
   if (missed > 9 * pairs.size() / 50) card.wrong("over 2% of Detour's pairs have no route");
   const double rehearse =
-      time(2, [&](Pair pair) { return length_if(ways.rehearse(pair.from, pair.to, scratch)); });
+      time(2, [&](Pair pair) { return length_if(router.rehearse(pair.from, pair.to, scratch)); });
   std::printf(
       "%s: %zu triangles, %d polygons\n  prepare: Recast %.1f ms, %.1f MB; wend %.1f ms, %.1f MB\n"
       "  route: Detour %.1f us; wend %.1f us at %.3f of the length; rehearsed %.0f us at %.3f\n",

@@ -117,8 +117,8 @@ Interior warren(int count) {
 
 struct Built {
   explicit Built(const Interior& interior)
-      : space(*volume::Volume::make(interior.layout)),
-        web(*volume::RailWeb::build(space, interior.places, interior.barriers, interior.options)) {}
+      : space(*volume::Volume::of(interior.layout)),
+        web(*volume::RailWeb::over(space, interior.places, interior.barriers, interior.options)) {}
 
   volume::Volume space;
   volume::RailWeb web;

@@ -8,5 +8,5 @@ if(WEND_RECAST_INCLUDE_DIR AND WEND_RECAST_LIBRARY)
     IMPORTED_LOCATION ${WEND_RECAST_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${WEND_RECAST_INCLUDE_DIR})
 else()
-  message(STATUS "Recast was not found, so wend::scene_ways and wend::scene_rules are left out")
+  message(STATUS "Recast was not found, so wend::scene_router and wend::scene_rules are left out")
 endif()

@@ -11,7 +11,7 @@ target_include_directories(wend_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(wend_c PRIVATE wend::check wend::formats)
 # Its interface only ever grows, so its SOVERSION does not follow the project's.
 set_target_properties(wend_c PROPERTIES
-  OUTPUT_NAME wend VERSION ${PROJECT_VERSION} SOVERSION 0
+  OUTPUT_NAME wend VERSION ${PROJECT_VERSION} SOVERSION 1
   LINKER_LANGUAGE CXX
   WINDOWS_EXPORT_ALL_SYMBOLS ON)
 if(UNIX AND NOT APPLE)

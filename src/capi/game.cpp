@@ -125,7 +125,8 @@ wend_status wend_game_route(const wend_game* game, const wend_spot* from, const 
     wend_route*& made = cleared(route, "route");
     const wend::Level& level = *given(game, "game").shared->level;
     const wend::Trip trip{checked(from, "from"), checked(to, "to")};
-    const std::vector<wend::Route> found = level.routes({&trip, 1}, {.doors = doors_of(*game)});
+    const std::vector<wend::Route> found =
+        value_of(level.routes({&trip, 1}, {.doors = doors_of(*game)}));
     auto owned = std::make_unique<OwnedRoute>();
     for (const wend::Vec3 point : found.front().points) owned->owned.push_back(to_c(point));
     owned->answer = code_of(found.front().status);
@@ -144,9 +145,7 @@ wend_status wend_game_see(const wend_game* game, const wend_spot* from, const we
     const wend::Level& level = *given(game, "game").shared->level;
     const wend::Trip line{checked(from, "from"), checked(to, "to")};
     int32_t& answer = given(clear, "clear");
-    const wend::OpenDoors doors = doors_of(*game);
-    const wend::Sight sight = value_of(doors.empty() ? level.see(line.from, line.to)
-                                                     : level.see_with(doors, line.from, line.to));
+    const wend::Sight sight = value_of(level.see(line.from, line.to, doors_of(*game)));
     answer = sight.clear ? 1 : 0;
     if (end != nullptr) *end = to_c(sight.at);
   });

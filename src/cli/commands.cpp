@@ -159,7 +159,9 @@ Result<std::vector<report::Routed>> route_trip(const Level& level, const Request
   const Result<Spot> to = level.locate(request.to);
   if (!to) return to.error();
   const Trip trip{*from, *to};
-  return std::vector<report::Routed>{{level.routes({&trip, 1}, {request.open_all}).front()}};
+  const Result<std::vector<Route>> routes = level.routes({&trip, 1}, {request.open_all});
+  if (!routes) return routes.error();
+  return std::vector<report::Routed>{{routes->front()}};
 }
 
 Result<std::vector<report::Routed>> route_scenarios(const Level& level, const Request& request) {
@@ -174,8 +176,10 @@ Result<std::vector<report::Routed>> route_scenarios(const Level& level, const Re
   trips.reserve(rows->size());
   for (const formats::Scenario& row : *rows) trips.push_back({spot(row.from), spot(row.to)});
 
+  Result<std::vector<Route>> routes = level.routes(trips, {request.open_all, request.jobs});
+  if (!routes) return routes.error();
   std::vector<report::Routed> routed;
-  for (Route& route : level.routes(trips, {request.open_all, request.jobs})) {
+  for (Route& route : *routes) {
     const formats::Scenario& row = (*rows)[routed.size()];
     const bool blocked =
         route.status == RouteStatus::start_blocked || route.status == RouteStatus::goal_blocked;

@@ -266,8 +266,8 @@ class Opener {
     if (!is_wanted(level.map.name)) return;
     std::vector<Waiver>& waivers = level.annotations.waivers;
     waivers.insert(waivers.end(), rules.waivers.begin(), rules.waivers.end());
-    opened_.levels.push_back(or_refuse(doom::level_of(
-        std::move(level.map), options_.doom, options_.level, std::move(level.annotations))));
+    opened_.levels.push_back(or_refuse(doom::make_level(
+        std::move(level.map), options_.level, options_.doom, std::move(level.annotations))));
   }
 
   void read_doom_maps(const Source& source, const tiles::Rules& rules) {

@@ -6,8 +6,8 @@
 #include <limits>
 #include <vector>
 
+#include "search/a_star.hpp"
 #include <wend/grid/router.hpp>
-#include <wend/search/a_star.hpp>
 
 namespace wend::grid {
 

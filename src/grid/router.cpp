@@ -30,7 +30,6 @@ std::uint8_t cost_for_body(const Terrain& terrain, Square anchor, int body) {
 }
 
 Steps steps_for(const Terrain& terrain, const RouterOptions& options) {
-  WEND_REQUIRE(options.body >= 1);
   if (options.body == 1) return {terrain, options.movement};
   Terrain anchors = terrain;
   for (int y = 0; y < terrain.height(); ++y) {
@@ -62,7 +61,6 @@ struct Router::Parts {
     if (!options.doors.empty()) with_doors_open = steps;
     for (std::uint32_t door = 0; door < options.doors.size(); ++door) {
       for (const Square cell : options.doors[door].cells) {
-        WEND_REQUIRE(terrain.contains(cell));
         for_each_anchor(cell, options.body, [&](Square anchor) {
           std::vector<std::uint32_t>& over = door_cells[steps.index(anchor)];
           if (over.empty() || over.back() != door) over.push_back(door);
@@ -143,8 +141,18 @@ RouteScratch::RouteScratch(RouteScratch&&) noexcept = default;
 RouteScratch& RouteScratch::operator=(RouteScratch&&) noexcept = default;
 RouteScratch::~RouteScratch() = default;
 
-Router::Router(Terrain terrain, RouterOptions options)
-    : parts_(std::make_unique<Parts>(std::move(terrain), std::move(options))) {}
+Result<Router> Router::over(Terrain terrain, RouterOptions options) {
+  if (options.body < 1) return Error{"the body must be at least one cell wide"};
+  for (const Door& door : options.doors) {
+    for (const Square cell : door.cells) {
+      if (!terrain.contains(cell))
+        return Error{"a door's cell " + to_string(cell) + " is outside the terrain"};
+    }
+  }
+  return Router(std::make_unique<Parts>(std::move(terrain), std::move(options)));
+}
+
+Router::Router(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Router::Router(Router&&) noexcept = default;
 Router& Router::operator=(Router&&) noexcept = default;
 Router::~Router() = default;

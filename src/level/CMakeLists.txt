@@ -1,1 +1,1 @@
-wend_module(level SOURCES finding.cpp level.cpp state.cpp web.cpp USES wend::geom)
+wend_module(level SOURCES finding.cpp level.cpp positions.cpp state.cpp web.cpp USES wend::geom)

@@ -9,6 +9,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "level/positions.hpp"
 
 namespace wend::report {
 namespace {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "report/report.hpp"
 
 // What the reports in text have in common.

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "level/positions.hpp"
 #include "report/lines.hpp"
 #include "report/report.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "level/positions.hpp"
 #include "report/inks.hpp"
 #include "report/lines.hpp"
 #include "report/report.hpp"

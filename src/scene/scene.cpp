@@ -38,7 +38,7 @@ Result<void> validate(const Box& box) {
   return {};
 }
 
-Result<Scene> Scene::make(std::span<const Triangle> triangles, std::span<const Box> boxes) {
+Result<Scene> Scene::of(std::span<const Triangle> triangles, std::span<const Box> boxes) {
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     if (const Result<void> valid = validate(boxes[i]); !valid)
       return Error{cat("box ", i, ": ", valid.error().message)};

@@ -24,7 +24,7 @@ Result<Scene> scene_of(const Layout& layout) {
   for (const Door& door : layout.doors) boxes.push_back(door.box);
   for (const Elevator& elevator : layout.elevators) boxes.push_back(elevator.box);
   for (const Spinner& spinner : layout.spinners) boxes.push_back(spinner.box);
-  return Scene::make(layout.triangles, boxes);
+  return Scene::of(layout.triangles, boxes);
 }
 
 Stage::Stage(std::shared_ptr<const Setting> setting, Scene scene, const Stance& stance)

@@ -82,7 +82,7 @@ Result<Graph> Graph::weave(const Layout& layout, const Body& body, std::span<con
                            std::vector<Landmark> landmarks) {
   Result<Setting> setting = Setting::make(layout, body);
   if (!setting) return setting.error();
-  const Result<Scene> still = Scene::make(layout.triangles, layout.boxes);
+  const Result<Scene> still = Scene::of(layout.triangles, layout.boxes);
   if (!still) return still.error();
   std::vector<Box> boxes = layout.boxes;
   for (const Door& door : layout.doors) boxes.push_back(shifted(door.box, door.slide));

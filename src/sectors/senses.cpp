@@ -49,8 +49,8 @@ std::span<const Hit> World::trace(Vec2 from, Vec2 to, Scratch& scratch, const Cr
   return scratch.hits;
 }
 
-Sighting World::sight(Vec3 eye, Vec3 feet, double height, std::span<const Heights> heights,
-                      Scratch& scratch, Reject reject) const {
+Sight World::see(Vec3 eye, Vec3 feet, double height, std::span<const Heights> heights,
+                 Scratch& scratch, Reject reject) const {
   const Vec2 from{eye.x, eye.y};
   const Vec2 to{feet.x, feet.y};
   if (reject == Reject::use && !map_.reject.empty()) {

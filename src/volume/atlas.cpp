@@ -5,7 +5,7 @@ namespace wend::volume {
 
 Result<void> Atlas::define(const std::string& name, Layout layout) {
   if (Volume* known = volume(name)) return known->redefine(std::move(layout));
-  Result<Volume> made = Volume::make(std::move(layout));
+  Result<Volume> made = Volume::of(std::move(layout));
   if (!made) return made.error();
   volumes_.emplace(name, std::move(*made));
   return {};
@@ -29,7 +29,7 @@ Result<WebStats> Atlas::build(std::string_view volume, std::span<const Place> pl
                               std::string_view name) {
   const auto found = volumes_.find(volume);
   if (found == volumes_.end()) return Error{cat("no volume is named ", in_quotes(volume))};
-  Result<RailWeb> built = RailWeb::build(found->second, places, barriers, options);
+  Result<RailWeb> built = RailWeb::over(found->second, places, barriers, options);
   if (!built) return built.error();
   return webs_
       .insert_or_assign(std::string(name.empty() ? volume : name),

@@ -68,6 +68,7 @@ RouteStatus travel(const Graph& graph, Vec3 from, const End& to, Vec3 goal, Barr
     point = point + graph.space->origin;
   }
   points.back() = goal;
+  points.insert(points.begin(), from);
   return status;
 }
 
@@ -92,8 +93,8 @@ RailWeb::RailWeb(RailWeb&&) noexcept = default;
 RailWeb& RailWeb::operator=(RailWeb&&) noexcept = default;
 RailWeb::~RailWeb() = default;
 
-Result<RailWeb> RailWeb::build(const Volume& volume, std::span<const Place> places,
-                               std::span<const Barrier> barriers, const WebOptions& options) {
+Result<RailWeb> RailWeb::over(const Volume& volume, std::span<const Place> places,
+                              std::span<const Barrier> barriers, const WebOptions& options) {
   for (const double size : {options.margin, options.lane}) {
     if (!(size >= 0) || size > limits::coordinate)
       return Error{cat("the margin and the lane must be from 0 to ", limits::coordinate)};

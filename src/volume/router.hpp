@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "search/a_star.hpp"
 #include "volume/graph.hpp"
-#include <wend/search/a_star.hpp>
 
 namespace wend::volume {
 

@@ -41,7 +41,7 @@ Result<void> validate(const Primitive& primitive) {
   return validate({tube.a, tube.b}, cube(tube.radius));
 }
 
-Result<Volume> Volume::make(Layout layout) {
+Result<Volume> Volume::of(Layout layout) {
   Volume volume;
   if (const Result<void> defined = volume.redefine(std::move(layout)); !defined)
     return defined.error();
@@ -112,7 +112,7 @@ bool Volume::sees(Vec3 from, Vec3 to, double margin) const {
   return space_->sees(from - layout_.origin, to - layout_.origin, margin);
 }
 
-std::optional<Vec3> Volume::first_hit(Vec3 from, Vec3 to, double margin) const {
+std::optional<Vec3> Volume::cast(Vec3 from, Vec3 to, double margin) const {
   const double part = space_->free_part(from - layout_.origin, to - layout_.origin, margin);
   return part == 1 ? std::nullopt : std::optional(between(from, to, part));
 }

@@ -76,7 +76,7 @@ void routes_of(const Example& example, Dice& dice, Digest& digest) {
   for (const bool open_all : {false, true}) {
     const auto found_on = [&](unsigned jobs, Digest into) {
       for (const Route& route :
-           example.level->routes(trips, {.open_all = open_all, .jobs = jobs})) {
+           must(example.level->routes(trips, {.open_all = open_all, .jobs = jobs}))) {
         into.add(route.status, route.length);
         into.add_all(route.points);
         into.count(route.length > 0);

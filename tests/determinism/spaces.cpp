@@ -8,7 +8,7 @@
 #include <wend/grid/shapes.hpp>
 #include <wend/grid/sight.hpp>
 #include <wend/grid/travel.hpp>
-#include <wend/scene/ways.hpp>
+#include <wend/scene/router.hpp>
 #include <wend/sectors/router.hpp>
 #include <wend/sectors/view.hpp>
 #include <wend/volume/rail_web.hpp>
@@ -45,7 +45,7 @@ std::vector<Part> squares() {
   }
   std::vector<Part> parts;
   const auto route_by = [&](const char* name, const Terrain& terrain, Tier tier) {
-    Router made(terrain);
+    Router made = must(Router::over(terrain));
     if (made.prepare({.up_to = tier}) != tier) throw std::runtime_error(std::string("no ") + name);
     const auto router = shared(std::move(made));
     parts.push_back(repeated<RouteScratch>(name, 60, [=](Dice& dice, Digest& digest, auto& route) {
@@ -77,10 +77,10 @@ std::vector<Part> hexes() {
   using namespace grid;
   const auto board = shared(must(hexagon(10)));
   const auto height = [](Hex cell) { return static_cast<int>(mixed(cell.q * 64 + cell.r) % 4); };
-  const auto travel = shared(must(Travel<Hex>::prepare(
-      *board, {.cost = cost_to_enter([=](Hex cell) { return 10 + height(cell); }),
-               .height = height,
-               .climb = 1})));
+  const auto travel = shared(must(
+      Travel<Hex>::over(*board, {.cost = cost_to_enter([=](Hex cell) { return 10 + height(cell); }),
+                                 .height = height,
+                                 .climb = 1})));
   const HexLayout layout = must(HexLayout::of(HexTop::pointy, {1, 1}));
   const auto any = [=](Dice& dice) { return layout.pick(dice.vec2(9)); };
   const SightRules<Hex> hills{.top = height, .eye_level = [=](Hex c) { return height(c) + 1; }};
@@ -88,7 +88,7 @@ std::vector<Part> hexes() {
       repeated<Trail<Hex>>("routes", 60,
                            [=](Dice& dice, Digest& digest, auto& trail) {
                              const Hex from = any(dice);
-                             digest.count(travel->path(from, any(dice), trail) ==
+                             digest.count(travel->route(from, any(dice), trail) ==
                                           RouteStatus::found);
                              digest.add(trail.cost);
                              for (const Hex cell : trail.path) digest.add(layout.centre(cell));
@@ -214,7 +214,7 @@ std::vector<Part> sector_maps() {
           [=](Dice& dice, Digest& digest, Scratch& scratch) {
             const Vec3 eye = any(dice) + Vec3{0, 0, 30};
             const Vec3 feet = any(dice);
-            const Sighting sight = world->sight(eye, feet, 56, world->heights(), scratch);
+            const sectors::Sight sight = world->see(eye, feet, 56, world->heights(), scratch);
             digest.add(sight.line, sight.fraction);
             digest.count(sight.clear);
             for (const Hit& hit : world->trace({eye.x, eye.y}, {feet.x, feet.y}, scratch))
@@ -250,8 +250,8 @@ std::vector<Part> volumes() {
     layout.solids.emplace_back(Sphere{at + maker.vec3(200), maker.real(60, 150)});
     centres.push_back(at);
   }
-  const auto cave = shared(must(Volume::make(layout)));
-  const auto web = shared(must(RailWeb::build(*cave, {}, {}, {.node_budget = 60})));
+  const auto cave = shared(must(Volume::of(layout)));
+  const auto web = shared(must(RailWeb::over(*cave, {}, {}, {.node_budget = 60})));
   const auto any = [=](Dice& dice) {
     const Vec3 centre = centres[dice.below(centres.size())];
     return centre + dice.vec3(300);
@@ -275,7 +275,7 @@ std::vector<Part> volumes() {
                [=](Dice& dice, Digest& digest, int) {
                  const Vec3 from = any(dice);
                  const Vec3 to = any(dice);
-                 const std::optional<Vec3> hit = cave->first_hit(from, to, 5);
+                 const std::optional<Vec3> hit = cave->cast(from, to, 5);
                  digest.add(hit.value_or(to), cave->clearance(from, to));
                  digest.count(hit.has_value());
                }),
@@ -335,8 +335,8 @@ std::vector<Part> scenes() {
   using namespace scene;
   Dice maker(6);
   const Layout layout = hills(maker);
-  const auto solids = shared(must(Scene::make(layout.triangles, layout.boxes)));
-  const auto ways = shared(must(Ways::over(layout)));
+  const auto solids = shared(must(Scene::of(layout.triangles, layout.boxes)));
+  const auto router = shared(must(Router::over(layout)));
   const auto any = [=](Dice& dice) {
     std::optional<Stance> stance;
     for (int tries = 0; tries < 100 && !stance; ++tries)
@@ -366,9 +366,9 @@ std::vector<Part> scenes() {
                              [=](Dice& dice, Digest& digest, auto& route) {
                                const Vec3 from = any(dice).feet;
                                const Vec3 to = any(dice).feet;
-                               add_route(digest, ways->route(from, to, route), route);
+                               add_route(digest, router->route(from, to, route), route);
                                if (dice.one_in(4))
-                                 add_route(digest, ways->rehearse(from, to, route), route);
+                                 add_route(digest, router->rehearse(from, to, route), route);
                              }),
   };
 }

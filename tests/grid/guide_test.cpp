@@ -20,7 +20,7 @@ TEST(GridGuide, Router) {
   Terrain terrain = *Terrain::filled(64, 64);
   for (int y = 1; y < 64; ++y) terrain.set({30, y}, Terrain::solid);
 
-  Router router(terrain, {.doors = {{.cells = {{30, 0}}}}});
+  Router router = *Router::over(terrain, {.doors = {{.cells = {{30, 0}}}}});
   router.prepare({.seconds = 0.5});  // Optional.
 
   RouteScratch scratch;                                                 // One for each thread.
@@ -74,11 +74,11 @@ TEST(GridGuide, Boards) {
       .height = height,
       .climb = 1,
   };
-  const Travel<Hex> infantry = *Travel<Hex>::prepare(board, rules);
+  const Travel<Hex> infantry = *Travel<Hex>::over(board, rules);
 
   Trail<Hex> trail;  // One for each thread.
   Cost price = 0;
-  if (infantry.path({0, 0}, {2, 0}, trail) == RouteStatus::found) price = trail.cost;
+  if (infantry.route({0, 0}, {2, 0}, trail) == RouteStatus::found) price = trail.cost;
 
   FlowField<Hex> to_the_flags;  // One search serves a whole army.
   infantry.flow(std::array{Hex{6, 0}, Hex{-6, 0}}, to_the_flags);
@@ -101,7 +101,7 @@ TEST(GridGuide, OwnCoordinates) {
   using Ports = search::Graph<std::string>;
   const std::vector<Ports::Edge> lanes = {{"Ys", "Avalon", 4}, {"Avalon", "Thule", 5}};
   Trail<std::string> voyage;
-  const RouteStatus status = Ports::of(lanes)->path("Ys", "Thule", voyage);
+  const RouteStatus status = Ports::of(lanes)->route("Ys", "Thule", voyage);
   // [end]
   EXPECT_EQ(status, RouteStatus::found);
   EXPECT_EQ(voyage.cost, 9U);

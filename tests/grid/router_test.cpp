@@ -94,7 +94,7 @@ TEST(Router, EveryTierEqualsDijkstraWithEditsAndDoorsBetweenQueries) {
            cell = cell + along)
         door.cells.push_back(cell);
     }
-    Router router(terrain, options);
+    Router router = must(Router::over(terrain, options));
     for (int round = 0; round < 4; ++round) {
       if (dice.percent(45)) router.prepare({dice.percent(70) ? Tier::labels : Tier::landmarks});
       for (std::size_t door = 0; door < options.doors.size(); ++door) {
@@ -127,7 +127,7 @@ TEST(Router, LabelsAreExactInEveryPartOfAMapOfSmallRooms) {
   for_all_seeds(400, [](Dice& dice, int /*size*/) {
     Terrain terrain = must(Terrain::filled(7, 19));
     for (int n = 0; n < 70; ++n) terrain.set(any_cell(dice, terrain), Terrain::solid);
-    Router router(terrain);
+    Router router = must(Router::over(terrain));
     ASSERT_EQ(router.prepare(), Tier::labels);
     RouteScratch scratch;
     const Square from = any_cell(dice, terrain);
@@ -141,7 +141,7 @@ TEST(Router, LabelsAreExactInEveryPartOfAMapOfSmallRooms) {
 
 TEST(Router, NearestStopsShortOfAWall) {
   RouteScratch scratch;
-  const Router row(drawn({"...#"}));
+  const Router row = must(Router::over(drawn({"...#"})));
   EXPECT_EQ(row.route({0, 0}, {3, 0}, scratch), RouteStatus::goal_blocked);
   EXPECT_EQ(row.nearest({0, 0}, {3, 0}, scratch), RouteStatus::nearest);
   EXPECT_EQ(scratch.points().back(), (Square{2, 0}));
@@ -150,9 +150,9 @@ TEST(Router, NearestStopsShortOfAWall) {
   EXPECT_EQ(row.nearest({3, 0}, {0, 0}, scratch), RouteStatus::start_blocked);
   EXPECT_EQ(row.route_all(std::array{Query{{3, 0}, {0, 0}}}).at(0).status,
             RouteStatus::start_blocked);
-  EXPECT_EQ(
-      Router(drawn({".....", ".....", "..#..", ".....", "....."})).nearest({0, 2}, {2, 2}, scratch),
-      RouteStatus::nearest);
+  EXPECT_EQ(must(Router::over(drawn({".....", ".....", "..#..", ".....", "....."})))
+                .nearest({0, 2}, {2, 2}, scratch),
+            RouteStatus::nearest);
   EXPECT_EQ(scratch.points().back(), (Square{1, 2}));
 }
 
@@ -173,7 +173,7 @@ std::vector<Query> queries_on(const Terrain& terrain, int count) {
 }
 
 TEST(Router, PreparationFallsBackWhenItsBudgetIsSpent) {
-  Router router(cave(96));
+  Router router = must(Router::over(cave(96)));
   const std::size_t bare = router.bytes();
   EXPECT_EQ(router.prepare({.seconds = 0}), Tier::jumps);
   EXPECT_EQ(router.prepare({.bytes = 50'000}), Tier::jumps);
@@ -182,9 +182,9 @@ TEST(Router, PreparationFallsBackWhenItsBudgetIsSpent) {
   const std::size_t labels = router.bytes() - bare;
   router.set({0, 0}, 0);
   EXPECT_EQ(router.tier(), Tier::jumps);
-  EXPECT_EQ(Router(cave(96)).prepare({.bytes = labels}), Tier::labels);
-  EXPECT_LT(Router(cave(96)).prepare({.bytes = labels - 1}), Tier::labels);
-  EXPECT_EQ(Router(cave(96, 3)).prepare(), Tier::landmarks);
+  EXPECT_EQ(must(Router::over(cave(96))).prepare({.bytes = labels}), Tier::labels);
+  EXPECT_LT(must(Router::over(cave(96))).prepare({.bytes = labels - 1}), Tier::labels);
+  EXPECT_EQ(must(Router::over(cave(96, 3))).prepare(), Tier::landmarks);
 }
 
 TEST(Router, RoutesTooLongForLabelsFallBackAndStayExact) {
@@ -192,7 +192,7 @@ TEST(Router, RoutesTooLongForLabelsFallBackAndStayExact) {
   for (int y = 1; y < 301; y += 2) {
     for (int x = 0; x < 399; ++x) snake.set({y % 4 == 1 ? x : x + 1, y}, Terrain::solid);
   }
-  Router router(snake);
+  Router router = must(Router::over(snake));
   EXPECT_EQ(router.prepare(), Tier::landmarks);
   RouteScratch scratch;
   ASSERT_EQ(router.route({0, 0}, {399, 300}, scratch), RouteStatus::found);
@@ -203,7 +203,7 @@ TEST(Router, ABatchGivesTheSameAnswersOnAnyNumberOfThreads) {
   // Only one cell is cheap, so the plain estimate is poor.
   Terrain terrain = cave(40);
   for (int i = 1; i < 1600; ++i) terrain.set({i % 40, i / 40}, terrain.costs()[i] == 0 ? 0 : 9);
-  Router router(terrain);
+  Router router = must(Router::over(terrain));
   // More than one scratch can number before it has to clear itself.
   const std::vector<Query> queries = queries_on(router.terrain(), 5000);
   EXPECT_EQ(router.prepare_for(std::span(queries).first(10)), Tier::steps);
@@ -218,8 +218,9 @@ TEST(Router, ABatchGivesTheSameAnswersOnAnyNumberOfThreads) {
 
 TEST(Router, WarmQueriesAllocateNothing) {
   for (const int variant : {0, 1, 2, 3, 4}) {
-    Router router(cave(64, variant < 2 ? 3 : 1),
-                  {.doors = std::vector<Door>(variant == 3 ? 1 : 0, {{{5, 5}, {5, 6}}})});
+    Router router =
+        must(Router::over(cave(64, variant < 2 ? 3 : 1),
+                          {.doors = std::vector<Door>(variant == 3 ? 1 : 0, {{{5, 5}, {5, 6}}})}));
     if (variant != 0 && variant != 2) router.prepare();
     const std::vector<Query> queries = queries_on(router.terrain(), 50);
     RouteScratch scratch;
@@ -244,7 +245,7 @@ TEST(Router, WarmQueriesAllocateNothing) {
 
 TEST(Router, SmoothingCutsCornersButNotThroughDearerGround) {
   const auto smoothed = [](const Terrain& terrain) {
-    const Router router(terrain);
+    const Router router = must(Router::over(terrain));
     RouteScratch scratch;
     std::vector<Square> waypoints;
     EXPECT_EQ(router.route({0, 0}, {6, 2}, scratch), RouteStatus::found);
@@ -259,7 +260,7 @@ TEST(Router, SmoothingCutsCornersButNotThroughDearerGround) {
 TEST(Router, SmoothedRoutesKeepTheirClearance) {
   std::size_t dropped = 0;
   for_all_seeds(300, [&](Dice& dice, int size) {
-    const Router router(random_terrain(dice, size, 1));
+    const Router router = must(Router::over(random_terrain(dice, size, 1)));
     const Terrain& terrain = router.terrain();
     RouteScratch scratch;
     if (router.route(any_cell(dice, terrain), any_cell(dice, terrain), scratch) !=
@@ -291,7 +292,7 @@ TEST(Router, SmoothedRoutesKeepTheirClearance) {
 TEST(Router, NamesTheEndThatIsBlocked) {
   Terrain terrain = must(Terrain::filled(3, 1));
   terrain.set({2, 0}, Terrain::solid);
-  const Router router(terrain);
+  const Router router = must(Router::over(terrain));
   RouteScratch scratch;
   EXPECT_EQ(router.route({2, 0}, {2, 0}, scratch), RouteStatus::start_blocked);
   EXPECT_EQ(router.route({-1, 0}, {0, 0}, scratch), RouteStatus::start_blocked);

@@ -52,7 +52,7 @@ namespace {
 template <class C>
 Travel<C> travel(const Board<C>& board,
                  std::type_identity_t<TravelRules<C>> rules = {.cost = flat_cost(10)}) {
-  return must(Travel<C>::prepare(board, std::move(rules)));
+  return must(Travel<C>::over(board, std::move(rules)));
 }
 
 /// "steps cost", or "none".
@@ -60,7 +60,7 @@ template <class C>
 std::string trip(const Travel<C>& travel, std::type_identity_t<C> from,
                  std::type_identity_t<C> to) {
   Trail<C> trail;
-  if (travel.path(from, to, trail) != RouteStatus::found)
+  if (travel.route(from, to, trail) != RouteStatus::found)
     return trail.path.empty() ? "none" : "part of a way";
   return std::to_string(trail.path.size() - 1) + " " + std::to_string(trail.cost);
 }
@@ -174,8 +174,8 @@ TEST(Travel, RefusesACostThatCouldOverflow) {
   EXPECT_EQ(search::dearest_step(64), 68'174'084U);
   EXPECT_EQ(search::dearest_step(40'000), 107'376U);
   EXPECT_EQ(search::dearest_step(1 << 24), 256U);
-  EXPECT_EQ(refusal(Travel<Square>::prepare(four(8, 8), {.cost = flat_cost(68'174'084)})), "");
-  EXPECT_THAT(refusal(Travel<Square>::prepare(four(8, 8), {.cost = flat_cost(68'174'085)})),
+  EXPECT_EQ(refusal(Travel<Square>::over(four(8, 8), {.cost = flat_cost(68'174'084)})), "");
+  EXPECT_THAT(refusal(Travel<Square>::over(four(8, 8), {.cost = flat_cost(68'174'085)})),
               HasSubstr("could overflow"));
   EXPECT_EQ(
       trip(travel(four(4, 1), {.cost = flat_cost(UINT32_MAX - 1), .cheapest = 5}), {0, 0}, {3, 0}),
@@ -185,12 +185,12 @@ TEST(Travel, RefusesACostThatCouldOverflow) {
 // G7 and G8.
 TEST(Travel, ExpandsOnlyThePathOnOpenGround) {
   Trail<Square> trail;
-  EXPECT_EQ(travel(four(256, 256)).path({0, 0}, {255, 255}, trail), RouteStatus::found);
+  EXPECT_EQ(travel(four(256, 256)).route({0, 0}, {255, 255}, trail), RouteStatus::found);
   EXPECT_EQ(trail.search.expanded(), 511U);
   const auto octile =
       travel(eight(256, 256),
              {.cost = [](Square, Square, std::size_t way) { return way % 2 == 0 ? 10 : 14; }});
-  EXPECT_EQ(octile.path({0, 0}, {255, 128}, trail), RouteStatus::found);
+  EXPECT_EQ(octile.route({0, 0}, {255, 128}, trail), RouteStatus::found);
   EXPECT_EQ(trail.search.expanded(), 256U);
   EXPECT_EQ(trail.cost, 3062U);
 }
@@ -215,7 +215,7 @@ TEST(Travel, AChaseAlongTheRouteGetsRoundAWall) {
 TEST(Travel, NearestHasAStatusOfItsOwnAndABlockedStartAlwaysTheSame) {
   Trail<Square> trail;
   const auto row = travel(four(4, 1), {all_but({{3, 0}})});
-  EXPECT_EQ(row.path({0, 0}, {3, 0}, trail), RouteStatus::goal_blocked);
+  EXPECT_EQ(row.route({0, 0}, {3, 0}, trail), RouteStatus::goal_blocked);
   EXPECT_EQ(row.nearest({0, 0}, {3, 0}, trail), RouteStatus::nearest);
   EXPECT_EQ(trail.path.back(), (Square{2, 0}));
   for (const Board<Square>& board : {four(5, 5), eight(5, 5)}) {
@@ -225,7 +225,7 @@ TEST(Travel, NearestHasAStatusOfItsOwnAndABlockedStartAlwaysTheSame) {
   }
   for (const Square start : {Square{3, 0}, Square{9, 9}}) {
     for (const RouteStatus status :
-         {row.path(start, start, trail), row.nearest(start, {0, 0}, trail),
+         {row.route(start, start, trail), row.nearest(start, {0, 0}, trail),
           row.reachable(start, 9, trail),
           row.toward(start, {0, 0}, 9, Approach::as_the_crow_flies, trail),
           row.toward(start, {0, 0}, 9, Approach::along_the_route, trail)}) {
@@ -272,7 +272,7 @@ void compare_with_relaxation(const Board<C>& board, Dice& dice) {
   rules.flow(std::array{cells[a], cells[other]}, field);
   Trail<C> trail;
   for (int b = 0; b < count; ++b) {
-    ASSERT_EQ(rules.path(cells[a], cells[b], trail) == RouteStatus::found ? trail.cost : none,
+    ASSERT_EQ(rules.route(cells[a], cells[b], trail) == RouteStatus::found ? trail.cost : none,
               best[a][b]);
     Cost sum = 0;
     for (std::size_t i = 1; i < trail.path.size(); ++i)
@@ -318,7 +318,7 @@ TEST(Travel, WarmQueriesAllocateNothing) {
   FlowField<Square> field;
   const auto ask = [&] {
     rules.flow(std::array{Square{1, 1}}, field);
-    EXPECT_TRUE(rules.path({0, 0}, {19, 12}, trail) == RouteStatus::found &&
+    EXPECT_TRUE(rules.route({0, 0}, {19, 12}, trail) == RouteStatus::found &&
                 rules.reaching({3, 3}, UINT32_MAX, trail) == RouteStatus::found &&
                 rules.nearest({0, 0}, {5, 5}, trail) == RouteStatus::nearest &&
                 islands.connected({0, 0}, {9, 9}) && field.next({8, 8}));
@@ -333,17 +333,17 @@ TEST(Graphs, RouteWithoutGeometry) {
       {'A', 'B', 4}, {'A', 'C', 1}, {'C', 'B', 2}, {'B', 'D', 5}, {'B', 'D', 6}, {'Z', 'Z', 9}}));
   EXPECT_THAT(graph.keys(), ElementsAre('A', 'B', 'C', 'D', 'Z'));
   Trail<char> trail;
-  EXPECT_EQ(graph.path('A', 'D', trail), RouteStatus::found);
+  EXPECT_EQ(graph.route('A', 'D', trail), RouteStatus::found);
   EXPECT_THAT(trail.path, ElementsAre('A', 'C', 'B', 'D'));
   EXPECT_EQ(trail.cost, 8U);
-  EXPECT_EQ(graph.path('D', 'A', trail), RouteStatus::no_way);
-  EXPECT_EQ(graph.path('?', 'A', trail), RouteStatus::start_blocked);
+  EXPECT_EQ(graph.route('D', 'A', trail), RouteStatus::no_way);
+  EXPECT_EQ(graph.route('?', 'A', trail), RouteStatus::start_blocked);
   EXPECT_EQ(graph.reaching('B', 2, trail), RouteStatus::found);
   EXPECT_THAT(trail.reached, ElementsAre(Reach<char>{'B', 0}, Reach<char>{'C', 2}));
   EXPECT_EQ(graph.reachable('A', 3, trail), RouteStatus::found);
   EXPECT_THAT(trail.reached, SizeIs(3));
   EXPECT_EQ(must(Graph::of(std::vector<Graph::Edge>{{'A', 'B', 1}, {'B', 'C', 1}, {'A', 'C', 3}}))
-                .path('A', 'C', trail),
+                .route('A', 'C', trail),
             RouteStatus::found);
   EXPECT_EQ(trail.cost, 2U);
   EXPECT_THAT(refusal(Graph::of(std::vector<Graph::Edge>{{'A', 'B', UINT32_MAX}, {'B', 'C', 1}})),

@@ -16,7 +16,7 @@ class SceneBody : public testing::TestWithParam<bool> {
  protected:
   static Scene scene_of(std::vector<Box> boxes) {
     boxes.push_back(floor_box);
-    return must(GetParam() ? Scene::make(triangles_of(boxes), {}) : Scene::make({}, boxes));
+    return must(GetParam() ? Scene::of(triangles_of(boxes), {}) : Scene::of({}, boxes));
   }
 
   static Stance pushed(const Scene& scene, Vec3 from, Vec2 shift, int frames) {
@@ -179,14 +179,14 @@ TEST_P(SceneBody, RaysStopAtTheFirstSurface) {
 TEST(Scene, BoxesThatMovedAnswerAsIfTheyWereMadeThere) {
   for_all_seeds(30, [](Dice& dice, int size) {
     std::vector<Box> boxes = clutter(dice, 1 + size);
-    Scene moved = must(Scene::make({}, boxes));
+    Scene moved = must(Scene::of({}, boxes));
     for (int i = 0; i < 100; ++i) {
       const BoxId id(dice.below(1 + size));
       boxes[id.index()] = clutter(dice, 1)[0];
       boxes[id.index()].centre = boxes[id.index()].centre * (1 + i / 40.0);
       moved.place(id, boxes[id.index()]);
     }
-    const Scene made = must(Scene::make({}, boxes));
+    const Scene made = must(Scene::of({}, boxes));
     for (const Box& box : boxes) {
       const Vec3 from = any_point(dice, {-40, 30, -40}, {40, 40, 40});
       EXPECT_EQ(moved.cast(from, box.centre).value().box, made.cast(from, box.centre).value().box);
@@ -196,17 +196,17 @@ TEST(Scene, BoxesThatMovedAnswerAsIfTheyWereMadeThere) {
 
 TEST(Scene, RefusesNonsenseAndPassesOverDegenerateTriangles) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
-  EXPECT_THAT(refusal(Scene::make({{Triangle{{{0, 0, 0}, {1, nan, 0}, {0, 0, 1}}}}}, {})),
+  EXPECT_THAT(refusal(Scene::of({{Triangle{{{0, 0, 0}, {1, nan, 0}, {0, 0, 1}}}}}, {})),
               HasSubstr("triangle 0: its corners must be finite"));
-  EXPECT_THAT(refusal(Scene::make({}, {{Box{{}, {1, -1, 1}}}})),
+  EXPECT_THAT(refusal(Scene::of({}, {{Box{{}, {1, -1, 1}}}})),
               HasSubstr("box 0: a box's half-extents"));
-  EXPECT_THAT(refusal(Scene::make({}, {{Box{{}, {1, 1, 1}, {.x = {2, 0, 0}}}}})),
+  EXPECT_THAT(refusal(Scene::of({}, {{Box{{}, {1, 1, 1}, {.x = {2, 0, 0}}}}})),
               HasSubstr("right angles"));
   EXPECT_THAT(refusal(validate(Body{.radius = 0})), HasSubstr("radius"));
   EXPECT_THAT(refusal(validate(Body{.step = 2})), HasSubstr("less than its height"));
 
   const Scene scene =
-      must(Scene::make({{Triangle{{{2, 0, 0}, {2, 1, 0}, {2, 2, 0}}}, Triangle{}}}, {{floor_box}}));
+      must(Scene::of({{Triangle{{{2, 0, 0}, {2, 1, 0}, {2, 2, 0}}}, Triangle{}}}, {{floor_box}}));
   Stance stance;
   EXPECT_FALSE(scene.walk({}, stance, {5, 0}, 1).refused);
 }

@@ -1,6 +1,6 @@
 #include "support/allocations.hpp"
 #include "support/support.hpp"
-#include <wend/scene/ways.hpp>
+#include <wend/scene/router.hpp>
 
 // The snippets of docs/scenes.md.
 namespace wend::test {
@@ -14,7 +14,7 @@ TEST(SceneGuide, MoveSeeAndRoute) {
       {.centre = {0, -1, 0}, .half = {20, 1, 20}},
       {.centre = {5, 1, 0}, .half = {1, 4, 1}, .rotation = Rotation::about({1, 0, 0}, 90)},
   };
-  Result<Scene> scene = Scene::make({}, boxes);
+  Result<Scene> scene = Scene::of({}, boxes);
   const Body body;
   Stance stance = *scene->stand(body, {0, 0, 0}, 1);
   const Stride stride = scene->walk(body, stance, {10, 0}, 1.0 / 60);  // stops at x = 3.4
@@ -28,9 +28,9 @@ TEST(SceneGuide, MoveSeeAndRoute) {
 
   // [snippet ways]
   const Layout layout = {.boxes = boxes};
-  Result<Ways> ways = Ways::over(layout, body);
+  Result<Router> router = Router::over(layout, body);
   RouteScratch scratch;
-  const RouteStatus status = ways->route({0, 0, 0}, {10, 0, 0}, scratch);  // about 14 long
+  const RouteStatus status = router->route({0, 0, 0}, {10, 0, 0}, scratch);  // about 14 long
 
   Result<Stage> stage = Stage::begin(layout, body, {0, 0, 0});
   const Frame frame = stage->step({0, 0, 1});  // a sixtieth of a second
@@ -41,14 +41,14 @@ TEST(SceneGuide, MoveSeeAndRoute) {
   EXPECT_NEAR(stage->stance().feet.z, 0.1, 1e-12);
 
   const auto again = [&] {
-    ways->route({0, 0, 0}, {10, 0, 0}, scratch);
-    ways->rehearse({0, 0, 0}, {10, 0, 0}, scratch);
+    router->route({0, 0, 0}, {10, 0, 0}, scratch);
+    router->rehearse({0, 0, 0}, {10, 0, 0}, scratch);
   };
   again();
   EXPECT_EQ(allocations_in(again), 0);
-  EXPECT_EQ(ways->route({5, 0, 0}, {10, 0, 0}, scratch), RouteStatus::start_blocked);
-  EXPECT_EQ(ways->route({0, 0, 0}, {30, 0, 0}, scratch), RouteStatus::goal_blocked);
-  EXPECT_EQ(ways->route({0, 0, 0}, {5, 2, 0}, scratch), RouteStatus::no_way);
+  EXPECT_EQ(router->route({5, 0, 0}, {10, 0, 0}, scratch), RouteStatus::start_blocked);
+  EXPECT_EQ(router->route({0, 0, 0}, {30, 0, 0}, scratch), RouteStatus::goal_blocked);
+  EXPECT_EQ(router->route({0, 0, 0}, {5, 2, 0}, scratch), RouteStatus::no_way);
   EXPECT_THAT(scratch.points(), IsEmpty());
 }
 

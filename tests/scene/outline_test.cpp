@@ -79,7 +79,7 @@ TEST(Outline, ADistantBoxOnItsSideBlocksNoStrip) {
   EXPECT_FALSE(Outline(lying).crossing({116857, 3723}, {116000, 3723}, 50));
 
   const std::vector<Box> boxes = {lying, block({100000, 0, -40000}, {130000, 779, 10000})};
-  const scene::Scene scene = must(scene::Scene::make({}, boxes));
+  const scene::Scene scene = must(scene::Scene::of({}, boxes));
   const scene::Body body = {.radius = 50, .height = 200, .step = 40};
   scene::Stance far = {{116857, 779, 3723}};
   EXPECT_FALSE(scene.walk(body, far, {-857, 0}, 1).refused);

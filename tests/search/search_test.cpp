@@ -1,6 +1,6 @@
+#include "search/a_star.hpp"
 #include "search/components.hpp"
 #include "support/support.hpp"
-#include <wend/search/a_star.hpp>
 
 namespace wend::test {
 namespace {

@@ -21,7 +21,7 @@ TEST(SectorGuide, MovesSeesAndRoutes) {
   Scratch scratch;
   const Attempt step = world->try_move(Body{}, {110, 64, 0}, {120, 64}, now, scratch);  // floor 16
   const Slide slide = world->slide(Body{}, {64, 104, 0}, {16, 16}, now, scratch);  // along the wall
-  const bool seen = world->sight({64, 64, 41}, {192, 64, 16}, 56, now, scratch).clear;  // true
+  const bool seen = world->see({64, 64, 41}, {192, 64, 16}, 56, now, scratch).clear;  // true
   // [end]
   EXPECT_EQ(std::pair(step.stop, step.fit.floor), std::pair(Stop::none, 16.0));
   EXPECT_EQ(slide.momentum, (Vec2{16, 0}));

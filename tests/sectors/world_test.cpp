@@ -406,7 +406,7 @@ TEST(SectorSight, IsClearJustWhenSomeRayToTheTargetIs) {
                    });
       });
       ASSERT_EQ(
-          world.sight({a.x, a.y, eye}, {b.x, b.y, there.floor}, 20, world.heights(), scratch).clear,
+          world.see({a.x, a.y, eye}, {b.x, b.y, there.floor}, 20, world.heights(), scratch).clear,
           expected);
       ++outcomes[expected ? 1 : 0];
     }
@@ -419,10 +419,10 @@ TEST(SectorSight, ARejectTableSaysNoInOneDirection) {
   map.reject = {0b0010};
   const World world = must(World::of(map));
   Scratch scratch;
-  EXPECT_FALSE(world.sight({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch).clear);
+  EXPECT_FALSE(world.see({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch).clear);
   EXPECT_TRUE(
-      world.sight({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch, Reject::ignore).clear);
-  EXPECT_TRUE(world.sight({192, 64, 41}, {64, 64, 0}, 56, world.heights(), scratch).clear);
+      world.see({64, 64, 41}, {192, 64, 0}, 56, world.heights(), scratch, Reject::ignore).clear);
+  EXPECT_TRUE(world.see({192, 64, 41}, {64, 64, 0}, 56, world.heights(), scratch).clear);
 }
 
 TEST(SectorNoise, AgreesWithRelaxingEveryLine) {
@@ -526,7 +526,7 @@ TEST(SectorWorld, QueriesAllocateNothingOnceWarmAndSurviveWildPoints) {
       const Vec2 a = points[i - 1];
       const Vec2 b = points[i];
       world.slide({}, {a.x, a.y, 0}, (b - a) / 10, world.heights(), scratch);
-      world.sight({a.x, a.y, 41}, {b.x, b.y, 0}, 56, world.heights(), scratch);
+      world.see({a.x, a.y, 41}, {b.x, b.y, 0}, 56, world.heights(), scratch);
       world.noise(world.sector_at(a), world.heights(), scratch);
       lines_seen(world, {a}, world.heights(), view);
       found += router.route(a, b, world.heights(), route) == RouteStatus::found ? 1 : 0;

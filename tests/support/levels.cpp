@@ -45,7 +45,7 @@ std::string fact(const Level& level, std::string_view name) {
 
 Route route(const Level& level, std::string_view from, std::string_view to, bool open_all) {
   const Trip trip{must(level.locate(from)), must(level.locate(to))};
-  return level.routes({&trip, 1}, {open_all}).at(0);
+  return must(level.routes({&trip, 1}, {open_all})).at(0);
 }
 
 std::string tmx(const std::vector<std::string>& rows, const std::string& objects,

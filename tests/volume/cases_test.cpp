@@ -23,8 +23,8 @@ struct Interior {
   explicit Interior(Layout layout, const Places& places = {{"a", west}, {"b", east}},
                     const std::vector<Barrier>& barriers = {},
                     const volume::WebOptions& options = {.lane = 0})
-      : space(must(Volume::make(std::move(layout)))),
-        web(must(RailWeb::build(space, places, barriers, options))) {}
+      : space(must(Volume::of(std::move(layout)))),
+        web(must(RailWeb::over(space, places, barriers, options))) {}
 
   /// The length of the route, which is checked by sampling.
   template <class Goal>
@@ -58,7 +58,7 @@ const Box corridor = {{}, {1500, 100, 100}};
 const Places far_ends = {{"a", {-1200, 0, 0}}, {"b", {1200, 0, 0}}};
 
 Volume three_rooms(Vec3 origin = {}) {
-  return must(Volume::make(
+  return must(Volume::of(
       {{Sphere{{}, 1000}, Box{{3000, 0, 0}, {500, 200, 300}}, Capsule{{}, {3000, 0, 0}, 100}},
        {Sphere{{}, 300}},
        origin}));
@@ -75,7 +75,7 @@ TEST(Volume, DepthIsSignedDistanceToRock) {
       EXPECT_EQ(space.contains(at + origin), depth < 0);
     }
   }
-  const Volume empty = must(Volume::make({}));
+  const Volume empty = must(Volume::of({}));
   EXPECT_EQ(empty.depth({}), INFINITY);
   EXPECT_FALSE(empty.nearest_inside({}, 1));
 }
@@ -99,33 +99,33 @@ TEST(Volume, NearestInsideAlwaysPassesItsOwnTest) {
     EXPECT_LE(ball.space.depth(ball.space.nearest_inside(outside, 20).value()), -20);
   }
   const Volume plinth =
-      must(Volume::make({{Box{{}, {500, 200, 500}}}, {Box{{0, -150, 0}, {200, 50, 200}}}}));
+      must(Volume::of({{Box{{}, {500, 200, 500}}}, {Box{{0, -150, 0}, {200, 50, 200}}}}));
   expect_near(plinth.nearest_inside({0, -170, 0}, 20), {0, -80, 0});
   EXPECT_FALSE(plinth.nearest_inside({}, 201));
 }
 
 TEST(Volume, BadShapesAreRefusedAndAFailedEditChangesNothing) {
-  EXPECT_EQ(refusal(Volume::make({{hall, Box{{}, {1, 0, 1}}}})),
+  EXPECT_EQ(refusal(Volume::of({{hall, Box{{}, {1, 0, 1}}}})),
             "room 1: a size must be above zero, not 0");
-  EXPECT_THAT(refusal(Volume::make({{hall}, {Sphere{{NAN, 0, 0}, 1}}})),
+  EXPECT_THAT(refusal(Volume::of({{hall}, {Sphere{{NAN, 0, 0}, 1}}})),
               HasSubstr("solid 0: numbers must"));
-  EXPECT_THAT(refusal(Volume::make({std::vector<volume::Primitive>(500, hall)})),
+  EXPECT_THAT(refusal(Volume::of({std::vector<volume::Primitive>(500, hall)})),
               HasSubstr("pairs of rooms overlap"));
   Interior in({{hall}});
   EXPECT_FALSE(in.space.add_solid(Capsule{{}, east, -1}));
   EXPECT_THAT(in.space.layout().solids, IsEmpty());
   EXPECT_EQ(in.trip(), 1600);
 
-  EXPECT_THAT(refusal(RailWeb::build(in.space, Places{{"@a", {}}})),
+  EXPECT_THAT(refusal(RailWeb::over(in.space, Places{{"@a", {}}})),
               HasSubstr("may not begin with @"));
-  EXPECT_THAT(refusal(RailWeb::build(in.space, Places{{"a", {}}, {"a", {}}})),
+  EXPECT_THAT(refusal(RailWeb::over(in.space, Places{{"a", {}}, {"a", {}}})),
               HasSubstr("two places"));
-  EXPECT_THAT(refusal(RailWeb::build(in.space, {}, {}, {.step = 0})), HasSubstr("the step"));
+  EXPECT_THAT(refusal(RailWeb::over(in.space, {}, {}, {.step = 0})), HasSubstr("the step"));
   EXPECT_THAT(refusal(in.web.add_barrier({"x", {{}, 0}})), HasSubstr("above zero"));
 }
 
 TEST(Volume, ASweptBallStopsAtTheMarginAndSlides) {
-  const Volume room = must(Volume::make({{hall}}));
+  const Volume room = must(Volume::of({{hall}}));
   EXPECT_FALSE(room.sweep({}, {500, 0, 0}, 20).touched);
   const volume::Sweep slid = room.sweep({}, {400, 400, 0}, 20);
   EXPECT_TRUE(slid.touched);
@@ -134,11 +134,11 @@ TEST(Volume, ASweptBallStopsAtTheMarginAndSlides) {
   expect_near(room.sweep({}, {300, 900, 600}, 20).at, {300, 180, 180}, 1e-3);
   expect_near(room.sweep({0, 190, 0}, {100, 0, 0}, 20).at, {0, 190, 0});
 
-  const Volume ball = must(Volume::make({{Sphere{{}, 500}}}));
+  const Volume ball = must(Volume::of({{Sphere{{}, 500}}}));
   const Vec3 round = ball.sweep({0, 480, 0}, {50, 10, 0}, 20).at;
   EXPECT_GT(round.x, 45);
   EXPECT_NEAR(length(round), 480, 1e-3);
-  expect_near(ball.first_hit({}, {900, 0, 0}), {500, 0, 0});
+  expect_near(ball.cast({}, {900, 0, 0}), {500, 0, 0});
 }
 
 TEST(RailWeb, SightDoesNotStepOverThinRock) {
@@ -154,7 +154,7 @@ TEST(RailWeb, SightDoesNotLoseTheMargin) {
   Interior in({{hall}, {Capsule{{15, -300, 21}, {15, 300, 21}, 5}}});
   EXPECT_NEAR(in.space.clearance(west, east), 16, 1e-9);
   EXPECT_THAT(in.trip(), about(1600));
-  EXPECT_GT(in.scratch.points().size(), 1U);
+  EXPECT_GT(in.scratch.points().size(), 2U);
 }
 
 TEST(RailWeb, ASeamIsNoWall) {
@@ -164,7 +164,7 @@ TEST(RailWeb, ASeamIsNoWall) {
     EXPECT_NEAR(in.space.depth({}), -300, 1e-5);
     EXPECT_EQ(in.stats().components, 1U);
     EXPECT_EQ(in.trip(), 1600);
-    EXPECT_THAT(in.scratch.points(), SizeIs(1));
+    EXPECT_THAT(in.scratch.points(), SizeIs(2));
   }
   Interior balls({{Sphere{{-496, 0, 0}, 500}, Sphere{{496, 0, 0}, 500}}});
   EXPECT_THAT(-balls.space.depth({}), AllOf(testing::Gt(62.4), testing::Le(63.12)));
@@ -255,7 +255,8 @@ TEST(RailWeb, AStartNearAWallOrInRockIsLedOut) {
   Interior in({{Box{{}, {500, 200, 200}}}}, {{"b", {400, 0, 0}}});
   for (const double y : {190, 900}) {
     ASSERT_EQ(must(in.web.route({-400, y, 0}, "b", in.scratch)), RouteStatus::found);
-    EXPECT_THAT(in.scratch.points(), ElementsAre(Vec3{-400, 180, 0}, Vec3{400, 0, 0}));
+    EXPECT_THAT(in.scratch.points(),
+                ElementsAre(Vec3{-400, y, 0}, Vec3{-400, 180, 0}, Vec3{400, 0, 0}));
     EXPECT_DOUBLE_EQ(in.scratch.length(), y - 180 + 820);
   }
   EXPECT_EQ(must(in.web.route({}, Vec3{0, 190, 0}, in.scratch)), RouteStatus::goal_blocked);
@@ -299,7 +300,7 @@ TEST(RailWeb, ContentComesAndGoesWithoutATrace) {
 TEST(RailWeb, AGoalInSightIsTheWholeRouteAndAnUnknownOneIsNone) {
   Interior in({{hall}}, {{"a", west}, {"b", east}}, {}, {});
   EXPECT_EQ(in.trip(), 1600);
-  EXPECT_THAT(in.scratch.points(), ElementsAre(east));
+  EXPECT_THAT(in.scratch.points(), ElementsAre(west, east));
   EXPECT_EQ(in.trip(west, "nowhere"), no_route);
   EXPECT_EQ(in.trip(east, "b"), 0);
 }

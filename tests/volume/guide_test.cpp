@@ -9,7 +9,7 @@ TEST(VolumeGuide, MoveSeeAndRoute) {
   // [snippet volume]
   using namespace wend::volume;
 
-  Result<Volume> cave = Volume::make({
+  Result<Volume> cave = Volume::of({
       .rooms = {Sphere{{0, 0, 0}, 1000}, Capsule{{0, 0, 0}, {3000, 0, 0}, 100},
                 Box{{3000, 0, 0}, {500, 200, 300}}},
       .solids = {Sphere{{0, 0, 0}, 300}},
@@ -25,13 +25,13 @@ TEST(VolumeGuide, MoveSeeAndRoute) {
   // [snippet web]
   const std::vector<Place> places = {{"vault", {3200, 0, 0}}};
   const std::vector<Barrier> barriers = {{"hatch", {{1800, 0, 0}, 150}}};
-  Result<RailWeb> web = RailWeb::build(*cave, places, barriers, {.margin = 20});
+  Result<RailWeb> web = RailWeb::over(*cave, places, barriers, {.margin = 20});
 
   RouteScratch scratch;
   const RouteStatus before = *web->route({-800, 0, 0}, "vault", scratch);  // shut
   web->open("hatch");
   const RouteStatus after = *web->route({-800, 0, 0}, "vault", scratch);  // found
-  const std::span<const Vec3> waypoints = scratch.points();  // each turn, then the vault
+  const std::span<const Vec3> waypoints = scratch.points();  // the start, each turn, the vault
   // [end]
   EXPECT_EQ(before, RouteStatus::shut);
   ASSERT_EQ(after, RouteStatus::found);

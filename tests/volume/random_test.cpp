@@ -129,7 +129,7 @@ class Voxels {
 TEST(RandomVolume, ClearanceIsNeverOverstatedAndBarelyUnderstated) {
   for_all_seeds(60, [](Dice& dice, int size) {
     const volume::Layout layout = random_cave(dice, size).layout;
-    const Volume space = must(Volume::make(layout));
+    const Volume space = must(Volume::of(layout));
     for (int i = 0; i < 400; ++i) {
       const Vec3 at = any_point(dice, 1.3 * spread);
       const double depth = space.depth(at);
@@ -149,14 +149,14 @@ TEST(RandomVolume, ClearanceIsNeverOverstatedAndBarelyUnderstated) {
 TEST(RandomVolume, SightSweepAndNearestInsideAgreeWithSampling) {
   for_all_seeds(60, [](Dice& dice, int size) {
     const volume::Layout layout = random_cave(dice, size).layout;
-    const Volume space = must(Volume::make(layout));
+    const Volume space = must(Volume::of(layout));
     for (int i = 0; i < 20; ++i) {
       const double radius = dice.real(1, 35);
       const std::optional<Vec3> from = space.nearest_inside(any_point(dice, 2 * spread), radius);
       if (!from) continue;
       ASSERT_TRUE(space.inside(*from, radius));
       const Vec3 to = any_point(dice, spread);
-      const std::optional<Vec3> hit = space.first_hit(*from, to, radius);
+      const std::optional<Vec3> hit = space.cast(*from, to, radius);
       ASSERT_EQ(space.sees(*from, to, radius), !hit);
       expect_legal(layout, *from, hit.value_or(to), radius);
       if (hit) {
@@ -176,8 +176,8 @@ TEST(RandomVolume, LegsAreLegalAndWhatVoxelsJoinHasARoute) {
   int joined = 0;
   for_all_seeds(12, [&](Dice& dice, int size) {
     const Cave cave = random_cave(dice, size);
-    const Volume space = must(Volume::make(cave.layout));
-    const RailWeb web = must(RailWeb::build(space, cave.places, cave.barriers, cave.options));
+    const Volume space = must(Volume::of(cave.layout));
+    const RailWeb web = must(RailWeb::over(space, cave.places, cave.barriers, cave.options));
     for (const volume::RailLeg& leg : must(web.dump()).legs) {
       ASSERT_GE(leg.clearance, margin);
       const std::span<const volume::Barrier> barriers = cave.barriers;
@@ -210,13 +210,13 @@ TEST(RandomVolume, LegsAreLegalAndWhatVoxelsJoinHasARoute) {
 TEST(RandomVolume, WhatIsProvedApartIsJoinedByNoFinerWeb) {
   for_all_seeds(40, [](Dice& dice, int size) {
     const Cave cave = random_cave(dice, size);
-    const Volume space = must(Volume::make(cave.layout));
+    const Volume space = must(Volume::of(cave.layout));
     RailWeb coarse =
-        must(RailWeb::build(space, cave.places, cave.barriers, {.lane = 0, .node_budget = 0}));
+        must(RailWeb::over(space, cave.places, cave.barriers, {.lane = 0, .node_budget = 0}));
     volume::Graph& graph = volume::Graph::of(coarse);
     const bool certain = mend(graph, graph.gates).empty();
     const RailWeb fine =
-        must(RailWeb::build(space, cave.places, cave.barriers, {.step = 50, .node_budget = 1500}));
+        must(RailWeb::over(space, cave.places, cave.barriers, {.step = 50, .node_budget = 1500}));
     for (const std::string& key : must(fine.reachable("p0"))) {
       if (!certain || key.starts_with('@')) continue;
       EXPECT_THAT(must(coarse.reachable("p0")), Contains(key));
@@ -241,8 +241,8 @@ TEST(RandomVolume, OrderAndOriginChangeNothing) {
       barrier.sphere.centre = barrier.sphere.centre + origin;
 
     const auto answers = [&](const Cave& of) {
-      const Volume space = must(Volume::make(of.layout));
-      const RailWeb web = must(RailWeb::build(space, of.places, of.barriers, of.options));
+      const Volume space = must(Volume::of(of.layout));
+      const RailWeb web = must(RailWeb::over(space, of.places, of.barriers, of.options));
       std::vector<std::string> lines;
       for (const volume::RailLeg& leg : must(web.dump()).legs)
         lines.push_back(cat(leg.from, " ", leg.to, " ", leg.cost, leg.cut ? " cut" : ""));
@@ -260,8 +260,8 @@ TEST(RandomVolume, OrderAndOriginChangeNothing) {
 TEST(RandomVolume, WarmQueriesAllocateNothing) {
   for_all_seeds(10, [](Dice& dice, int size) {
     const Cave cave = random_cave(dice, size);
-    const Volume space = must(Volume::make(cave.layout));
-    const RailWeb web = must(RailWeb::build(space, cave.places, cave.barriers, cave.options));
+    const Volume space = must(Volume::of(cave.layout));
+    const RailWeb web = must(RailWeb::over(space, cave.places, cave.barriers, cave.options));
     const std::vector<std::string> joined = must(web.reachable("p0"));
     if (joined.size() < 2) return;
     const Vec3 from = web.node("p0")->at;
@@ -282,8 +282,8 @@ TEST(RandomVolume, WarmQueriesAllocateNothing) {
 TEST(RandomVolume, ThreadsShareAWeb) {
   Dice dice(5);
   const Cave cave = random_cave(dice, 100);
-  const Volume space = must(Volume::make(cave.layout));
-  const RailWeb web = must(RailWeb::build(space, cave.places, cave.barriers, cave.options));
+  const Volume space = must(Volume::of(cave.layout));
+  const RailWeb web = must(RailWeb::over(space, cave.places, cave.barriers, cave.options));
   const auto total = [&] {
     volume::RouteScratch scratch;
     double sum = 0;

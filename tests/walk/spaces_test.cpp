@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "edges/yard.hpp"
+#include "level/positions.hpp"
 #include "rules/tiles/lattice.hpp"
 #include "support/levels.hpp"
 #include "volume/shapes.hpp"

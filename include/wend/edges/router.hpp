@@ -8,7 +8,7 @@
 
 #include <wend/base/route_status.hpp>
 #include <wend/edges/walls.hpp>
-#include <wend/search/frontier.hpp>
+#include <wend/search/detail/visits.hpp>
 
 namespace wend::edges {
 

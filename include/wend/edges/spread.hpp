@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <wend/edges/walls.hpp>
-#include <wend/search/frontier.hpp>
+#include <wend/search/detail/visits.hpp>
 
 namespace wend::edges {
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <wend/base/id.hpp>
+#include <wend/base/result.hpp>
 #include <wend/base/route_status.hpp>
 #include <wend/grid/coords.hpp>
 #include <wend/grid/terrain.hpp>
@@ -27,7 +28,6 @@ struct RouterOptions {
   /// The side of the body in cells. It is placed by its top left cell, and a step costs what the
   /// dearest cell under it does.
   std::int32_t body = 1;
-  /// Their cells must be inside the terrain.
   std::vector<Door> doors = {};
 };
 
@@ -95,7 +95,8 @@ class RouteScratch {
 /// share a router while none changes it.
 class Router {
  public:
-  explicit Router(Terrain terrain, RouterOptions options = {});
+  /// Refuses a body smaller than a cell, and a door with a cell outside the terrain.
+  static Result<Router> over(Terrain terrain, RouterOptions options = {});
   Router(Router&&) noexcept;
   Router& operator=(Router&&) noexcept;
   ~Router();
@@ -142,6 +143,7 @@ class Router {
 
  private:
   struct Parts;
+  explicit Router(std::unique_ptr<Parts> parts);
   std::unique_ptr<Parts> parts_;
 };
 

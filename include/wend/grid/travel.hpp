@@ -11,7 +11,7 @@
 
 #include <wend/base/route_status.hpp>
 #include <wend/grid/board.hpp>
-#include <wend/search/best_first.hpp>
+#include <wend/search/trail.hpp>
 
 /// Movement on any board, by rules that the game supplies. For the fastest routes on a rectangle of
 /// squares, see router.hpp.
@@ -40,7 +40,7 @@ template <class CostOf>
 }
 
 /// How a body moves. The functions are called during each query, so they may read the game's state
-/// as it is then, as long as no step becomes cheaper than any was when the rules were prepared.
+/// as it is then, as long as no step becomes cheaper than any was when the `Travel` was made.
 template <Coord C>
 struct TravelRules {
   /// Whether a cell can be stood on. If empty, all can.
@@ -122,7 +122,7 @@ template <Coord C>
 class Travel {
  public:
   /// Looks at every step once, to find the cheapest. Refuses a cost that could overflow.
-  static Result<Travel> prepare(Board<C> board, TravelRules<C> rules) {
+  static Result<Travel> over(Board<C> board, TravelRules<C> rules) {
     WEND_REQUIRE(rules.cost != nullptr);
     Travel travel(std::move(board), std::move(rules));
     if (!travel.rules_.cheapest) {
@@ -144,7 +144,7 @@ class Travel {
   }
 
   /// The cheapest route.
-  [[nodiscard]] RouteStatus path(const C& from, const C& to, Trail<C>& trail) const {
+  [[nodiscard]] RouteStatus route(const C& from, const C& to, Trail<C>& trail) const {
     if (!begin(from, trail)) return RouteStatus::start_blocked;
     if (!fits(to)) return RouteStatus::goal_blocked;
     const std::uint32_t goal = number_of(to);
@@ -157,10 +157,10 @@ class Travel {
     return RouteStatus::found;
   }
 
-  /// As `path`, but if there is no route it gives one to the reachable cell that is nearest to the
+  /// As `route`, but if there is no route it gives one to the reachable cell that is nearest to the
   /// target, then most squarely beside it, and then cheapest, under the status `nearest`.
   [[nodiscard]] RouteStatus nearest(const C& from, const C& target, Trail<C>& trail) const {
-    const RouteStatus status = path(from, target, trail);
+    const RouteStatus status = route(from, target, trail);
     if (status == RouteStatus::found || status == RouteStatus::start_blocked) return status;
     return close_in(from, target, search::most_cost, true, trail);
   }

@@ -40,7 +40,7 @@ struct LevelOptions {
 struct About {
   std::string name;
   std::string file;
-  /// The kind of space: "tiles".
+  /// The kind of space: "tiles", "walls", "sectors", "scene" or "volume".
   std::string kind;
   /// What `Node::size` counts, in the singular: "cell".
   std::string measure;
@@ -97,7 +97,8 @@ struct LevelDoor {
   bool open = false;
 };
 
-/// For each of `Level::doors()`, whether it is open. Any other length is misuse.
+/// For each of `Level::doors()`, whether it is open. If it is empty they stand as they do at the
+/// start, and any other length is misuse.
 using OpenDoors = std::vector<bool>;
 
 struct RouteOptions {
@@ -105,7 +106,6 @@ struct RouteOptions {
   bool open_all = false;
   /// Threads; 0 is one a core. The answers do not depend on it.
   unsigned jobs = 1;
-  /// If empty, doors stand as they do at the start.
   OpenDoors doors = {};
 };
 
@@ -142,23 +142,19 @@ class Level {
 
   /// Reads a place's name, or `X,Y` or `X,Y,Z`.
   virtual Result<Spot> locate(std::string_view place) const = 0;
-  /// The shortest route for each trip, in order.
-  [[nodiscard]] virtual std::vector<Route> routes(std::span<const Trip> trips,
-                                                  const RouteOptions& options) const = 0;
+  /// The shortest route for each trip, in order. Refused if the level is past the router's limits.
+  virtual Result<std::vector<Route>> routes(std::span<const Trip> trips,
+                                            const RouteOptions& options = {}) const = 0;
 
-  /// Both take doors as they stand at the start, and refuse a position that makes no sense.
-  virtual Result<Sight> see(const Spot& from, const Spot& to) const = 0;
+  /// Both refuse a position that makes no sense.
+  virtual Result<Sight> see(const Spot& from, const Spot& to,
+                            const OpenDoors& doors = {}) const = 0;
   /// All that can be seen within `range`, which is in the level's own units and may be infinite.
-  virtual Result<std::vector<Seen>> view(const Spot& from, double range) const = 0;
+  virtual Result<std::vector<Seen>> view(const Spot& from, double range,
+                                         const OpenDoors& doors = {}) const = 0;
 
-  /// Both are refused by a kind of space whose doors cannot be set from outside.
+  /// Refused by a kind of space whose doors cannot be set from outside.
   virtual Result<std::vector<LevelDoor>> doors() const;
-  virtual Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const;
 };
-
-/// Reads `X,Y` (with z as 0) or `X,Y,Z`.
-[[nodiscard]] std::optional<Vec3> parse_position(std::string_view text);
-/// `(X, Y)` or `(X, Y, Z)`, to three decimals at most.
-[[nodiscard]] std::string position_text(Vec3 at, int dimensions);
 
 }  // namespace wend

@@ -73,7 +73,7 @@ struct Solids;
 class Scene {
  public:
   /// Triangles without area are left out.
-  static Result<Scene> make(std::span<const Triangle> triangles, std::span<const Box> boxes);
+  static Result<Scene> of(std::span<const Triangle> triangles, std::span<const Box> boxes);
 
   Scene(const Scene& other);
   Scene(Scene&& other) noexcept;

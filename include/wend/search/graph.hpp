@@ -8,7 +8,7 @@
 
 #include <wend/base/result.hpp>
 #include <wend/base/route_status.hpp>
-#include <wend/search/best_first.hpp>
+#include <wend/search/trail.hpp>
 
 namespace wend::search {
 
@@ -48,7 +48,7 @@ class Graph {
   [[nodiscard]] std::span<const Key> keys() const { return keys_; }
 
   /// A key that the graph does not have counts as blocked.
-  [[nodiscard]] RouteStatus path(const Key& from, const Key& to, Trail<Key>& trail) const {
+  [[nodiscard]] RouteStatus route(const Key& from, const Key& to, Trail<Key>& trail) const {
     if (!begin(from, trail)) return RouteStatus::start_blocked;
     const auto goal = numbers_.find(to);
     if (goal == numbers_.end()) return RouteStatus::goal_blocked;

@@ -92,7 +92,7 @@ struct Hit {
   BodyId body = {};
 };
 
-struct Sighting {
+struct Sight {
   bool clear = false;
   /// What ended the view, and how far along. Without a line, the reject table did.
   LineId line = {};
@@ -155,8 +155,8 @@ class World {
   std::span<const Hit> trace(Vec2 from, Vec2 to, Scratch& scratch,
                              const Crowd* crowd = nullptr) const;
   /// Whether any of an upright target, from `feet` to `height` above, can be seen.
-  Sighting sight(Vec3 eye, Vec3 feet, double height, std::span<const Heights> heights,
-                 Scratch& scratch, Reject reject = Reject::use) const;
+  Sight see(Vec3 eye, Vec3 feet, double height, std::span<const Heights> heights, Scratch& scratch,
+            Reject reject = Reject::use) const;
   /// The sectors that a noise reaches, in ascending order.
   std::span<const Heard> noise(SectorId source, std::span<const Heights> heights,
                                Scratch& scratch) const;

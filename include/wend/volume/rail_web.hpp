@@ -129,7 +129,7 @@ class RouteScratch {
   RouteScratch& operator=(RouteScratch&&) noexcept;
   ~RouteScratch();
 
-  /// Each turn and then the goal, without the start. Empty unless the route was found.
+  /// The start, each turn, and the goal. Empty unless the route was found.
   [[nodiscard]] std::span<const Vec3> points() const;
   [[nodiscard]] double length() const;
 
@@ -145,9 +145,9 @@ class RouteScratch {
 /// web is stale, and all that rests on geometry (whatever returns a `Result`) is an error.
 class RailWeb {
  public:
-  static Result<RailWeb> build(const Volume& volume, std::span<const Place> places,
-                               std::span<const Barrier> barriers = {},
-                               const WebOptions& options = {});
+  static Result<RailWeb> over(const Volume& volume, std::span<const Place> places,
+                              std::span<const Barrier> barriers = {},
+                              const WebOptions& options = {});
 
   RailWeb(RailWeb&&) noexcept;
   RailWeb& operator=(RailWeb&&) noexcept;

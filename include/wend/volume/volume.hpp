@@ -62,7 +62,7 @@ class Space;
 /// exact but beside the rim of a curved opening, where it is up to 2% of that curve's radius short.
 class Volume {
  public:
-  static Result<Volume> make(Layout layout);
+  static Result<Volume> of(Layout layout);
 
   Volume(Volume&& other) noexcept = default;
   Volume& operator=(Volume&& other) noexcept;
@@ -87,7 +87,7 @@ class Volume {
   /// Whether every point of the segment is inside by `margin`. Computed, and not sampled.
   [[nodiscard]] bool sees(Vec3 from, Vec3 to, double margin = 0) const;
   /// Where sight ends, or nothing if `sees`.
-  [[nodiscard]] std::optional<Vec3> first_hit(Vec3 from, Vec3 to, double margin = 0) const;
+  [[nodiscard]] std::optional<Vec3> cast(Vec3 from, Vec3 to, double margin = 0) const;
   /// The least clearance along a segment; 0 if it meets rock.
   [[nodiscard]] double clearance(Vec3 from, Vec3 to) const;
   /// Moves a ball, sliding along what it meets. A ball that does not fit at `from` stays there.

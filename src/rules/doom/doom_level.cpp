@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <mutex>
 #include <set>
-#include <stdexcept>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/doom/chart.hpp"
 #include "rules/doom/doorways.hpp"
 #include "rules/doom/draw.hpp"
@@ -169,13 +169,12 @@ class DoomLevel final : public Level {
     return Spot{{at->x, at->y}};
   }
 
-  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
-                                          const RouteOptions& options) const override {
+  Result<std::vector<Route>> routes(std::span<const Trip> trips,
+                                    const RouteOptions& options) const override {
     const sectors::World& world = gazetteer().world();
     const Result<sectors::Router> router =
         sectors::Router::over(world, body(), {&gazetteer().crowd()}, gazetteer().warps());
-    // No status would be true of a map that is past the router's limits.
-    if (!router) throw std::length_error(to_string(fault(router.error().message)));
+    if (!router) return fault(router.error().message);
     std::vector<sectors::Travel> travel = gazetteer().travel();
     const std::vector<sectors::Heights> heights = heights_with(options.doors);
     for (std::size_t i = 0; i < travel.size(); ++i) {
@@ -206,35 +205,31 @@ class DoomLevel final : public Level {
     return doors;
   }
 
-  Result<Sight> see(const Spot& from, const Spot& to) const override {
-    return see_with({}, from, to);
-  }
-
-  Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const override {
+  Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
     for (const Spot& spot : {from, to}) {
       if (!gazetteer().world().holds(flat(spot))) return outside(spot);
     }
     sectors::Scratch scratch;
-    const sectors::Sighting sighting = look(flat(from), flat(to), heights_with(doors), scratch);
-    const Vec2 end =
-        sighting.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sighting.fraction;
-    return Sight{sighting.clear, {end.x, end.y}};
+    const sectors::Sight sight = look(flat(from), flat(to), heights_with(doors), scratch);
+    const Vec2 end = sight.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sight.fraction;
+    return Sight{sight.clear, {end.x, end.y}};
   }
 
-  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+  Result<std::vector<Seen>> view(const Spot& from, double range,
+                                 const OpenDoors& doors) const override {
     const sectors::World& world = gazetteer().world();
     const Vec2 eye = flat(from);
     if (!world.holds(eye)) return outside(from);
+    const std::vector<sectors::Heights> heights = heights_with(doors);
     std::vector<Seen> seen;
     sectors::Scratch scratch;
     for (const Prop& prop : stage_->props()) {
       const bool shows = prop.role != Role::scenery && prop.role != Role::landing;
-      if (shows && length(prop.at - eye) <= range &&
-          look(eye, prop.at, world.heights(), scratch).clear)
+      if (shows && length(prop.at - eye) <= range && look(eye, prop.at, heights, scratch).clear)
         seen.push_back({{prop.at.x, prop.at.y}, label_of(prop)});
     }
     sectors::ViewScratch lines;
-    for (const LineId line : lines_seen(world, {eye, 0, 360, range}, world.heights(), lines)) {
+    for (const LineId line : lines_seen(world, {eye, 0, 360, range}, heights, lines)) {
       const Vec2 at = middle_of(*stage_, line);
       if (const std::optional<Ink> ink = ink_of(*stage_, line))
         seen.push_back({{at.x, at.y}, label_of(*ink, line)});
@@ -283,14 +278,14 @@ class DoomLevel final : public Level {
   }
 
   /// From the eyes of one body to any part of another. The reject table only speaks for monsters.
-  sectors::Sighting look(Vec2 from, Vec2 to, std::span<const sectors::Heights> heights,
-                         sectors::Scratch& scratch) const {
+  sectors::Sight look(Vec2 from, Vec2 to, std::span<const sectors::Heights> heights,
+                      sectors::Scratch& scratch) const {
     const sectors::World& world = gazetteer().world();
     const auto above = [&](Vec2 at, double height) {
       return Vec3{at.x, at.y, world.heights()[world.sector_at(at).index()].floor + height};
     };
-    return world.sight(above(from, eye_height * body().height / 56), above(to, 0), body().height,
-                       heights, scratch, sectors::Reject::ignore);
+    return world.see(above(from, eye_height * body().height / 56), above(to, 0), body().height,
+                     heights, scratch, sectors::Reject::ignore);
   }
 
   std::shared_ptr<const Stage> stage_;
@@ -303,8 +298,8 @@ class DoomLevel final : public Level {
 
 }  // namespace
 
-Result<std::unique_ptr<Level>> level_of(Map map, const Settings& settings,
-                                        const LevelOptions& options, Annotations annotations) {
+Result<std::unique_ptr<Level>> make_level(Map map, const LevelOptions& options,
+                                          const Settings& settings, Annotations annotations) {
   const auto fault = [&](const std::string& cause) {
     return Error{cat(map.name, ": ", cause), map.source};
   };

@@ -4,6 +4,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/doom/draw.hpp"
 #include "rules/doom/specials.hpp"
 #include <wend/level/level.hpp>

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/doom/driver.hpp"
 
 namespace wend::doom {

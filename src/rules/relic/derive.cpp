@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/relic/site.hpp"
 
 namespace wend::relic {

@@ -3,6 +3,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/relic/site.hpp"
 #include <wend/level/sim.hpp>
 
@@ -93,8 +94,8 @@ class RelicLevel final : public Level {
     return Spot{*at};
   }
 
-  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
-                                          const RouteOptions& options) const override {
+  Result<std::vector<Route>> routes(std::span<const Trip> trips,
+                                    const RouteOptions& options) const override {
     const auto barriers =
         options.open_all ? volume::Barriers::all_open : volume::Barriers::as_they_stand;
     std::optional<volume::RailWeb> changed;
@@ -106,20 +107,20 @@ class RelicLevel final : public Level {
       volume::RouteScratch& scratch = scratches[worker];
       Route& route = routes[i];
       route.status = *rails.route(trips[i].from.at, trips[i].to.at, scratch, barriers);
-      if (route.status != RouteStatus::found) return;
       route.length = scratch.length();
-      route.points = {trips[i].from.at};
-      route.points.insert(route.points.end(), scratch.points().begin(), scratch.points().end());
+      route.points.assign(scratch.points().begin(), scratch.points().end());
     });
     return routes;
   }
 
-  Result<Sight> see(const Spot& from, const Spot& to) const override {
-    const std::optional<Vec3> hit = site_.volume.first_hit(from.at, to.at);
+  // Barriers hide nothing.
+  Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& /*doors*/) const override {
+    const std::optional<Vec3> hit = site_.volume.cast(from.at, to.at);
     return Sight{!hit, hit.value_or(to.at)};
   }
 
-  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+  Result<std::vector<Seen>> view(const Spot& from, double range,
+                                 const OpenDoors& /*doors*/) const override {
     std::vector<Seen> seen;
     for (const volume::RailNode* node : site_.rails.nodes({.kind = volume::NodeKind::place})) {
       if (length(node->at - from.at) <= range && site_.volume.sees(from.at, node->at))
@@ -136,10 +137,6 @@ class RelicLevel final : public Level {
   }
 
   // Barriers stop bodies, and never sight.
-  Result<Sight> see_with(const OpenDoors& /*doors*/, const Spot& from,
-                         const Spot& to) const override {
-    return see(from, to);
-  }
 
  private:
   [[nodiscard]] volume::RailWeb rails_with(const OpenDoors& open) const {

@@ -4,6 +4,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "volume/weave.hpp"
 
 namespace wend::relic {
@@ -38,7 +39,7 @@ Result<volume::Volume> volume_of(const Relic& relic) {
       (pieces == &relic.rooms ? layout.rooms : layout.solids).push_back(piece.shape);
     }
   }
-  Result<volume::Volume> made = volume::Volume::make(std::move(layout));
+  Result<volume::Volume> made = volume::Volume::of(std::move(layout));
   if (!made) return Error{made.error().message, relic.source};
   return made;
 }
@@ -58,7 +59,7 @@ Result<volume::RailWeb> web_of(const Relic& relic, const volume::Volume& space,
                         {barrier.sphere.centre + relic.origin, barrier.sphere.radius},
                         barrier.display});
   }
-  Result<volume::RailWeb> built = volume::RailWeb::build(
+  Result<volume::RailWeb> built = volume::RailWeb::over(
       space, places, barriers,
       {options.radius.value_or(relic.margin), relic.step, options.lane.value_or(0)});
   if (!built) return Error{built.error().message, relic.source};

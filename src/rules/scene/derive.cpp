@@ -1,6 +1,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/scene/site.hpp"
 
 namespace wend::scene {

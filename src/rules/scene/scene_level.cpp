@@ -1,8 +1,9 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
+#include "level/positions.hpp"
 #include "rules/scene/site.hpp"
-#include <wend/scene/ways.hpp>
+#include <wend/scene/router.hpp>
 
 namespace wend::scene {
 namespace {
@@ -67,30 +68,34 @@ class SceneLevel final : public Level {
   }
 
   // Doors open by themselves, so they shut no route.
-  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
-                                          const RouteOptions& options) const override {
-    const Ways ways(site_.graph);
+  Result<std::vector<Route>> routes(std::span<const Trip> trips,
+                                    const RouteOptions& options) const override {
+    WEND_REQUIRE(options.doors.empty());
+    const Router router(site_.graph);
     std::vector<RouteScratch> scratches(worker_count(options.jobs, trips.size()));
     std::vector<Route> routes(trips.size());
     parallel_for(trips.size(), options.jobs, [&](std::size_t i, unsigned worker) {
       RouteScratch& scratch = scratches[worker];
       const Vec3 from = stand_by(trips[i].from);
       const Vec3 to = stand_by(trips[i].to);
-      RouteStatus status = ways.rehearse(from, to, scratch);
+      RouteStatus status = router.rehearse(from, to, scratch);
       if (status == RouteStatus::no_way)
-        status = Ways(surveyed().graph).rehearse(from, to, scratch);
+        status = Router(surveyed().graph).rehearse(from, to, scratch);
       routes[i] = {status, scratch.length(), {scratch.points().begin(), scratch.points().end()}};
     });
     return routes;
   }
 
-  Result<Sight> see(const Spot& from, const Spot& to) const override {
+  Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
+    WEND_REQUIRE(doors.empty());
     const Vec3 target = eyes(to.at);
     const std::optional<Hit> hit = site_.scene.cast(eyes(from.at), target);
     return Sight{!hit, hit ? hit->at : to.at};
   }
 
-  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+  Result<std::vector<Seen>> view(const Spot& from, double range,
+                                 const OpenDoors& doors) const override {
+    WEND_REQUIRE(doors.empty());
     const Vec3 eye = eyes(from.at);
     std::vector<Seen> seen;
     for (const Object& object : site_.map.objects) {

@@ -13,7 +13,7 @@ class WayFinder {
         stage_(stage),
         spent_(spent_in(graph_, stage)),
         pilot_(graph_.pilot(spent_)),
-        router_(graph_, pilot_, memory_) {}
+        pathfinder_(graph_, pilot_, memory_) {}
 
   /// How the body is joined to a node, or to any.
   struct Outset {
@@ -30,11 +30,11 @@ class WayFinder {
     if (!stance.grounded) return {};
     if (stance.feet == graph_.stops[graph_.anchors[0]] && wanted(graph_.anchors[0]))
       return Outset{{graph_.anchors[0], stance.feet, stance.feet}};
-    if (const std::optional<End> end = router_.end_at(stance.feet, false, wanted))
+    if (const std::optional<End> end = pathfinder_.end_at(stance.feet, false, wanted))
       return Outset{*end};
     // A body that has strayed into the path of a moving box may leave it.
     const Pilot heedless(graph_.setting, graph_.solids, nullptr, spent_);
-    if (const auto end = Router(graph_, heedless, memory_).end_at(stance.feet, false, wanted))
+    if (const auto end = Pathfinder(graph_, heedless, memory_).end_at(stance.feet, false, wanted))
       return Outset{*end};
     const std::size_t first = graph_.setting.still_boxes + graph_.setting.doors.size();
     for (const Link& link : graph_.links) {
@@ -68,14 +68,15 @@ class WayFinder {
       return next.is_free() && site_.node_of[next.to] == site_.node_of[goal] &&
              !is_banned(next, errand.bans);
     };
-    if (!router_.search(from->end, to, allowed)) return {.failure = "every way there is banned"};
+    if (!pathfinder_.search(from->end, to, allowed))
+      return {.failure = "every way there is banned"};
     if (link != nullptr && !deed->sent) {
       memory_.links.push_back(link);
       to = {link->to, graph_.stops[link->to], graph_.stops[link->to]};
     }
-    router_.pull(from->end, to);
+    pathfinder_.pull(from->end, to);
     // After a refusal, keep to the points between which the body is known to get.
-    router_.rehearse(errand.bans.empty());
+    pathfinder_.rehearse(errand.bans.empty());
 
     Waypoints points(graph_, pilot_, stage_.stance().feet);
     if (from->aboard != nullptr) points.alight(*from->aboard);
@@ -131,7 +132,7 @@ class WayFinder {
   std::vector<char> spent_;
   Pilot pilot_;
   RouteMemory memory_;
-  Router router_;
+  Pathfinder pathfinder_;
 };
 
 class SceneSim final : public Sim {

@@ -2,6 +2,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 
 namespace wend::scene {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/router.hpp"
+#include "scene/pathfinder.hpp"
 #include <wend/level/sim.hpp>
 
 namespace wend::scene {

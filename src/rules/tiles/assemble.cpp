@@ -8,6 +8,7 @@
 
 #include "base/file_limits.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/tiles/links.hpp"
 
 namespace wend::tiles {

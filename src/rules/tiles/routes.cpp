@@ -6,8 +6,8 @@
 #include "base/parallel.hpp"
 #include "grid/octile.hpp"
 #include "rules/tiles/world.hpp"
+#include "search/a_star.hpp"
 #include <wend/grid/router.hpp>
-#include <wend/search/a_star.hpp>
 
 namespace wend::tiles {
 namespace {
@@ -44,7 +44,7 @@ class Finder {
       if (ground[sheet.cell(square)] == Ground::floor) return;
       terrain.set(square - sheet.area().origin, grid::Terrain::solid);
     });
-    router_.emplace(std::move(terrain), grid::RouterOptions{world.gait.movement});
+    router_ = *grid::Router::over(std::move(terrain), {world.gait.movement});
   }
 
   /// Gets ready for these trips, if that pays.

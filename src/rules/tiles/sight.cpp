@@ -103,10 +103,11 @@ Result<Sight> see(const World& world, const OpenDoors& doors, const Spot& from, 
   return Sight{!obstacle, point_of(obstacle.value_or(*target))};
 }
 
-Result<std::vector<Seen>> view(const World& world, const Spot& from, double range) {
+Result<std::vector<Seen>> view(const World& world, const OpenDoors& doors, const Spot& from,
+                               double range) {
   const Result<Square> eye = world.square_at(from);
   if (!eye) return eye.error();
-  const Lines lines(world, {}, from.frame);
+  const Lines lines(world, doors, from.frame);
   const Sheet& sheet = world.board.sheets[from.frame];
   std::vector<Seen> seen;
   for_each_cell(sheet.area(), [&](Square square) {

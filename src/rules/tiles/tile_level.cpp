@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/tiles/world.hpp"
 #include "rules/tiles/zones.hpp"
 #include "search/components.hpp"
@@ -80,19 +81,17 @@ class TileLevel final : public Level {
     return Spot{world_.board.position(cell), world_.board.sheet_number(cell)};
   }
 
-  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
-                                          const RouteOptions& options) const override {
+  Result<std::vector<Route>> routes(std::span<const Trip> trips,
+                                    const RouteOptions& options) const override {
     return find_routes(world_, trips, options);
   }
 
-  Result<Sight> see(const Spot& from, const Spot& to) const override {
-    return see_with({}, from, to);
-  }
-  Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const override {
+  Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
     return tiles::see(world_, doors, from, to);
   }
-  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
-    return tiles::view(world_, from, range);
+  Result<std::vector<Seen>> view(const Spot& from, double range,
+                                 const OpenDoors& doors) const override {
+    return tiles::view(world_, doors, from, range);
   }
 
   Result<std::vector<LevelDoor>> doors() const override {

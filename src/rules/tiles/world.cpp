@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "level/positions.hpp"
 #include "rules/tiles/cover.hpp"
 
 namespace wend::tiles {

@@ -93,7 +93,8 @@ Result<std::unique_ptr<Sim>> play(const World& world);
 [[nodiscard]] std::vector<Route> find_routes(const World& world, std::span<const Trip> trips,
                                              const RouteOptions& options);
 Result<Sight> see(const World& world, const OpenDoors& doors, const Spot& from, const Spot& to);
-Result<std::vector<Seen>> view(const World& world, const Spot& from, double range);
+Result<std::vector<Seen>> view(const World& world, const OpenDoors& doors, const Spot& from,
+                               double range);
 [[nodiscard]] std::unique_ptr<Level> as_level(World world);
 
 [[nodiscard]] inline Vec3 point_of(Square square) { return {1.0 * square.x, 1.0 * square.y}; }

@@ -47,8 +47,8 @@ class WallLevel final : public Level {
     return Spot{*at};
   }
 
-  [[nodiscard]] std::vector<Route> routes(std::span<const Trip> trips,
-                                          const RouteOptions& options) const override {
+  Result<std::vector<Route>> routes(std::span<const Trip> trips,
+                                    const RouteOptions& options) const override {
     const edges::Router opened = *edges::Router::over(world_.opened, world_.body);
     std::optional<edges::Router> standing;
     const edges::Walls walls = world_.walls_with(options.doors);
@@ -71,17 +71,16 @@ class WallLevel final : public Level {
     return routes;
   }
 
-  Result<Sight> see(const Spot& from, const Spot& to) const override {
-    return see_among(world_.walls, from, to);
-  }
-  Result<Sight> see_with(const OpenDoors& doors, const Spot& from, const Spot& to) const override {
+  Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
     return see_among(world_.walls_with(doors), from, to);
   }
 
-  Result<std::vector<Seen>> view(const Spot& from, double range) const override {
+  Result<std::vector<Seen>> view(const Spot& from, double range,
+                                 const OpenDoors& doors) const override {
     if (!edges::holds(world_.area, flat(from))) return world_.outside(flat(from));
     std::vector<edges::Cell> cells;
-    if (const Result<void> seen = world_.walls.view(from.at, {range, from.at.z}, cells); !seen)
+    if (const Result<void> seen = world_.walls_with(doors).view(from.at, {range, from.at.z}, cells);
+        !seen)
       return seen.error();
     std::vector<Seen> seen;
     for (const edges::Cell cell : cells) {

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "edges/input.hpp"
 #include "edges/tiling.hpp"
+#include "level/positions.hpp"
 
 namespace wend::walls {
 namespace {

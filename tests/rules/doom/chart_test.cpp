@@ -194,14 +194,14 @@ TEST(DoomDoors, OneThatIsSetFromOutsideCountsForRoutesSightAndSteps) {
   draft.room(rect(128, 0, 144, 64), {.ceiling = 0});
   draft.line({128, 64}, {128, 0}, {1});
   draft.thing(1, {96, 32});
-  const std::unique_ptr<Level> level = must(level_of(draft.map(), {}, {}));
+  const std::unique_ptr<Level> level = must(make_level(draft.map()));
   ASSERT_THAT(must(level->doors()), ElementsAre(testing::Field(&LevelDoor::name, "sector 1")));
   const Web web = level->derive();
   const Trip trip{{{96, 32}}, {{400, 32}}};
   for (const bool open : {false, true}) {
-    EXPECT_EQ(level->routes({&trip, 1}, {.doors = {open}})[0].status,
+    EXPECT_EQ(must(level->routes({&trip, 1}, {.doors = {open}}))[0].status,
               open ? RouteStatus::found : RouteStatus::shut);
-    EXPECT_EQ(must(level->see_with({open}, trip.from, trip.to)).clear, open);
+    EXPECT_EQ(must(level->see(trip.from, trip.to, {open})).clear, open);
     const std::unique_ptr<Sim> sim = must(level->play(web));
     ASSERT_EQ(refusal(sim->set_door(0, open)), "");
     for (int tic = 0; tic < 80; ++tic) {

@@ -30,7 +30,7 @@ class Freedoom : public DoomEngine {
   }
 
   static Studied study(Map map, const Settings& settings = {}) {
-    Studied studied{must(level_of(std::move(map), settings, {}))};
+    Studied studied{must(make_level(std::move(map), {}, settings))};
     studied.web = studied.level->derive();
     studied.report = check(*studied.level, studied.web);
     return studied;

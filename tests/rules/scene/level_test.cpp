@@ -3,10 +3,11 @@
 
 #include "base/text.hpp"
 #include "bench/detour_peer.hpp"
+#include "level/positions.hpp"
 #include "scene/shapes.hpp"
 #include "support/levels.hpp"
 #include <wend/formats/meshes.hpp>
-#include <wend/scene/ways.hpp>
+#include <wend/scene/router.hpp>
 #include <wend/walk/walk.hpp>
 
 namespace wend::test {
@@ -129,11 +130,11 @@ TEST(SceneLevel, AFerryCrossesAChasm) {
 }
 
 TEST(SceneLevel, ARoutePassesADoorwayThatRecastDoesNot) {
-  const scene::Ways ways = must(scene::Ways::over(
+  const scene::Router router = must(scene::Router::over(
       {.boxes = {yard, block({6, 0, -2}, {14, 4, 5}), block({6, 0, 6.25}, {14, 4, 12})}}));
   scene::RouteScratch scratch;
-  EXPECT_EQ(ways.route({2, 0, 2}, {18, 0, 2}, scratch), RouteStatus::no_way);
-  EXPECT_EQ(ways.surveyed().route({2, 0, 2}, {18, 0, 2}, scratch), RouteStatus::found);
+  EXPECT_EQ(router.route({2, 0, 2}, {18, 0, 2}, scratch), RouteStatus::no_way);
+  EXPECT_EQ(router.surveyed().route({2, 0, 2}, {18, 0, 2}, scratch), RouteStatus::found);
   const Route found =
       route(*scene_level({.boxes = doorway(1.25)}, {2, 0, 2}, {18, 0, 2}), "start", "exit");
   EXPECT_NEAR(found.length, 18.6, 1);
@@ -305,8 +306,8 @@ TEST(RandomScenes, EveryCompletableOneIsWalkedAndEverySureLegTaken) {
   for_all_seeds(24, [&](Dice& dice, int size) {
     const Layout layout = any_layout(dice, size);
     const Vec3 above = any_point(dice, {7, 9, 7}, {18, 9, 18});
-    const auto ground = must(scene::Scene::make(layout.triangles, layout.boxes))
-                            .cast(above, above - Vec3{0, 20, 0});
+    const auto ground =
+        must(scene::Scene::of(layout.triangles, layout.boxes)).cast(above, above - Vec3{0, 20, 0});
     const auto level = scene_level(layout, {2, 0, 2}, ground ? ground->at : Vec3{4, 0, 4});
     walked += judged(*level) == Verdict::completable ? 1 : 0;
     legs += take_every_leg(*level, level->derive(), sticks[dice.below(2)]);
@@ -351,11 +352,11 @@ TEST_F(Meshes, PairsThatDetourJoinsAreWalked) {
     const bench::DetourPeer peer(map.layout.triangles);
     for (const bench::Pair& pair : peer.seeded_pairs(30)) pairs.push_back(pair);
 
-    const scene::Ways ways = must(scene::Ways::over(map.layout));
+    const scene::Router router = must(scene::Router::over(map.layout));
     scene::RouteScratch scratch;
     for (bench::Pair pair : pairs) {
       const double expected = peer.route(pair).value();
-      ASSERT_EQ(ways.rehearse(pair.from, pair.to, scratch), RouteStatus::found)
+      ASSERT_EQ(router.rehearse(pair.from, pair.to, scratch), RouteStatus::found)
           << position_text(pair.from, 3);
       EXPECT_LT(scratch.length(), 1.2 * expected + 1);
     }

@@ -251,7 +251,7 @@ TEST_F(RealGames, EveryMovingAiLengthIsReproduced) {
     for (const formats::Scenario& row : rows)
       trips.push_back({{{1.0 * row.from.x, 1.0 * row.from.y}}, {{1.0 * row.to.x, 1.0 * row.to.y}}});
     const std::vector<Route> routes =
-        must(formats::open_one(entry.path()))->routes(trips, {.jobs = 0});
+        must(must(formats::open_one(entry.path()))->routes(trips, {.jobs = 0}));
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (routes[i].status == RouteStatus::start_blocked)
         blocked.push_back(cat(entry.path().stem().string(), ":", rows[i].line));

@@ -190,7 +190,7 @@ TEST(Sight, IsMutualAndNeverLeavesARegionOnAnyLattice) {
       const Trip trip{{{1.0 * dice.below(side), 1.0 * dice.below(side)}},
                       {{1.0 * dice.below(side), 1.0 * dice.below(side)}}};
       const bool clear = must(level->see(trip.from, trip.to)).clear;
-      const RouteStatus status = level->routes({&trip, 1}, {}).at(0).status;
+      const RouteStatus status = must(level->routes({&trip, 1})).at(0).status;
       ASSERT_EQ(clear, must(level->see(trip.to, trip.from)).clear);
       ASSERT_FALSE(clear && status == RouteStatus::no_way);
       hidden += status == RouteStatus::no_way ? 1 : 0;

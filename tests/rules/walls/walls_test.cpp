@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "edges/yard.hpp"
+#include "level/positions.hpp"
 #include "rules/tiles/board.hpp"
 #include "support/levels.hpp"
 #include <wend/rules/walls/map.hpp>

@@ -20,8 +20,9 @@ struct Annotations {
 
 /// Refuses a map that is not valid, and builds a tree if it has none. It costs little: the web is
 /// made only by `derive`, `picture` and `play`.
-Result<std::unique_ptr<Level>> level_of(Map map, const Settings& settings,
-                                        const LevelOptions& options, Annotations annotations = {});
+Result<std::unique_ptr<Level>> make_level(Map map, const LevelOptions& options = {},
+                                          const Settings& settings = {},
+                                          Annotations annotations = {});
 
 /// The bytes of a demo, without monsters, in which the level's player is given these inputs. It is
 /// an error if an unmodified engine might play it otherwise than the level's `Sim` does.

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 
-#include <wend/search/frontier.hpp>
+#include "search/bucket_queue.hpp"
+#include <wend/search/detail/visits.hpp>
 
 namespace wend::search {
 

@@ -8,19 +8,12 @@
 #include <vector>
 
 #include <wend/base/result.hpp>
-#include <wend/search/frontier.hpp>
+#include <wend/search/cost.hpp>
+#include <wend/search/detail/visits.hpp>
 
 namespace wend::search {
 
-/// Costs that a caller supplies. Totals stop at `most_cost`.
-using Cost = std::uint32_t;
-inline constexpr Cost most_cost = 0xFFFF'FFFF;
-
-/// The dearest step with which no route through `nodes` nodes can overflow.
-[[nodiscard]] constexpr Cost dearest_step(std::size_t nodes) {
-  return static_cast<Cost>(most_cost / (std::max<std::size_t>(nodes, 2) - 1));
-}
-/// Refuses a cost above that.
+/// Refuses a cost above `dearest_step`.
 Result<void> check_step(Cost cost, std::size_t nodes);
 
 /// The strongly connected component of each node, given the edges as (from, to).
@@ -93,42 +86,6 @@ class BestFirst {
   Visits visits_;
   std::vector<Entry> heap_;
   std::size_t expanded_ = 0;
-};
-
-/// Somewhere that a search came to, and at what cost.
-template <class T>
-struct Reach {
-  T at;
-  Cost cost = 0;
-
-  friend bool operator==(const Reach&, const Reach&) = default;
-};
-
-/// The working memory of searches over places of type `T`, and their last answer. Keep one for
-/// each thread.
-template <class T>
-struct Trail {
-  /// From a path query: each place in turn, with both ends, or nothing if there is no route.
-  std::vector<T> path;
-  Cost cost = 0;
-  /// From a query for all that is within a budget: cheapest first.
-  std::vector<Reach<T>> reached;
-  BestFirst search;
-
-  void reset(std::size_t nodes) {
-    path.clear();
-    cost = 0;
-    reached.clear();
-    search.reset(nodes);
-  }
-
-  /// Fills in `path` and `cost` with the way to a node that the search has reached.
-  template <class Name>
-  void end_at(std::uint32_t node, Name&& name) {
-    search.trace(node, path, name);
-    std::reverse(path.begin(), path.end());
-    cost = static_cast<Cost>(search.visits().cost(node));
-  }
 };
 
 /// For a search with no goal to aim at.

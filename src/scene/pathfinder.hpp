@@ -58,9 +58,9 @@ struct RouteMemory {
 using LinkFilter = FunctionRef<bool(const Link&)>;
 
 /// Finds routes over a graph, with one thread's memory.
-class Router {
+class Pathfinder {
  public:
-  Router(const Graph& graph, const Pilot& pilot, RouteMemory& memory)
+  Pathfinder(const Graph& graph, const Pilot& pilot, RouteMemory& memory)
       : graph_(graph), pilot_(pilot), memory_(memory) {}
 
   /// Joins a position where the body fits to a `wanted` stop that it can get to, or if `arriving`

@@ -24,21 +24,21 @@ class RouteScratch {
   [[nodiscard]] double length() const;
 
  private:
-  friend class Ways;
+  friend class Router;
   std::unique_ptr<RouteMemory> memory_;
 };
 
 /// Where one body can go in a layout: over ground, through doors, down drops, on elevators and
 /// through float zones. Recast proposes the ground, and the body itself has taken every link before
 /// a route may use it. Threads may share it.
-class Ways {
+class Router {
  public:
-  static Result<Ways> over(const Layout& layout, const Body& body = {});
+  static Result<Router> over(const Layout& layout, const Body& body = {});
 
-  /// These ways, and also those over ground that Recast passes over: a doorway or a beam about as
-  /// narrow as the body, a gap that it can stride, a flight of crates. Finding them takes several
-  /// times as long as `over`.
-  [[nodiscard]] Ways surveyed() const;
+  /// This router, with also the ways over ground that Recast passes over: a doorway or a beam about
+  /// as narrow as the body, a gap that it can stride, a flight of crates. Finding them takes
+  /// several times as long as `over`.
+  [[nodiscard]] Router surveyed() const;
 
   /// Finds a route that keeps out of send-backs that never tire, and out of a spinner's reach
   /// unless there is no way around it. Its turns lie on Recast's outline of the ground, which is
@@ -49,7 +49,7 @@ class Ways {
   RouteStatus rehearse(Vec3 from, Vec3 to, RouteScratch& scratch) const;
 
   /// For wend's own use.
-  explicit Ways(std::shared_ptr<const Graph> graph) : graph_(std::move(graph)) {}
+  explicit Router(std::shared_ptr<const Graph> graph) : graph_(std::move(graph)) {}
 
  private:
   std::shared_ptr<const Graph> graph_;
