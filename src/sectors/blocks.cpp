@@ -122,7 +122,7 @@ const Occupant* Crowd::find(BodyId id) const {
   return present ? &entries_[id.index()].body : nullptr;
 }
 
-void Crowd::near(Vec2 from, Vec2 to, double radius, std::vector<BodyId>& bodies) const {
+void Crowd::around(Vec2 from, Vec2 to, double radius, std::vector<BodyId>& bodies) const {
   bodies.clear();
   grid_.along(from, to, radius + widest_, [&](std::uint32_t cell) {
     for (BodyId id = heads_[cell]; id; id = entries_[id.index()].next) bodies.push_back(id);
@@ -131,7 +131,7 @@ void Crowd::near(Vec2 from, Vec2 to, double radius, std::vector<BodyId>& bodies)
 }
 
 void Crowd::overlapping(Vec2 at, double radius, std::vector<BodyId>& bodies) const {
-  near(at, at, radius, bodies);
+  around(at, at, radius, bodies);
   std::erase_if(bodies, [&](BodyId id) {
     const Occupant& other = entries_[id.index()].body;
     return std::max(std::abs(other.at.x - at.x), std::abs(other.at.y - at.y)) >=

@@ -87,7 +87,7 @@ bool Ground::gather_contacts(const Segment& leg) {
   const World& world = *tiling_->world;
   const double radius = tiling_->body.radius;
   const double margin = radius * margin_in_radii;
-  tiling_->crowd.near(leg.from, leg.to, radius + margin, bodies_);
+  tiling_->crowd.around(leg.from, leg.to, radius + margin, bodies_);
   for (const BodyId id : bodies_) {
     const Occupant& other = *tiling_->crowd.find(id);
     const auto room = [&](Vec2 at) {

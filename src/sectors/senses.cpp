@@ -37,7 +37,7 @@ std::span<const Hit> World::trace(Vec2 from, Vec2 to, Scratch& scratch, const Cr
       scratch.hits.push_back({*fraction, line});
   }
   if (crowd != nullptr) {
-    crowd->near(from, to, 0, scratch.bodies);
+    crowd->around(from, to, 0, scratch.bodies);
     for (const BodyId body : scratch.bodies) {
       if (const std::optional<double> fraction = entry({from, to}, *crowd->find(body)))
         scratch.hits.push_back({*fraction, {}, body});

@@ -364,7 +364,7 @@ Result<Tiling> Tiling::of(const World& world, const Body& body, const Obstacles&
   }
   if (obstacles.crowd != nullptr) {
     std::vector<BodyId> bodies;
-    obstacles.crowd->near({}, {}, infinity, bodies);
+    obstacles.crowd->around({}, {}, infinity, bodies);
     for (const BodyId id : bodies) {
       if (!stops(obstacles, id)) continue;
       const Occupant& other = *obstacles.crowd->find(id);

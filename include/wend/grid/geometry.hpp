@@ -115,9 +115,9 @@ class Line {
       return;
     }
     for (const C& cell : board_.cells()) {
-      const std::int64_t near = board_.space().metric.distance(from, cell);
-      for (std::int64_t t = std::max<std::int64_t>(near - 2, 1);
-           t <= std::min<std::int64_t>(near + 2, length); ++t) {
+      const std::int64_t away = board_.space().metric.distance(from, cell);
+      for (std::int64_t t = std::max<std::int64_t>(away - 2, 1);
+           t <= std::min<std::int64_t>(away + 2, length); ++t) {
         visit(static_cast<std::uint32_t>(t));
       }
     }

@@ -63,7 +63,7 @@ class Crowd {
   /// that only touch do not overlap.
   void overlapping(Vec2 at, double radius, std::vector<BodyId>& bodies) const;
   /// The same for all that a square may meet on its way, and some more.
-  void near(Vec2 from, Vec2 to, double radius, std::vector<BodyId>& bodies) const;
+  void around(Vec2 from, Vec2 to, double radius, std::vector<BodyId>& bodies) const;
 
  private:
   struct Entry {
