@@ -321,7 +321,7 @@ void add_high_ground(Digest& digest) {
   for (Triangle& triangle : layout.triangles) std::for_each(triangle.begin(), triangle.end(), lift);
   for (Box& box : layout.boxes) lift(box.centre);
   layout.boxes.push_back({{0, 0, 0}, {1, 1, 1}});
-  const Scene still = must(Scene::make(layout.triangles, layout.boxes));
+  const Scene still = must(Scene::of(layout.triangles, layout.boxes));
   const Ground ground = must(Ground::propose(still.solids(), Solids(std::make_shared<Mesh>(), {}),
                                              must(Setting::make(layout, {}))));
   digest.add_all(ground.corners);
