@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/file.hpp"
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -60,12 +61,12 @@ void unify_line_ends(std::string& text) {
 /// The one entry of a folder that is called `name`, however that is spelled.
 std::optional<fs::path> entry_like(const fs::path& folder, const std::string& name) {
   std::optional<fs::path> found;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder / ".", error);
-       !error && entry != fs::directory_iterator(); entry.increment(error)) {
-    if (!same_word(trim(entry->path().filename().string()), trim(name))) continue;
+  const Result<std::vector<fs::path>> entries = entries_of(folder / ".");
+  if (!entries) return {};
+  for (const fs::path& entry : *entries) {
+    if (!same_word(trim(entry.filename().string()), trim(name))) continue;
     if (found) return {};
-    found = entry->path().filename();
+    found = entry.filename();
   }
   return found;
 }
@@ -89,12 +90,19 @@ Result<std::string> read_text_file(const fs::path& path) {
   if (!bytes) return bytes;
   if (bytes->starts_with({"\xFF\xFE\0\0", 4}) || bytes->starts_with({"\0\0\xFE\xFF", 4}))
     return Error{"this is UTF-32 text; save it as UTF-8", {path.generic_string()}};
-  return decode_text(std::move(*bytes));
+  std::string text = decode_text(std::move(*bytes));
+  if (std::count(text.begin(), text.end(), '\n') > limits::lines)
+    return Error{cat("longer than the limit of ", limits::lines, " lines"),
+                 {path.generic_string()}};
+  return text;
 }
 
 fs::path beside(const fs::path& from, std::string_view reference) {
   std::string written(trim(reference));
   std::replace(written.begin(), written.end(), '\\', '/');
+  // No file system takes a longer one, and each part of a path costs time and memory.
+  constexpr std::size_t longest = 4096;
+  if (written.size() > longest) written = written.substr(0, longest) + "...";
   const fs::path relative(written);
   std::error_code error;
   fs::path path = from.parent_path();
@@ -107,6 +115,25 @@ fs::path beside(const fs::path& from, std::string_view reference) {
   // Tidying `a/../b` away is wrong where `a` is a link to a folder elsewhere.
   const fs::path tidy = path.lexically_normal();
   return fs::equivalent(path, tidy, error) ? tidy : path;
+}
+
+Result<std::vector<fs::path>> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (!entry->path().filename().native().starts_with('.')) entries.push_back(entry->path());
+  }
+  if (error)
+    return Error{cat("cannot read the folder: ", error.message()), {folder.generic_string()}};
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+fs::path folder_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path whole = fs::absolute(file, error);
+  return (error ? file : whole).lexically_normal().parent_path();
 }
 
 }  // namespace wend

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <wend/base/result.hpp>
 
@@ -21,5 +22,11 @@ Result<std::string> read_text_file(const std::filesystem::path& path);
 /// case, in the coding of accents, or in spaces at its ends. Failing that, the path as written.
 [[nodiscard]] std::filesystem::path beside(const std::filesystem::path& from,
                                            std::string_view reference);
+
+/// What a folder holds, in order of name, but for hidden entries: those that begin with a dot.
+Result<std::vector<std::filesystem::path>> entries_of(const std::filesystem::path& folder);
+
+/// The folder that a file is in, from the root if that can be told.
+[[nodiscard]] std::filesystem::path folder_of(const std::filesystem::path& file);
 
 }  // namespace wend

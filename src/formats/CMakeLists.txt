@@ -1,8 +1,9 @@
 wend_module(formats
-  SOURCES amd.cpp cell_data.cpp document.cpp gltf.cpp gltf_data.cpp json.cpp ldtk.cpp
-          moving_ai.cpp obj.cpp open.cpp
+  SOURCES allowance.cpp amd.cpp document.cpp gltf.cpp gltf_data.cpp json.cpp ldtk.cpp
+          level_files.cpp moving_ai.cpp obj.cpp open.cpp own_file.cpp
           relic_file.cpp rules_file.cpp scene_level.cpp sector_level.cpp sector_shapes.cpp
-          text_level.cpp tiled.cpp tiled_objects.cpp tiled_world.cpp
+          text_level.cpp tiled.cpp tiled_cells.cpp tiled_project.cpp tiled_properties.cpp
+          tiled_shapes.cpp tiled_tileset.cpp tiled_world.cpp
           toml.cpp universal_vtt.cpp volume_level.cpp wad.cpp wad_maps.cpp wad_nodes.cpp wad_udmf.cpp wad_writer.cpp
           wall_level.cpp xml.cpp
   USES wend::doom wend::relic wend::scene_rules wend::sectors wend::tiles wend::walls

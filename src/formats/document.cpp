@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/file_limits.hpp"
+#include "base/spelling.hpp"
 #include "base/text.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::formats {
 namespace {
@@ -30,22 +31,19 @@ void Value::allow_only(std::span<const std::string_view> keys) const {
   if (kind != Kind::table) refuse(cat(key.empty() ? "this" : in_quotes(key), " must be a table"));
   for (const Value& child : children) {
     if (std::find(keys.begin(), keys.end(), child.key) != keys.end()) continue;
-    child.refuse(cat("unknown key ", in_quotes(child.key), "; the keys here are ", listed(keys)));
+    const std::vector<std::string> names(keys.begin(), keys.end());
+    child.refuse(cat("unknown key ", in_quotes(child.key), did_you_mean(child.key, names),
+                     "; the keys here are ", listed(keys)));
   }
 }
 
-void Value::push(Value child) {
-  if (kind == Kind::list) {
-    for (const std::uint32_t number : std::exchange(packed, {})) {
-      children.push_back({Kind::scalar, line, file, "", cat(number)});
-    }
+std::vector<const Value*> Value::parts(std::string_view list, std::string_view tag) const {
+  std::vector<const Value*> found;
+  for (const Value& item : (*this)[list].items()) found.push_back(&item);
+  for (const Value& child : children) {
+    if (child.key == tag && child.kind == Kind::table) found.push_back(&child);
   }
-  children.push_back(std::move(child));
-}
-
-void Value::push_number(std::uint32_t number, std::uint32_t at_line) {
-  if (children.empty()) return packed.push_back(number);
-  children.push_back({Kind::scalar, at_line, file, "", cat(number)});
+  return found;
 }
 
 const Value& Value::Member::operator*() const {
@@ -74,6 +72,13 @@ double Value::Member::number() const {
   if (!number) expected("a number");
   if (std::abs(*number) > limits::coordinate) expected(cat("within ", limits::coordinate, " of 0"));
   return *number;
+}
+
+// Null is how many programs write a number that is not finite.
+double Value::Member::number_or(double fallback) const {
+  if (found_ == nullptr) return fallback;
+  if (!*this) found_->refuse(cat(in_quotes(name_), " must be a number, not null"));
+  return number();
 }
 
 std::int64_t Value::Member::whole(std::int64_t least, std::int64_t most) const {
@@ -112,6 +117,7 @@ std::span<const Value> Value::Member::items() const {
 std::vector<std::string> Value::Member::texts() const {
   if (!*this) return {};
   if (found_->kind != Kind::list) return {text()};
+  check_growth(0, found_->packed.size(), *found_->file, found_->line);
   std::vector<std::string> texts;
   texts.reserve(found_->packed.size() + found_->children.size());
   for (const std::uint32_t number : found_->packed) texts.push_back(cat(number));
@@ -128,6 +134,42 @@ std::vector<std::uint32_t> Value::Member::numbers() const {
         static_cast<std::uint32_t>(Member(child, name_, &child).whole(0, 0xFFFF'FFFF)));
   }
   return numbers;
+}
+
+std::string read_named_text(const std::filesystem::path& path, const Value& reference,
+                            std::string_view kind) {
+  Result<std::string> text = read_text_file(path);
+  if (!text) {
+    reference.refuse(
+        cat("cannot use the ", kind, " ", path.generic_string(), ": ", text.error().message));
+  }
+  return std::move(*text);
+}
+
+void check_keys(const Value& table) {
+  // Tables are small, and in one that is not, a repeat is most likely near its original.
+  constexpr std::size_t reach = 32;
+  for (std::size_t i = 1; i < table.children.size(); ++i) {
+    const Value& later = table.children[i];
+    if (later.kind != Value::Kind::scalar) continue;
+    for (std::size_t j = i - std::min(i, reach); j < i; ++j) {
+      const Value& earlier = table.children[j];
+      if (earlier.key == later.key && earlier.kind == later.kind && earlier.text != later.text)
+        later.refuse(cat(in_quotes(later.key), " is given twice, with different values"));
+    }
+  }
+}
+
+void check_growth(std::size_t depth, std::size_t values, const std::string& file,
+                  std::uint32_t line) {
+  if (depth > limits::nesting)
+    throw Refusal(cat("nested more than ", limits::nesting, " deep"), {file, line});
+  if (values > limits::values)
+    throw Refusal(cat("holds more than the limit of ", limits::values, " values"), {file, line});
+}
+
+Document parse_xml_or_json(const std::filesystem::path& path, std::string_view text) {
+  return trim(text).starts_with('<') ? parse_xml(path, text) : parse_json(path, text);
 }
 
 std::uint32_t LineCounter::at(std::size_t offset) {

@@ -58,9 +58,8 @@ struct Value {
   void allow_only(std::initializer_list<std::string_view> keys) const {
     allow_only(std::span(keys.begin(), keys.size()));
   }
-  void push(Value child);
-  /// As `push`, but a long run of whole numbers takes four bytes each.
-  void push_number(std::uint32_t number, std::uint32_t at_line);
+  /// The members of the JSON list called `list`, and the XML child elements called `tag`.
+  [[nodiscard]] std::vector<const Value*> parts(std::string_view list, std::string_view tag) const;
 
   Kind kind = Kind::absent;
   std::uint32_t line = 0;
@@ -92,7 +91,7 @@ class Value::Member {
   [[nodiscard]] std::size_t choice(std::initializer_list<std::string_view> words) const;
 
   [[nodiscard]] std::string text_or(std::string_view fallback) const;
-  [[nodiscard]] double number_or(double fallback) const { return *this ? number() : fallback; }
+  [[nodiscard]] double number_or(double fallback) const;
   [[nodiscard]] bool flag_or(bool fallback) const { return *this ? flag() : fallback; }
   /// The tables of a list, or the members of a table. Empty if absent.
   [[nodiscard]] std::span<const Value> items() const;
@@ -121,6 +120,11 @@ struct Document {
   return or_refuse(read_text_file(path));
 }
 
+/// The text of a file that `reference` names, where it is refused if it cannot be read. `kind` is
+/// what to call the file.
+[[nodiscard]] std::string read_named_text(const std::filesystem::path& path, const Value& reference,
+                                          std::string_view kind);
+
 /// Counts lines up to offsets that never go back.
 class LineCounter {
  public:
@@ -133,10 +137,23 @@ class LineCounter {
   std::uint32_t line_ = 1;
 };
 
-[[nodiscard]] Document parse_json(const std::filesystem::path& path, std::string_view text);
+/// Refuses a table that gives one key two values: readers differ on which counts.
+void check_keys(const Value& table);
+/// Refuses a file that is nested deeper, or has more values, than the limits allow.
+void check_growth(std::size_t depth, std::size_t values, const std::string& file,
+                  std::uint32_t line);
+
+/// Offered each table of a JSON list. It may add numbers to the list's `packed` to stand for the
+/// table, and then returns true.
+using Packer = bool (*)(Value& list, const Value& table);
+
+[[nodiscard]] Document parse_json(const std::filesystem::path& path, std::string_view text,
+                                  Packer packer = nullptr);
 [[nodiscard]] Document parse_toml(const std::filesystem::path& path, std::string_view text);
 /// The root is the document's one element, with its tag as the key. The `gid`s of the `<tile>`
 /// elements in a `<data>` or `<chunk>` are packed.
 [[nodiscard]] Document parse_xml(const std::filesystem::path& path, std::string_view text);
+/// Whichever the text is, under any name.
+[[nodiscard]] Document parse_xml_or_json(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace wend::formats

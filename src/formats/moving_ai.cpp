@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "formats/cell_data.hpp"
+#include "formats/allowance.hpp"
 #include "formats/document.hpp"
 #include <wend/base/limits.hpp>
 #include <wend/formats/tile_maps.hpp>
@@ -20,13 +20,20 @@ std::int32_t whole_number(std::string_view text, const Location& where) {
   return static_cast<std::int32_t>(*number);
 }
 
+std::vector<std::string_view> words_of(std::string_view line, const Location& where) {
+  constexpr std::size_t longest = 10'000;
+  if (line.size() > longest)
+    throw Refusal(cat("this line is longer than the limit of ", longest, " bytes"), where);
+  return split(line, " \t");
+}
+
 // Leaves `at` on the line that says "map".
 tiles::Area read_header(std::span<const std::string_view> lines, Location& at) {
   std::optional<int> width;
   std::optional<int> height;
   for (const std::string_view line : lines) {
     ++at.line;
-    const std::vector<std::string_view> words = split(line, " \t");
+    const std::vector<std::string_view> words = words_of(line, at);
     if (words.empty()) continue;
     if (words.size() == 1 && same_word(words[0], "map") && width && height) {
       checked_cells(*width, *height, at);
@@ -56,16 +63,20 @@ tiles::Map read_map(const fs::path& path) {
       .name = path.stem().string(), .file = at.file, .dialect = tiles::Map::Dialect::exact};
   map.area = read_header(lines, at);
   map.tilesets = {{.tiles = {{0, {.type = "wall"}}}}};
-  if (lines.size() - at.line != static_cast<std::size_t>(map.area.height)) {
-    throw Refusal(cat("the map has ", counted(lines.size() - at.line, "row"),
-                      ", but its height is ", map.area.height),
-                  {at.file, static_cast<std::uint32_t>(lines.size())});
+  while (at.line < lines.size() && trim(lines[at.line]).empty()) ++at.line;
+  const auto rows = std::count_if(lines.begin() + at.line, lines.end(),
+                                  [](std::string_view line) { return !trim(line).empty(); });
+  if (rows != map.area.height) {
+    throw Refusal(
+        cat("the map has ", counted(rows, "row"), ", but its height is ", map.area.height),
+        {at.file, static_cast<std::uint32_t>(lines.size())});
   }
   tiles::Layer& layer = map.layers.emplace_back(tiles::Layer{
       .name = "map", .area = map.area, .source = {at.file, at.line + 1, 1}, .drawn_as_text = true});
   layer.gids.reserve(map.area.width * map.area.height);
   while (at.line < lines.size()) {
     const std::string_view row = trim(lines[at.line++]);
+    if (row.empty()) continue;
     if (std::ssize(row) != map.area.width) {
       throw Refusal(
           cat("this row has ", counted(row.size(), "cell"), ", but the width is ", map.area.width),
@@ -90,7 +101,7 @@ std::vector<Scenario> read_rows(const fs::path& path) {
   bool versioned = false;
   for (const std::string_view line : lines_of(text)) {
     ++at.line;
-    const std::vector<std::string_view> fields = split(line, " \t");
+    const std::vector<std::string_view> fields = words_of(line, at);
     if (fields.empty()) continue;
     if (!std::exchange(versioned, true)) {
       if (fields.size() == 2 && same_word(fields[0], "version") && parse_number(fields[1]) == 1.0)
@@ -102,7 +113,8 @@ std::vector<Scenario> read_rows(const fs::path& path) {
     // The map's name may hold spaces, so count from the end.
     const std::span<const std::string_view> last = std::span(fields).last(5);
     const std::optional<double> length = parse_number(last[4]);
-    if (!length) throw Refusal(cat(in_quotes(last[4]), " is not a length"), at);
+    if (!length)
+      throw Refusal(cat(in_quotes(last[4]), " is not a length", comma_hint(last[4])), at);
     rows.push_back({{whole_number(last[0], at), whole_number(last[1], at)},
                     {whole_number(last[2], at), whole_number(last[3], at)},
                     *length,

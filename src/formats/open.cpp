@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "formats/document.hpp"
+#include "formats/level_files.hpp"
+#include "formats/own_file.hpp"
 #include "formats/rules_file.hpp"
 #include "formats/scene_level.hpp"
 #include "formats/sector_level.hpp"
@@ -25,114 +26,55 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view own_suffix = ".wend.toml";
-
-// Worlds come first, so that their maps are read with their places, and meshes last, so that those
-// which scenes name are known.
-enum class Format : std::uint8_t {
-  tiled_world,
-  tiled,
-  ldtk,
-  moving_ai,
-  universal_vtt,
-  relic,
-  wad,
-  own,
-  mesh
-};
-
-std::optional<Format> format_of(const fs::path& path) {
-  const std::string name = lower(path.filename().string());
-  if (name.ends_with(own_suffix)) return Format::own;
-  if (name.ends_with(".world")) return Format::tiled_world;
-  if (name.ends_with(".tmx") || name.ends_with(".tmj") || name.ends_with(".json"))
-    return Format::tiled;
-  if (name.ends_with(".ldtk")) return Format::ldtk;
-  if (name.ends_with(".map")) return Format::moving_ai;
-  if (name.ends_with(".amd")) return Format::relic;
-  if (name.ends_with(".wad")) return Format::wad;
-  if (name.ends_with(".obj") || name.ends_with(".gltf") || name.ends_with(".glb"))
-    return Format::mesh;
-  if (name.ends_with(".dd2vtt") || name.ends_with(".uvtt") || name.ends_with(".df2vtt"))
-    return Format::universal_vtt;
-  return {};
-}
-
-// Much else ends in .json, .map and .world, so in a folder those are taken only if they look the
-// part. A map that is damaged still looks it, and is then refused aloud.
-bool looks_like_a_level(const fs::path& path) {
-  const std::string extension = lower(path.extension().string());
-  if (extension == ".amd") return may_hold_relics(path);
-  if (extension != ".json" && extension != ".map" && extension != ".world" && extension != ".obj")
-    return format_of(path).has_value();
-  const Result<std::string> text = read_text_file(path);
-  if (!text) return true;
-  const auto says = [&](std::string_view word) { return text->find(word) != std::string::npos; };
-  if (extension == ".obj") return !says({"\0", 1}) && (text->starts_with("v ") || says("\nv "));
-  if (extension == ".map") return lower(trim(*text).substr(0, 4)) == "type";
-  if (extension == ".world") return says("\"maps\"") || says("\"patterns\"");
-  return says("\"layers\"") &&
-         (says("\"infinite\"") || says("\"tilelayer\"") || says("\"nextobjectid\""));
-}
-
-struct Source {
-  fs::path path;
-  Format format;
-  bool in_folder;
-};
-
 class Opener {
  public:
-  explicit Opener(const OpenOptions& options) : options_(options) {}
+  explicit Opener(const OpenOptions& options) : options_(options), rules_(options.rules) {}
 
   Opened open(std::span<const fs::path> paths) && {
-    if (!options_.rules.empty() && !rules_in(options_.rules))
-      return {{}, {rules_in(options_.rules).error()}};
-    for (const fs::path& path : paths) guarded([&] { list(path); });
-    std::stable_partition(sources_.begin(), sources_.end(), [](const Source& source) {
-      return source.format == Format::tiled_world;
-    });
-    std::stable_partition(sources_.begin(), sources_.end(),
-                          [](const Source& source) { return source.format != Format::mesh; });
-    for (const Source& source : sources_) guarded([&] { read(source); });
+    if (!options_.rules.empty() && !rules_.of({})) return {{}, {rules_.of({}).error()}};
+    if (paths.empty()) return {};
+    LevelFiles found = find_level_files(paths);
+    for (Error& error : found.errors) fail(std::move(error));
+    for (const LevelFile& file : found.files) guarded(file.path, [&] { read(file); });
     if (opened_.levels.empty() && maps_.empty() && passed_over_.empty()) {
       for (const fs::path& path : props_)
-        guarded([&] { add(or_refuse(read_mesh(path)), rules_for(path)); });
+        guarded(path, [&] { add(or_refuse(read_mesh(path)), rules_for(path)); });
     }
-
-    std::vector<std::string> names = std::move(passed_over_);
-    for (const tiles::RuledMap& ruled : maps_) names.push_back(ruled.map.name);
-    for (Result<std::unique_ptr<Level>>& level :
-         tiles::make_levels(std::move(maps_), options_.level)) {
-      if (level) {
-        opened_.levels.push_back(std::move(*level));
-      } else {
-        fail(level.error());
-      }
-    }
-    if (opened_.levels.empty() && opened_.errors.empty() && names.empty() && !paths.empty())
-      fail({"no file here holds a level", {paths.front().generic_string()}});
-    if (opened_.levels.empty() && opened_.errors.empty() && !paths.empty()) {
-      const std::string hint = did_you_mean(options_.level.map, names);
-      if (names.size() > 12) {
-        names.resize(12);
-        names.emplace_back("...");
-      }
-      fail({cat("no map is named ", in_quotes(options_.level.map), hint, "; there are ",
-                join(names, ", ")),
-            {paths.front().generic_string()}});
-    }
+    for (const tiles::RuledMap& ruled : maps_) passed_over_.push_back(ruled.map.name);
+    guarded(paths.front(), [&] {
+      for (auto& level : tiles::make_levels(std::move(maps_), options_.level))
+        keep(std::move(level));
+    });
+    if (opened_.levels.empty() && opened_.errors.empty())
+      fail({why_none(), {paths.front().generic_string()}});
     return std::move(opened_);
   }
 
  private:
-  template <class Work>
-  void guarded(Work&& work) {
-    try {
-      work();
-    } catch (const Refusal& refusal) {
-      fail({refusal.what(), refusal.where});
+  std::string why_none() {
+    std::vector<std::string>& names = passed_over_;
+    if (names.empty()) return "no file here holds a level";
+    const std::string hint = did_you_mean(options_.level.map, names);
+    if (names.size() > 12) {
+      names.resize(12);
+      names.emplace_back("...");
     }
+    return cat("no map is named ", in_quotes(options_.level.map), hint, "; there are ",
+               join(names, ", "));
+  }
+
+  template <class Work>
+  void guarded(const fs::path& file, Work&& work) {
+    const Result<bool> done = attempt(file, [&] {
+      work();
+      return true;
+    });
+    if (!done) fail(done.error());
+  }
+
+  void keep(Result<std::unique_ptr<Level>> level) {
+    if (level) return opened_.levels.push_back(std::move(*level));
+    fail(level.error());
   }
 
   // A faulty rules file or tileset is met once for each map that uses it, and told once.
@@ -140,63 +82,7 @@ class Opener {
     if (told_.insert(to_string(error)).second) opened_.errors.push_back(std::move(error));
   }
 
-  void list(const fs::path& path) {
-    std::error_code error;
-    if (fs::is_directory(path, error)) {
-      const std::size_t before = sources_.size();
-      list_folder(path);
-      if (sources_.size() == before)
-        throw Refusal("no level files in this folder", {path.generic_string()});
-    } else if (const std::optional<Format> format = format_of(path)) {
-      sources_.push_back({path, *format, false});
-    } else {
-      throw Refusal(!fs::exists(path, error)
-                        ? "no such file"
-                        : "not a kind of file that wend reads: .tmx, .tmj, "
-                          ".json, .world, .ldtk, .map, .dd2vtt, .uvtt, .df2vtt, .amd, .wad, .obj, "
-                          ".gltf, .glb or NAME.wend.toml",
-                    {path.generic_string()});
-    }
-  }
-
-  void list_folder(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      entries.push_back(entry->path());
-    }
-    if (error) fail({cat("cannot read the folder: ", error.message()), {folder.generic_string()}});
-    std::sort(entries.begin(), entries.end());
-    for (const fs::path& path : entries) {
-      const std::string name = path.filename().string();
-      if (name.starts_with('.') || name == "node_modules") continue;
-      if (!fs::is_directory(path, error)) {
-        if (looks_like_a_level(path))
-          sources_.push_back({path.lexically_normal(), *format_of(path), true});
-      } else if (!fs::is_symlink(path, error)) {
-        list_folder(path);
-      }
-    }
-  }
-
-  const Result<tiles::Rules>& rules_in(const fs::path& file) {
-    if (!rules_.contains(file)) rules_.emplace(file, read_rules(file));
-    return rules_.at(file);
-  }
-
-  tiles::Rules rules_for(const fs::path& level) {
-    if (!options_.rules.empty()) return or_refuse(rules_in(options_.rules));
-    std::error_code error;
-    for (fs::path folder = fs::absolute(level).lexically_normal(); folder.has_relative_path();) {
-      folder = folder.parent_path();
-      const fs::path file = folder / "wend.toml";
-      if (!fs::exists(file, error)) continue;
-      return or_refuse(
-          rules_in(level.is_absolute() ? file : file.lexically_proximate(fs::current_path())));
-    }
-    return {};
-  }
+  tiles::Rules rules_for(const fs::path& level) { return or_refuse(rules_.of(level)); }
 
   bool is_new(const fs::path& path) {
     std::error_code error;
@@ -204,13 +90,14 @@ class Opener {
     return seen_.insert(error ? path : real).second;
   }
 
-  void read(const Source& source) {
+  void read(const LevelFile& source) {
     const fs::path& path = source.path;
     if (!is_new(path)) return;
     if (source.format == Format::tiled_world) return read_world(path);
+    if (source.format == Format::own) return read_own(source);
     tiles::Rules rules = rules_for(path);
     if (source.format == Format::tiled) {
-      maps_.push_back({tiled_.read_map(path), std::move(rules), source.in_folder});
+      maps_.push_back({read_tiled_map(path, projects_), std::move(rules), source.in_folder});
     } else if (source.format == Format::ldtk) {
       for (tiles::Map& map : or_refuse(read_ldtk(path)))
         maps_.push_back({std::move(map), rules, true});
@@ -224,21 +111,24 @@ class Opener {
       read_doom_maps(source, rules);
     } else if (source.format == Format::mesh) {
       add_mesh(source, rules);
-    } else if (source.format == Format::universal_vtt) {
-      add(or_refuse(read_universal_vtt(path)), rules);
     } else {
-      const Document document = parse_toml(path, read_text(path));
-      if (!document.root["version"]) document.root.refuse("a level begins with version = 1");
-      check_version(document.root);
-      const std::string name = path.filename().string();
-      const std::string stem = name.substr(0, name.size() - own_suffix.size());
-      if (document.root["volume"]) return add(read_volume_level(document.root, stem), rules);
-      if (document.root["scene"]) return add(read_scene_level(document.root, stem, parts_), rules);
-      if (document.root["walls"]) return add(read_wall_level(document.root, stem), rules);
-      if (document.root["sectors"]) return add(read_sector_level(document.root, stem), rules);
-      maps_.push_back(read_text_level(document.root, stem, std::move(rules)));
-      maps_.back().whole_game = source.in_folder;
+      add(or_refuse(read_universal_vtt(path)), rules);
     }
+  }
+
+  void read_own(const LevelFile& source) {
+    const Document document = read_own_file(source.path);
+    const Value& root = document.root;
+    if (!root["version"]) root.refuse("a level begins with version = 1");
+    tiles::Rules rules = rules_for(source.path);
+    std::string name = source.path.filename().string();
+    name.resize(name.size() - own_suffix.size());
+    if (root["volume"]) return add(read_volume_level(root, name), rules);
+    if (root["scene"]) return add(read_scene_level(root, name, parts_), rules);
+    if (root["walls"]) return add(read_wall_level(root, name), rules);
+    if (root["sectors"]) return add(read_sector_level(root, name), rules);
+    maps_.push_back(read_text_level(root, name, std::move(rules)));
+    maps_.back().whole_game = source.in_folder;
   }
 
   /// For a level that stands alone.
@@ -251,15 +141,13 @@ class Opener {
   void add(relic::Relic relic, const tiles::Rules& rules) {
     if (!is_wanted(relic.key)) return;
     relic.waivers.insert(relic.waivers.end(), rules.waivers.begin(), rules.waivers.end());
-    guarded([&] {
-      opened_.levels.push_back(or_refuse(relic::make_level(std::move(relic), options_.level)));
-    });
+    keep(relic::make_level(std::move(relic), options_.level));
   }
 
   void add(walls::Map map, const tiles::Rules& rules) {
     if (!is_wanted(map.name)) return;
     map.waivers.insert(map.waivers.end(), rules.waivers.begin(), rules.waivers.end());
-    opened_.levels.push_back(or_refuse(walls::make_level(std::move(map), options_.level)));
+    keep(walls::make_level(std::move(map), options_.level));
   }
 
   void add(SectorLevel level, const tiles::Rules& rules) {
@@ -270,14 +158,14 @@ class Opener {
         std::move(level.map), options_.level, options_.doom, std::move(level.annotations))));
   }
 
-  void read_doom_maps(const Source& source, const tiles::Rules& rules) {
+  void read_doom_maps(const LevelFile& source, const tiles::Rules& rules) {
     bool any = false;
     const auto wanted = [&](const std::string& name) {
       any = true;
       return is_wanted(name);
     };
     for (Result<doom::Map>& map : or_refuse(read_wad_maps(source.path, wanted)))
-      guarded([&] { add(SectorLevel{or_refuse(std::move(map)), {}}, rules); });
+      guarded(source.path, [&] { add(SectorLevel{or_refuse(std::move(map)), {}}, rules); });
     // In a folder it is taken for a WAD of pictures or sounds.
     if (!any && !source.in_folder)
       throw Refusal("there are no maps in this WAD", {source.path.generic_string()});
@@ -286,12 +174,12 @@ class Opener {
   void add(scene::Map map, const tiles::Rules& rules) {
     if (!is_wanted(map.name)) return;
     map.waivers.insert(map.waivers.end(), rules.waivers.begin(), rules.waivers.end());
-    opened_.levels.push_back(or_refuse(scene::make_level(std::move(map), options_.level)));
+    keep(scene::make_level(std::move(map), options_.level));
   }
 
   // In a folder, a mesh that a scene names is part of that scene, and one that marks no place is
   // taken for a prop unless there is nothing else.
-  void add_mesh(const Source& source, const tiles::Rules& rules) {
+  void add_mesh(const LevelFile& source, const tiles::Rules& rules) {
     const auto is_this = [&](const fs::path& part) {
       std::error_code error;
       return fs::equivalent(part, source.path, error);
@@ -313,9 +201,11 @@ class Opener {
             cat("the world lists ", entry.file.generic_string(), ", which does not exist")));
         continue;
       }
+      if (same_word(entry.file.extension().string(), ".world"))
+        throw Refusal("a world lists maps, and not other worlds", entry.source);
       if (!is_new(entry.file)) continue;
-      guarded([&] {
-        tiles::Map map = tiled_.read_map(entry.file);
+      guarded(entry.file, [&] {
+        tiles::Map map = read_tiled_map(entry.file, projects_);
         // On screen, an isometric map's cell (0, 0) is at the top, as far in as the map is deep.
         const Vec2 corner{map.diamond ? map.area.height * map.diamond->x / 2 : 0, 0};
         map.placement = {.file = path.generic_string(), .at = map.from_screen(entry.at + corner)};
@@ -329,15 +219,15 @@ class Opener {
   }
 
   const OpenOptions& options_;
-  std::vector<Source> sources_;
+  RulesFinder rules_;
+  TiledProjects projects_;
   std::set<fs::path> seen_;
-  std::map<fs::path, Result<tiles::Rules>> rules_;
-  TiledReader tiled_;
   std::vector<tiles::RuledMap> maps_;
   /// Meshes that scenes name, and meshes in folders that mark no place.
   std::vector<fs::path> parts_;
   std::vector<fs::path> props_;
 
+  /// The names to offer if `options_.level.map` picks nothing.
   std::vector<std::string> passed_over_;
   std::set<std::string> told_;
   Opened opened_;

@@ -1,19 +1,45 @@
 #include "formats/rules_file.hpp"
 
 #include "base/text.hpp"
+#include "formats/own_file.hpp"
 #include "rules/tiles/conventions.hpp"
 #include <wend/formats/tile_maps.hpp>
 
 namespace wend::formats {
 namespace {
 
+namespace fs = std::filesystem;
 using tiles::Role;
 
+tiles::Patterns patterns_in(const Value::Member& member) {
+  constexpr std::size_t longest = 1000;
+  tiles::Patterns patterns = member.texts();
+  for (const std::string& pattern : patterns) {
+    if (pattern.size() > longest)
+      member->refuse(cat("a pattern is longer than the limit of ", longest, " bytes"));
+  }
+  return patterns;
+}
+
+// TOML makes a table of `lock.key = "red"`, which here names a member of a class.
+void add_wanted(tiles::Selector& selector, const std::string& name, const Value& wanted) {
+  if (wanted.kind != Value::Kind::table) {
+    selector.where[name] = patterns_in(wanted);
+    return;
+  }
+  for (const Value& member : wanted.children)
+    add_wanted(selector, cat(name, ".", member.key), member);
+}
+
 tiles::Selector read_selector(const Value& table) {
-  tiles::Selector selector{.layer = table["layer"].texts(),
-                           .type = table["class"].texts(),
-                           .name = table["name"].texts(),
-                           .tileset = table["tileset"].texts(),
+  for (const char* key : {"layer", "class", "name", "tileset", "tile"}) {
+    if (table[key] && table[key].texts().empty())
+      table[key]->refuse(cat(in_quotes(key), " is an empty list; to allow any, leave it out"));
+  }
+  tiles::Selector selector{.layer = patterns_in(table["layer"]),
+                           .type = patterns_in(table["class"]),
+                           .name = patterns_in(table["name"]),
+                           .tileset = patterns_in(table["tileset"]),
                            .tile = table["tile"].numbers()};
   if (table["on"]) {
     selector.on =
@@ -23,8 +49,7 @@ tiles::Selector read_selector(const Value& table) {
   if (table["where"] && table["where"]->kind != Value::Kind::table) {
     table["where"]->refuse("\"where\" must be a table, such as { solid = true }");
   }
-  for (const Value& wanted : table["where"].items())
-    selector.where[wanted.key] = Value::Member(wanted).texts();
+  for (const Value& wanted : table["where"].items()) add_wanted(selector, wanted.key, wanted);
   return selector;
 }
 
@@ -60,6 +85,8 @@ tiles::Meaning read_meaning(const Value& table, Role role) {
   return meaning;
 }
 
+std::string word_in(const Value::Member& member) { return std::string(trim(member.text_or(""))); }
+
 /// `[[name]]` any number of times, or `[name]` once.
 std::span<const Value> tables_of(const Value::Member& member) {
   if (member && member->kind == Value::Kind::table) return {&*member, 1};
@@ -67,27 +94,26 @@ std::span<const Value> tables_of(const Value::Member& member) {
 }
 
 tiles::Rules read_rules_file(const std::filesystem::path& path) {
-  const Document document = parse_toml(path, read_text(path));
+  const Document document = read_own_file(path);
   const Value& root = document.root;
-  check_version(root);
   root.allow_only({"version", "unmarked", "movement", "play", "starts", "sides", "wall", "floor",
                    "start", "exit", "item", "key", "door", "switch", "warp", "oneway", "waiver"});
-  tiles::Rules rules{.file = *document.file, .waivers = read_waivers(root)};
+  tiles::Rules rules{.waivers = read_waivers(root)};
   rules.solid_unless_floor = root["unmarked"] && root["unmarked"].choice({"floor", "wall"}) == 1;
   read_movement(root, rules);
   if (const Value::Member play = root["play"]) {
     play->allow_only({"map", "start"});
-    rules.start_map = (*play)["map"].text_or("");
-    rules.start_at = join((*play)["start"].texts(), ",");
+    rules.start_map = word_in((*play)["map"]);
+    rules.start_at = trim(join((*play)["start"].texts(), ","));
   }
   if (root["starts"] && root["starts"]->kind != Value::Kind::table)
     root["starts"]->refuse("\"starts\" must be a table, with a place for each map");
   for (const Value& start : root["starts"].items())
-    rules.starts[start.key] = join(Value::Member(start).texts(), ",");
+    rules.starts[start.key] = trim(join(Value::Member(start).texts(), ","));
   if (const Value::Member sides = root["sides"]) {
     sides->allow_only({"enter", "leave", "slide"});
-    rules.sides = {(*sides)["enter"].text_or(""), (*sides)["leave"].text_or(""),
-                   (*sides)["slide"].text_or("")};
+    rules.sides = {word_in((*sides)["enter"]), word_in((*sides)["leave"]),
+                   word_in((*sides)["slide"])};
   }
   for (const Role role : tiles::all_roles) {
     for (const Value& table : tables_of(root[name_of(role)]))
@@ -96,13 +122,26 @@ tiles::Rules read_rules_file(const std::filesystem::path& path) {
   return rules;
 }
 
+/// Named as the level is, from the root or from the working folder. Empty if there is none.
+fs::path rules_file_above(const fs::path& level) {
+  std::error_code error;
+  for (fs::path folder = folder_of(level);; folder = folder.parent_path()) {
+    const fs::path file = beside(folder / "", "wend.toml");
+    if (fs::exists(file, error))
+      return level.is_absolute() ? file : file.lexically_proximate(fs::current_path(error));
+    if (!folder.has_relative_path()) return {};
+  }
+}
+
 }  // namespace
 
-void check_version(const Value& root) {
-  if (root["version"] && root["version"].whole(1, 1'000'000) > 1) {
-    root["version"]->refuse(cat("version ", root["version"].text(),
-                                " is newer than 1, the latest that this wend reads"));
-  }
+const Result<tiles::Rules>& RulesFinder::of(const fs::path& level) {
+  const auto [entry, fresh] = file_of_folder_.try_emplace(level.parent_path(), forced_);
+  fs::path& file = entry->second;
+  if (fresh && file.empty()) file = rules_file_above(level);
+  if (!rules_.contains(file))
+    rules_.emplace(file, file.empty() ? tiles::Rules{} : read_rules(file));
+  return rules_.at(file);
 }
 
 void read_movement(const Value& root, tiles::Rules& rules) {
@@ -123,8 +162,8 @@ std::vector<Waiver> read_waivers(const Value& root) {
   for (const Value& table : tables_of(root["waiver"])) {
     table.allow_only({"rule", "subject", "map", "reason"});
     const Waiver& waiver =
-        waivers.emplace_back(Waiver{table["rule"].text(), table["subject"].text_or(""),
-                                    table["map"].text_or(""), table["reason"].text_or("")});
+        waivers.emplace_back(Waiver{lower(trim(table["rule"].text())), word_in(table["subject"]),
+                                    word_in(table["map"]), table["reason"].text_or("")});
     if (!find_rule(waiver.rule)) {
       std::vector<std::string> names;
       for (const Rule& rule : all_rules()) names.emplace_back(rule.name);

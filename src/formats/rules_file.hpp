@@ -1,16 +1,30 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <vector>
 
 #include "formats/document.hpp"
 #include <wend/level/finding.hpp>
 #include <wend/rules/tiles/rules.hpp>
 
-// The tables that `wend.toml` and `NAME.wend.toml` have in common.
+// `wend.toml`, and the tables that `NAME.wend.toml` has in common with it.
 namespace wend::formats {
 
-/// Refuses a file that a later wend wrote.
-void check_version(const Value& root);
+/// Finds the rules of each level, and reads each file of them once.
+class RulesFinder {
+ public:
+  /// `forced`, unless it is empty, stands in for every `wend.toml`.
+  explicit RulesFinder(std::filesystem::path forced) : forced_(std::move(forced)) {}
+
+  /// From the nearest `wend.toml` beside or above the level, if there is one.
+  const Result<tiles::Rules>& of(const std::filesystem::path& level);
+
+ private:
+  std::filesystem::path forced_;
+  std::map<std::filesystem::path, std::filesystem::path> file_of_folder_;
+  std::map<std::filesystem::path, Result<tiles::Rules>> rules_;
+};
 
 /// Reads `[movement]`, if it is there.
 void read_movement(const Value& root, tiles::Rules& rules);

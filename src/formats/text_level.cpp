@@ -6,14 +6,14 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "formats/cell_data.hpp"
+#include "formats/allowance.hpp"
 #include "formats/rules_file.hpp"
 #include "rules/tiles/conventions.hpp"
 
 namespace wend::formats {
 namespace {
 
-using Legend = std::map<std::string, tiles::Tile, std::less<>>;
+using Legend = std::map<std::string, tiles::Tile>;
 
 Legend standard_legend() {
   const auto with = [](const char* type, const char* name, const char* value) {
@@ -65,15 +65,25 @@ Drawing read_drawing(const Value& source) {
   lines.erase(lines.begin(), lines.begin() + skipped);
   if (lines.empty()) source.refuse("the map is empty");
   std::size_t indent = std::string_view::npos;
-  std::size_t longest = 0;
-  for (const std::string_view line : lines) {
+  for (const std::string_view line : lines)
     indent = std::min(indent, line.find_first_not_of(" \t"));
-    longest = std::max(longest, line.size());
-  }
-  checked_cells(static_cast<std::int64_t>(longest - indent), std::ssize(lines), source.where());
   Drawing drawing{{},
                   {*source.file, source.line + static_cast<std::uint32_t>(skipped),
                    static_cast<std::uint32_t>(indent + 1)}};
+  const std::string_view margin = lines.front().substr(0, indent);
+  std::int64_t longest = 1;
+  for (const std::string_view& line : lines) {
+    if (blank(line)) continue;
+    if (!line.starts_with(margin)) {
+      throw Refusal(
+          "this row and the first are indented differently, with tabs and with spaces",
+          {*source.file, drawing.first.line + static_cast<std::uint32_t>(&line - lines.data())});
+    }
+    const auto starts_a_character = [](char c) { return (c & 0xC0) != 0x80; };
+    longest = std::max<std::int64_t>(
+        longest, std::count_if(line.begin() + margin.size(), line.end(), starts_a_character));
+  }
+  checked_cells(longest, std::ssize(lines), source.where());
   for (std::string_view line : lines) {
     line = blank(line) ? "" : line.substr(indent, line.find_last_not_of(" \t") + 1 - indent);
     std::vector<std::string_view>& row = drawing.rows.emplace_back();
@@ -110,6 +120,8 @@ void close_up_hexes(Drawing& drawing, tiles::Lattice& lattice) {
 }  // namespace
 
 tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rules rules) {
+  if (!root["tiles"])
+    root.refuse("a level has one of the tables [tiles], [walls], [sectors], [volume] and [scene]");
   root.allow_only({"version", "tiles", "legend", "movement", "waiver"});
   const Value& table = *root["tiles"];
   table.allow_only({"shape", "map"});
@@ -121,7 +133,9 @@ tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rule
   tiles::Map map{
       .name = std::move(name), .file = *root.file, .dialect = tiles::Map::Dialect::exact};
   tiles::Tileset& set = map.tilesets.emplace_back();
+  std::map<std::string_view, std::uint32_t> gids;
   for (const auto& [symbol, tile] : legend) {
+    gids.emplace(symbol, set.first_gid + set.tiles.size());
     set.tiles.emplace(set.tiles.size(), tile).first->second.symbol = symbol;
   }
   if (table["map"]->kind != Value::Kind::scalar) table["map"]->refuse("\"map\" must be text");
@@ -137,11 +151,11 @@ tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rule
   for (int y = 0; y < map.area.height; ++y) {
     for (int x = 0; x < map.area.width; ++x) {
       const std::string_view symbol = x < std::ssize(drawing.rows[y]) ? drawing.rows[y][x] : " ";
-      const auto entry = legend.find(symbol);
-      if (entry == legend.end()) {
+      const auto entry = gids.find(symbol);
+      if (entry == gids.end()) {
         throw Refusal(cat(in_quotes(symbol), " is not in the legend"), layer.source_of({x, y}));
       }
-      layer.gids.push_back(1 + static_cast<std::uint32_t>(std::distance(legend.begin(), entry)));
+      layer.gids.push_back(entry->second);
     }
   }
   return {std::move(map), std::move(rules)};

@@ -114,11 +114,23 @@ class Reader {
   std::size_t portals_ = 0;
 };
 
+// The picture is nearly all of the file, and the parser would hold it twice more.
+std::string without_picture(std::string text) {
+  constexpr std::string_view key = "\"image\"";
+  const std::size_t at = text.find(key);
+  if (at == std::string::npos) return text;
+  const std::size_t open = text.find_first_not_of(" \t\n:", at + key.size());
+  if (open == std::string::npos || text[open] != '"') return text;
+  const std::size_t close = text.find('"', open + 1);
+  if (close != std::string::npos && text[close - 1] != '\\') text.erase(open + 1, close - open - 1);
+  return text;
+}
+
 }  // namespace
 
 Result<walls::Map> read_universal_vtt(const std::filesystem::path& path) {
   return attempt(path, [&] {
-    const Document document = parse_json(path, read_text(path));
+    const Document document = parse_json(path, without_picture(read_text(path)));
     walls::Map map = Reader(document.root).read();
     map.name = path.stem().string();
     map.file = *document.file;

@@ -49,6 +49,12 @@ Entry entry_of(Verdict verdict, const About& about, const fs::path& folder) {
   return {seen_from(folder, about.file), printable(about.name), std::string(name_of(verdict))};
 }
 
+// As entries are compared. File systems differ on letter case and on how accents are coded.
+Entry plain(Entry entry) {
+  for (const auto& [name, field] : fields) entry.*field = lower(trim(entry.*field));
+  return entry;
+}
+
 // From the surest likeness to the weakest. A thing that was moved keeps its subject or its label,
 // and one that was renamed or renumbered keeps its place.
 bool alike(const Entry& a, const Entry& b, int pass) {
@@ -77,9 +83,14 @@ Result<Baseline> Baseline::read(const fs::path& file) {
   } catch (const nlohmann::json::out_of_range&) {
     return refusal("not a baseline: a number is too large");
   }
-  if (!json.contains("wend_baseline") || !json["wend_baseline"].is_number_unsigned())
+  const auto number_in = [](const nlohmann::json& value) {
+    if (value.is_string()) return parse_number(value.get<std::string>()).value_or(0);
+    return value.is_number() ? value.get<double>() : 0;
+  };
+  const double found = json.contains("wend_baseline") ? number_in(json["wend_baseline"]) : 0;
+  if (found < 1)
     return refusal("not a baseline: it has no version in \"wend_baseline\"");
-  if (const auto found = json["wend_baseline"].get<std::uint64_t>(); found > version) {
+  if (found > version) {
     return refusal(cat("baseline version ", found, " is newer than ", version,
                        ", the latest that this wend reads"));
   }
@@ -91,10 +102,11 @@ Result<Baseline> Baseline::read(const fs::path& file) {
     Entry entry;
     const std::string which = cat("entry ", baseline.entries_.size() + 1);
     for (const auto& [name, field] : fields) {
-      if (!each.contains(name)) continue;
+      if (!each.contains(name) || each[name].is_null()) continue;
       if (!each[name].is_string()) return refusal(cat(which, ": \"", name, "\" must be text"));
       entry.*field = each[name].get<std::string>();
     }
+    entry = plain(std::move(entry));
     if (entry.file.empty() || entry.rule.empty())
       return refusal(cat(which, " needs a \"file\" and a \"rule\""));
     baseline.entries_.emplace(entry.map, entry);
@@ -134,18 +146,18 @@ Result<std::size_t> Baseline::write(const fs::path& file, std::span<const Checke
 void Baseline::apply(Checked& checked) const {
   const About& about = checked.level->about();
   std::vector<Finding>& findings = checked.report.findings;
-  const Entry verdict = entry_of(checked.report.verdict, about, folder_);
+  const Entry verdict = plain(entry_of(checked.report.verdict, about, folder_));
   std::vector<Entry> found;
   std::set<std::string> maps = {verdict.map};
   std::set<std::string> files = {verdict.file};
-  for (const std::string& map : about.maps) maps.insert(printable(map));
+  for (const std::string& map : about.maps) maps.insert(lower(trim(printable(map))));
   std::set<std::string> sources = {""};
   for (const Thing& thing : checked.web.things()) {
     if (sources.insert(thing.source.file).second)
-      files.insert(seen_from(folder_, thing.source.file));
+      files.insert(lower(trim(seen_from(folder_, thing.source.file))));
   }
   for (const Finding& finding : findings) {
-    const Entry& entry = found.emplace_back(entry_of(finding, about, folder_));
+    const Entry& entry = found.emplace_back(plain(entry_of(finding, about, folder_)));
     maps.insert(entry.map);
     files.insert(entry.file);
   }

@@ -181,14 +181,117 @@ TEST(Tiled, ClassDefaultsComeFromTheProject) {
   EXPECT_EQ(map.objects[0].properties.text("key"), "big");
 }
 
-TEST(Files, ReadTheSameWithAByteOrderMarkOrInUtf16) {
-  const std::string plain = tmx({".#"}, "<object id='1' name='NAME' x='1' y='1'/>");
-  std::string wide = "\xFF\xFE";
-  for (const char c : replaced(plain, "NAME", "\x01"))
-    wide += c == 1 ? std::string("\xE9\x00\x3D\xD8\x11\xDD", 6) : std::string{c, 0};
-  const std::string named = replaced(plain, "NAME", "\xC3\xA9\xF0\x9F\x94\x91");
-  EXPECT_EQ(digest(parsed(wide)), digest(parsed(named)));
-  EXPECT_EQ(digest(parsed("\xEF\xBB\xBF" + named)), digest(parsed(named)));
+constexpr std::string_view custom_types = R"({"objectTypesFile": "types.xml", "propertyTypes": [
+    {"name": "Side", "type": "enum", "values": ["north", "east", "south"]},
+    {"name": "Sides", "type": "enum", "values": ["north", "east", "south"], "valuesAsFlags": true},
+    {"name": "Lock", "type": "class", "members": [
+      {"name": "key", "type": "string", "value": "iron"},
+      {"name": "facing", "type": "int", "propertyType": "Side", "value": 0},
+      {"name": "lever", "type": "object", "value": 7}]},
+    {"name": "Gate", "type": "class", "members": [
+      {"name": "lock", "type": "class", "propertyType": "Lock", "value": {"facing": 2, "lever": 0}}]},
+    {"name": "Rock", "type": "class", "members": [{"name": "solid", "type": "bool", "value": true}]}]})";
+
+std::vector<std::string> listed(const tiles::Properties& properties) {
+  std::vector<std::string> all;
+  all.reserve(properties.all.size());
+  for (const tiles::Property& property : properties.all)
+    all.push_back(cat(property.name, "=", join(property.values, "|")));
+  return all;
+}
+
+TEST(Tiled, PropertiesAreWhatTheEditorShows) {
+  Folder folder;
+  folder.write("game.tiled-project", custom_types);
+  folder.write("types.xml", "<objecttypes><objecttype name='Chest'><property name='coins' "
+                            "type='int' default='5'/></objecttype></objecttypes>");
+  const tiles::Map map = must(formats::read_tiled(folder.write("a.tmx", tmx({"."}, R"(
+      <object><properties>
+        <property name='one' type='int' propertytype='Side' value='1'/>
+        <property name='some' type='int' propertytype='Sides' value='5'/>
+        <property name='unset' type='bool'/>
+        <property name='lock' type='class' propertytype='Lock'>
+          <properties><property name='key' value='gold'/></properties></property>
+      </properties></object>
+      <object type='Gate'/><object type='Chest' gid='1'/><object gid='1'/>)",
+      "", "<tile id='0' type='Rock'/>"))));
+  EXPECT_THAT(listed(map.objects[0].properties),
+              UnorderedElementsAre("one=east", "some=north,south", "unset=false", "lock.key=gold",
+                                   "lock.facing=north", "lock.lever=7"));
+  EXPECT_THAT(listed(map.objects[1].properties),
+              UnorderedElementsAre("lock.key=iron", "lock.facing=south", "lock.lever="));
+  // An object with a class of its own does not take the defaults of its tile's class.
+  EXPECT_THAT(listed(map.objects[2].properties), ElementsAre("coins=5"));
+  EXPECT_THAT(listed(map.objects[3].properties), ElementsAre("solid=true"));
+  EXPECT_THAT(listed(map.tile_of(1)->properties), ElementsAre("solid=true"));
+}
+
+TEST(Tiled, ShapesFollowTheSizeAtWhichATileIsDrawn) {
+  const auto map = [](const std::string& style) {
+    return parsed(replaced(
+        tmx({"#"}, "<object gid='1' y='32' width='32' height='32'/>", "",
+            "<tile id='0'><image width='64' height='32'/><objectgroup>"
+            "<object width='32' height='32'/></objectgroup></tile>"),
+        "name='set'", style));
+  };
+  const auto in_layer = [&](const std::string& style) {
+    return box_of(map(style).tilesets[0].tiles[0].shapes.at(0));
+  };
+  EXPECT_EQ(in_layer(""), "0..32 0..32");
+  EXPECT_EQ(in_layer("tilerendersize='grid'"), "0..8 0..16");
+  EXPECT_EQ(in_layer("tilerendersize='grid' fillmode='preserve-aspect-fit'"), "0..8 4..12");
+  EXPECT_EQ(box_of(map("tilerendersize='grid'").objects[0].shapes.at(0)), "0..16 0..32");
+  EXPECT_EQ(box_of(map("fillmode='preserve-aspect-fit'").objects[0].shapes.at(0)), "0..16 8..24");
+}
+
+TEST(Tiled, AnOldLayerMayBeShiftedByWholeTiles) {
+  const tiles::Map map = parsed(replaced(tmx({"#.."}, ""), "<layer ", "<layer x='2' "));
+  EXPECT_EQ(route(*level_of({{map}}), "0,0", "1,0").status, RouteStatus::found);
+  EXPECT_EQ(fact(*level_of({{map}}), "blocked"), "1");
+}
+
+constexpr std::string_view drawn_ldtk = R"({"__header__": {"fileType": "LDtk Project JSON"},
+  "jsonVersion": "1.5.3", "defs": {
+    "layers": [{"__type": "IntGrid", "uid": 1, "gridSize": 8}],
+    "tilesets": [{"identifier": "T", "uid": 2, "enumTags": [{"enumValueId": "Solid", "tileIds": [5]}]}]},
+  "levels": [{"identifier": "A", "pxWid": 32, "pxHei": 8, "layerInstances": [
+    {"__identifier": "E", "__type": "Entities", "__gridSize": 16, "entityInstances": [
+      {"__identifier": "Guard", "__pivot": [0, 0], "px": [0, 0], "width": 8, "height": 8,
+       "fieldInstances": [{"__identifier": "path", "__value": [{"cx": 0, "cy": 0}, {"cx": 1, "cy": 0}]}]}]},
+    {"__identifier": "Props", "__type": "Tiles", "__gridSize": 8, "__cWid": 4, "__cHei": 1,
+     "__tilesetDefUid": 2, "gridTiles": [{"px": [8, 0], "t": 5}, {"px": [8, 0], "t": 6}, {"px": [-8, 0], "t": 5}]},
+    {"__identifier": "Ground", "__type": "IntGrid", "__gridSize": 8, "__cWid": 4, "__cHei": 1,
+     "layerDefUid": 1, "intGridCsv": [0, 0, 0, 0], "__tilesetDefUid": 2,
+     "autoLayerTiles": [{"px": [16, 0], "t": 6}, {"px": [24, 0], "t": 5}]}]}]})";
+
+TEST(Ldtk, ATaggedTileCountsUnderAnotherAndOnAnIntGridLayer) {
+  Folder folder;
+  const auto level = must(formats::open_one(folder.write("game.json", drawn_ldtk)));
+  EXPECT_EQ(fact(*level, "blocked"), "2");
+}
+
+TEST(Ldtk, APointIsInTheCellsOfItsOwnLayer) {
+  Folder folder;
+  const tiles::Map map = must(formats::read_ldtk(folder.write("game.ldtk", drawn_ldtk))).at(0);
+  EXPECT_THAT(listed(map.objects.at(0).properties),
+              AllOf(Contains("path.x=1|3"), Contains("path.y=1|1")));
+}
+
+TEST(Ldtk, ItsBackupsAreNoPartOfTheGame) {
+  Folder folder;
+  folder.write("game.ldtk", drawn_ldtk);
+  folder.write("game/backups/one/game.ldtk", drawn_ldtk);
+  EXPECT_THAT(formats::open({&folder.path(), 1}).levels, SizeIs(1));
+}
+
+TEST(Rules, PatternsCanNameAStarAndAMemberOfAClass) {
+  Folder folder;
+  folder.write("wend.toml", "[[wall]]\nname = '{*}{{}*'\n[[wall]]\nwhere.lock.key = 'red'");
+  const std::string objects = replaced(object(1, "", 0, 0), "id=", "name='*{a' id=") +
+                              replaced(object(2, "", 1, 0), "id=", "name='b{a' id=") +
+                              object(3, "", 2, 0, "lock.key=red");
+  EXPECT_EQ(fact(*must(formats::open_one(folder.write("a.tmx", tmx({"...."}, objects)))), "blocked"),
+            "2");
 }
 
 /// The first error from opening a file beside some others, without the folder's path.

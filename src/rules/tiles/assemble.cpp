@@ -127,10 +127,11 @@ class Assembler {
       const auto [low, high] = bounds_of(corners);
       const Vec2 size = high - low;
       total += (size.x + 4) * (size.y + 4);
-      if (size.x * size.y > limits::cells || total > limits::layer_cells) {
-        return Error{cat("this map and those joined to it span more than the limit of ",
-                         limits::cells, " cells"),
-                     {world_.sites[sites[0]].map.file}};
+      if (size.x * size.y > limits::cells || total > limits::level_cells) {
+        return Error{
+            cat("this map and those joined to it span more than the limit of ",
+                size.x * size.y > limits::cells ? limits::cells : limits::level_cells, " cells"),
+            {world_.sites[sites[0]].map.file}};
       }
       world_.board.add_sheet(world_.sites[sites[0]].map.lattice,
                              {{static_cast<int>(low.x), static_cast<int>(low.y)},
@@ -188,11 +189,14 @@ class Assembler {
     for (std::uint32_t s = 0; s < world_.sites.size(); ++s) {
       Site& site = world_.sites[s];
       first_actor_.push_back(static_cast<std::uint32_t>(world_.actors.size()));
-      for (const Piece& piece : site.pieces) {
+      for (Piece& piece : site.pieces) {
+        // An actor has cells in their stead, and a large object has very many.
+        const std::vector<Square> squares = std::exchange(piece.squares, {});
         Actor actor{piece, s, thing_of(site, piece)};
+        actor.cells.reserve(squares.size());
         const Square shift = world_.frames[s].shift;
         actor.thing.at = actor.thing.at + Vec3{1.0 * shift.x, 1.0 * shift.y};
-        for (const Square square : piece.squares) actor.cells.push_back(world_.cell(s, square));
+        for (const Square square : squares) actor.cells.push_back(world_.cell(s, square));
         world_.actors.push_back(std::move(actor));
       }
     }

@@ -1,7 +1,7 @@
 #include "rules/tiles/cast.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 #include <unordered_map>
 
@@ -38,7 +38,7 @@ class Fields {
     const std::optional<double> value = parse_number(text(name));
     if (value && std::abs(*value) <= limits::coordinate)
       return static_cast<int>(std::floor(*value));
-    refuse(name, "a number of cells");
+    refuse(name, "a number of cells" + comma_hint(text(name)));
     return 0;
   }
   void refuse(const std::string& name, std::string_view expected) {
@@ -88,7 +88,7 @@ void read_fields(Role role, Fields& fields, Piece& piece) {
 }
 
 Result<void> assign_roles(Site& site, const Candidate& candidate, Piece& piece) {
-  piece.name = candidate.name();
+  piece.name = trim(candidate.name());
   for (const Role role : piece_roles) {
     // A door's key is the one that it wants.
     if (role == Role::key && piece.is(Role::door)) continue;
@@ -120,33 +120,71 @@ void place_object(const Map& map, const Object& object, Piece& piece) {
   }
 }
 
-Result<void> cast_tiles(Site& site, const Layer& layer) {
-  struct Kind {
-    Piece model;
-    std::vector<Square> squares;
-  };
-  std::unordered_map<std::uint32_t, std::size_t> kind_of;
-  std::vector<Kind> kinds;
-  std::uint32_t last_gid = 0;
-  std::size_t kind = 0;
-  Result<void> outcome;
-  for_each_tile(layer, [&](Square square, std::uint32_t gid) {
-    if ((gid & gid_mask) != last_gid) {
-      last_gid = gid & gid_mask;
-      const auto [entry, fresh] = kind_of.try_emplace(last_gid, kinds.size());
-      kind = entry->second;
-      if (fresh && outcome) {
-        Piece model{.number = cat("tile ", to_string(square)), .source = layer.source_of(square)};
-        if (const Tile* tile = site.map.tile_of(gid)) model.id = tile->symbol;
-        outcome = assign_roles(site, Candidate(site.map, layer, gid), model);
-        kinds.push_back({std::move(model)});
-      }
-    }
-    if (outcome && kinds[kind].model.roles != 0) kinds[kind].squares.push_back(square);
-  });
-  if (!outcome) return outcome;
+bool blocks_by_shapes(const Site& site) {
+  return std::any_of(site.conventions.begin(), site.conventions.end(),
+                     [](const Convention& convention) { return convention.meaning.shapes; });
+}
 
-  for (const auto& [model, squares] : kinds) {
+// Each thing is matched with the properties of its layer too.
+double tests_to_match(const Layer& layer) {
+  return 200 * static_cast<double>(layer.properties.all.size());
+}
+
+/// The cells of a layer that show one tile, if that plays a role.
+struct Troupe {
+  Piece model;
+  std::vector<Square> squares;
+};
+
+Result<std::vector<Troupe>> troupes_in(Site& site, const Layer& layer, Budget& budget) {
+  struct Kind {
+    std::optional<std::size_t> troupe;
+    /// To lay its shapes on one cell.
+    double tests = 0;
+  };
+  std::unordered_map<std::uint32_t, Kind> kinds;
+  std::vector<Troupe> troupes;
+  const bool shapes = blocks_by_shapes(site);
+  std::uint32_t last_gid = 0;
+  Kind kind;
+  Result<void> outcome;
+  const auto meet = [&](Square square, std::uint32_t gid) {
+    Piece model{.number = cat("tile ", to_string(square)), .source = layer.source_of(square)};
+    if (const Tile* tile = site.map.tile_of(gid)) model.id = tile->symbol;
+    outcome = assign_roles(site, Candidate(site.map, layer, gid), model);
+    ++budget.tile_kinds;
+    budget.tests += tests_to_match(layer);
+    if (outcome) outcome = budget.check(layer.source);
+    Kind met{.tests = shapes ? tests_for(site.map, shapes_at(site.map, layer, square, gid)) : 0};
+    if (model.roles == 0) return met;
+    met.troupe = troupes.size();
+    troupes.push_back({std::move(model)});
+    return met;
+  };
+  for_each_tile(layer, [&](Square square, std::uint32_t gid) {
+    if (!outcome) return;
+    if ((gid & gid_mask) != last_gid) {
+      const auto [entry, fresh] = kinds.try_emplace(last_gid = gid & gid_mask);
+      if (fresh) entry->second = meet(square, gid);
+      kind = entry->second;
+    }
+    budget.tests += kind.tests;
+    if (!kind.troupe || !outcome) return;
+    troupes[*kind.troupe].squares.push_back(square);
+    ++budget.things;
+    outcome = budget.check(layer.source);
+  });
+  if (outcome) outcome = budget.check(layer.source);
+  if (!outcome) return outcome.error();
+  return troupes;
+}
+
+Result<void> cast_tiles(Site& site, const Layer& layer, Budget& budget) {
+  // A few coarse cells may cover the whole of a fine map.
+  if (layer.cell) budget.tests += 12.0 * site.map.area.width * site.map.area.height;
+  const Result<std::vector<Troupe>> troupes = troupes_in(site, layer, budget);
+  if (!troupes) return troupes.error();
+  for (const auto& [model, squares] : *troupes) {
     std::vector<std::vector<Square>> patches;
     if (model.is(Role::key) || model.is(Role::item) || model.is(Role::control)) {
       for (const Square square : squares) patches.push_back({square});
@@ -163,7 +201,24 @@ Result<void> cast_tiles(Site& site, const Layer& layer) {
       piece.is_object = false;
       piece.number = cat("tile ", to_string(piece.home));
       piece.source = layer.source_of(patch.front());
+      budget.object_cells += piece.squares.size();
+      if (Result<void> within = budget.check(piece.source); !within) return within;
     }
+  }
+  return {};
+}
+
+// One reference may name any number of things.
+Result<void> count_targets(const Site& site, Budget& budget) {
+  std::unordered_map<std::string, std::size_t> called;
+  for (const Piece& piece : site.pieces) {
+    ++called[lower(piece.id)];
+    ++called[lower(piece.name)];
+  }
+  for (const Piece& piece : site.pieces) {
+    for (const std::string& target : piece.targets)
+      budget.targets += std::max<std::size_t>(1, called[lower(target)]);
+    if (Result<void> within = budget.check(piece.source); !within) return within;
   }
   return {};
 }
@@ -183,21 +238,31 @@ Convention* convention_for(Site& site, const Candidate& candidate, Role role,
   return nullptr;
 }
 
-Result<void> cast(Site& site) {
+Result<void> cast(Site& site, Budget& budget) {
   site.conventions = conventions_for(site.map, site.rules);
+  const bool shapes = blocks_by_shapes(site);
+  for (const Object& object : site.map.objects) {
+    ++budget.things;
+    budget.tests += tests_for(site.map, object.outline) +
+                    (shapes ? tests_for(site.map, object.shapes) : 0) +
+                    tests_to_match(site.map.layers[object.layer]);
+    if (Result<void> within = budget.check(object.source); !within) return within;
+  }
   for (const Object& object : site.map.objects) {
     Piece piece{.id = object.id, .number = object.number, .source = object.source};
     const Candidate candidate(site.map, object);
     if (Result<void> assigned = assign_roles(site, candidate, piece); !assigned) return assigned;
     place_object(site.map, object, piece);
+    budget.object_cells += piece.squares.size();
+    if (Result<void> within = budget.check(object.source); !within) return within;
     piece.says_locked = piece.is(Role::door) && !piece.open &&
                         parse_flag(candidate.properties().text("locked")) == true;
     site.pieces.push_back(std::move(piece));
   }
   for (const Layer& layer : site.map.layers) {
-    if (Result<void> done = cast_tiles(site, layer); !done) return done;
+    if (Result<void> done = cast_tiles(site, layer, budget); !done) return done;
   }
-  return {};
+  return count_targets(site, budget);
 }
 
 Thing thing_of(const Site& site, const Piece& piece) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rules/tiles/board.hpp"
+#include "rules/tiles/budget.hpp"
 #include "rules/tiles/conventions.hpp"
 #include "rules/tiles/matching.hpp"
 #include <wend/base/result.hpp>
@@ -83,8 +84,9 @@ struct Site : RuledMap {
   std::vector<Piece> pieces;
 };
 
-/// Fills in `conventions` and `pieces`. Fails if a field has a value that means nothing.
-Result<void> cast(Site& site);
+/// Fills in `conventions` and `pieces`. Fails if a field has a value that means nothing, or if the
+/// map asks for more than is left in the budget of its file.
+Result<void> cast(Site& site, Budget& budget);
 
 /// The first convention for the role that picks the candidate, marked as used.
 Convention* convention_for(Site& site, const Candidate& candidate, Role role,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "rules/tiles/assemble.hpp"
@@ -11,9 +12,10 @@ std::vector<Result<std::unique_ptr<Level>>> make_levels(std::vector<RuledMap> ma
                                                         const LevelOptions& options) {
   std::vector<Result<std::unique_ptr<Level>>> levels;
   std::vector<Site> sites;
+  std::map<std::string, Budget> budgets;
   for (RuledMap& map : maps) {
     Site site{std::move(map)};
-    if (const Result<void> done = cast(site)) {
+    if (const Result<void> done = cast(site, budgets[site.map.file])) {
       sites.push_back(std::move(site));
     } else {
       levels.emplace_back(done.error());

@@ -78,19 +78,22 @@ class Linker {
 
   // Of maps with the right name: the very file that the path leads to, or else one from the same
   // file, or in the same format, or whose path has the most in common.
-  [[nodiscard]] std::optional<std::uint32_t> find_map(std::uint32_t from,
-                                                      const std::string& name) const {
+  std::optional<std::uint32_t> find_map(std::uint32_t from, const std::string& name) {
+    const auto [called, fresh] = maps_called_.try_emplace(name);
+    for (std::uint32_t s = 0; fresh && s < sites_.size(); ++s) {
+      if (is_called(sites_[s].map, name)) called->second.push_back(s);
+    }
     const fs::path home = sites_[from].map.file;
-    const fs::path meant = (home.parent_path() / as_path(name)).lexically_normal();
+    const std::string meant =
+        (home.parent_path() / as_path(name)).lexically_normal().generic_string();
     std::optional<std::uint32_t> best;
     std::tuple<bool, bool, std::ptrdiff_t, bool> best_rank;
-    for (std::uint32_t s = 0; s < sites_.size(); ++s) {
-      if (!is_called(sites_[s].map, name)) continue;
+    for (const std::uint32_t s : called->second) {
       const fs::path file = sites_[s].map.file;
       const auto shared = std::distance(
           file.begin(), std::mismatch(file.begin(), file.end(), home.begin(), home.end()).first);
-      const std::tuple rank(file.lexically_normal() == meant, file == home, shared,
-                            file.extension() == home.extension());
+      const std::tuple rank(same_word(file.lexically_normal().generic_string(), meant),
+                            file == home, shared, file.extension() == home.extension());
       if (best && rank <= best_rank) continue;
       best = s;
       best_rank = rank;
@@ -150,6 +153,7 @@ class Linker {
   search::DisjointSets levels_;
   std::map<std::pair<std::string, std::string>, std::vector<PieceRef>> by_id_;
   std::map<std::pair<std::uint32_t, std::string>, std::vector<PieceRef>> by_name_;
+  std::map<std::string, std::vector<std::uint32_t>> maps_called_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace wend::tiles {
 
 const Property* Properties::find(std::string_view name) const {
   for (const Property& property : all) {
-    if (same_word(property.name, name)) return &property;
+    if (same_word(trim(property.name), name)) return &property;
   }
   return nullptr;
 }
@@ -19,8 +19,12 @@ std::string_view Properties::text(std::string_view name) const {
 }
 
 void Properties::inherit(const Properties& defaults) {
+  const auto own = std::ssize(all);
   for (const Property& property : defaults.all) {
-    if (find(property.name) == nullptr) all.push_back(property);
+    const auto overrides = [&](const Property& mine) {
+      return same_word(mine.name, property.name);
+    };
+    if (std::none_of(all.begin(), all.begin() + own, overrides)) all.push_back(property);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace wend::tiles {
 namespace {
@@ -13,16 +14,24 @@ struct Token {
   std::string_view text;
 };
 
+/// In bytes, of the character at an offset. A stray byte counts as one.
+std::size_t length_at(std::string_view text, std::size_t at) {
+  return std::max<std::size_t>(1, first_character(text.substr(at)).length);
+}
+
 std::vector<Token> tokens_of(std::string_view pattern) {
   std::vector<Token> tokens;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
+  for (std::size_t at = 0; at < pattern.size();) {
     const std::size_t close = pattern[at] == '{' ? pattern.find('}', at) : std::string_view::npos;
     if (close != std::string_view::npos) {
-      tokens.push_back({Token::Kind::capture, pattern.substr(at + 1, close - at - 1)});
-      at = close;
+      const std::string_view name = pattern.substr(at + 1, close - at - 1);
+      tokens.push_back(
+          {name == "*" || name == "{" ? Token::Kind::letter : Token::Kind::capture, name});
+      at = close + 1;
     } else {
       tokens.push_back({pattern[at] == '*' ? Token::Kind::anything : Token::Kind::letter,
-                        pattern.substr(at, 1)});
+                        pattern.substr(at, length_at(pattern, at))});
+      at += tokens.back().text.size();
     }
   }
   return tokens;
@@ -52,8 +61,11 @@ bool satisfies(const Properties& properties, const std::map<std::string, Pattern
 }  // namespace
 
 bool fits(std::string_view pattern, std::string_view text, Properties* captured) {
+  pattern = trim(pattern);
   text = trim(text);
   if (pattern.find_first_of("*{") == std::string_view::npos) return same_word(pattern, text);
+  const std::string whole = composed(std::string(text));
+  text = whole;
 
   // rest(t, i): tokens from t on fit the text from i on. A table keeps the time to the product of
   // the two lengths, whatever the pattern.
@@ -65,12 +77,13 @@ bool fits(std::string_view pattern, std::string_view text, Properties* captured)
     const Token::Kind kind = tokens[t].kind;
     rest(t, text.size()) = kind == Token::Kind::anything && rest(t + 1, text.size());
     for (std::size_t i = text.size(); i-- > 0;) {
+      const std::size_t next = i + length_at(text, i);
       if (kind == Token::Kind::letter) {
-        rest(t, i) = rest(t + 1, i + 1) && same_word(tokens[t].text, text.substr(i, 1));
+        rest(t, i) = rest(t + 1, next) && same_word(tokens[t].text, text.substr(i, next - i));
       } else if (kind == Token::Kind::anything) {
-        rest(t, i) = rest(t + 1, i) || rest(t, i + 1);
+        rest(t, i) = rest(t + 1, i) || rest(t, next);
       } else {
-        rest(t, i) = !ends_a_capture(text[i]) && (rest(t + 1, i + 1) || rest(t, i + 1));
+        rest(t, i) = !ends_a_capture(text[i]) && (rest(t + 1, next) || rest(t, next));
       }
     }
   }
@@ -80,12 +93,12 @@ bool fits(std::string_view pattern, std::string_view text, Properties* captured)
   for (std::size_t t = 0, i = 0; t < tokens.size() && captured != nullptr; ++t) {
     const std::size_t begin = i;
     if (tokens[t].kind == Token::Kind::anything) {
-      while (!rest(t + 1, i)) ++i;
+      while (!rest(t + 1, i)) i += length_at(text, i);
       continue;
     }
-    ++i;
+    i += length_at(text, i);
     if (tokens[t].kind == Token::Kind::letter) continue;
-    while (rest(t, i)) ++i;
+    while (rest(t, i)) i += length_at(text, i);
     captured->all.push_back(
         {std::string(tokens[t].text), {std::string(trim(text.substr(begin, i - begin)))}});
   }

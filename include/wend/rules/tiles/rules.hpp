@@ -27,7 +27,8 @@ enum class Role : std::uint8_t {
 };
 
 /// Matches a text if any one does, in any letter case. `*` stands for anything, and `{name}` for a
-/// word or number that is then read like a property. An empty list matches every text.
+/// word or number that is then read like a property. `{*}` and `{{}` are a plain star and brace. An
+/// empty list matches every text.
 using Patterns = std::vector<std::string>;
 
 /// Picks tiles and objects. Every field that is set must match.
@@ -76,8 +77,6 @@ struct SideProperties {
 inline constexpr int largest_body = 32;
 
 struct Rules {
-  /// The file that these came from, if any.
-  std::string file;
   /// A role that has no meaning here keeps the built-in ones.
   std::vector<Meaning> meanings;
   std::optional<SideProperties> sides;

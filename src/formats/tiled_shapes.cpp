@@ -1,51 +1,15 @@
-#include "formats/tiled_objects.hpp"
+#include "formats/tiled_shapes.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "geom/trig.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::formats {
 namespace {
-
-std::string type_of(const Value& property) {
-  const std::string type = property["type"].text_or("string");
-  constexpr std::array known = {"string", "int",    "float", "bool", "color",
-                                "file",   "object", "class", "list"};
-  if (std::find(known.begin(), known.end(), type) == known.end()) {
-    property.refuse(cat("unknown property type ", in_quotes(type)));
-  }
-  return type;
-}
-
-void add_list(tiles::Properties& properties, const std::string& name,
-              const std::vector<const Value*>& items) {
-  tiles::Properties found;
-  for (const Value* item : items) add_property(found, name, *item);
-  tiles::Property list{name};
-  for (const tiles::Property& item : found.all) {
-    if (item.name == name) {
-      list.values.insert(list.values.end(), item.values.begin(), item.values.end());
-    } else {
-      properties.all.push_back(item);
-    }
-  }
-  properties.all.push_back(std::move(list));
-}
-
-// The value of a class property in JSON, whose members state no types.
-void add_members(tiles::Properties& properties, const std::string& name, const Value& value) {
-  for (const Value& member : value.children) {
-    const std::string path = cat(name, ".", member.key);
-    if (member.kind == Value::Kind::scalar) properties.all.push_back({path, {member.text}});
-    if (member.kind == Value::Kind::list)
-      add_list(properties, path, parts_of(value, member.key, ""));
-    if (member.kind == Value::Kind::table) add_members(properties, path, member);
-  }
-}
 
 std::vector<Vec2> points_of(const Value& shape) {
   std::vector<Vec2> points;
@@ -55,12 +19,16 @@ std::vector<Vec2> points_of(const Value& shape) {
     }
     return points;
   }
-  for (const std::string_view pair : split(shape["points"].text(), " \t\n")) {
+  const std::string& text = shape["points"].text();
+  if (static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) > limits::values)
+    shape.refuse(cat("this shape has more than the limit of ", limits::values, " points"));
+  for (const std::string_view pair : split(text, " \t\n")) {
     const std::vector<std::string_view> parts = split(pair, ",");
     const std::optional<double> x = parts.size() == 2 ? parse_number(parts[0]) : std::nullopt;
     const std::optional<double> y = parts.size() == 2 ? parse_number(parts[1]) : std::nullopt;
     if (!x || !y || std::max(std::abs(*x), std::abs(*y)) > limits::coordinate) {
-      shape.refuse(cat(in_quotes(pair), " is not a point"));
+      shape.refuse(cat(in_quotes(pair), " is not a point",
+                       parts.size() > 2 ? " (write decimals with a point)" : ""));
     }
     points.push_back({*x, *y});
   }
@@ -99,44 +67,6 @@ void refuse_unknown_shapes(const Value& object) {
 }
 
 }  // namespace
-
-std::vector<const Value*> parts_of(const Value& parent, std::string_view list,
-                                   std::string_view tag) {
-  std::vector<const Value*> parts;
-  for (const Value& item : parent[list].items()) parts.push_back(&item);
-  for (const Value& child : parent.children) {
-    if (child.key == tag && child.kind == Value::Kind::table) parts.push_back(&child);
-  }
-  return parts;
-}
-
-void add_property(tiles::Properties& properties, const std::string& name, const Value& property) {
-  const std::string type = type_of(property);
-  if (type == "class") {
-    if (property["value"]) add_members(properties, name, *property["value"]);
-    for (const tiles::Property& member : properties_of(property).all) {
-      properties.all.push_back({cat(name, ".", member.name), member.values});
-    }
-  } else if (type == "list") {
-    add_list(properties, name, parts_of(property, "value", "item"));
-  } else {
-    const std::string value = property["value"].text_or(property.text);
-    properties.all.push_back({name, {type == "object" && value == "0" ? "" : value}});
-  }
-}
-
-tiles::Properties properties_of(const Value& holder) {
-  tiles::Properties properties;
-  for (const Value& property : holder["properties"].items()) {
-    // Before Tiled 1.2, JSON properties were a plain table.
-    if (property.kind == Value::Kind::scalar) {
-      properties.all.push_back({property.key, {property.text}});
-    } else {
-      add_property(properties, property["name"].text(), property);
-    }
-  }
-  return properties;
-}
 
 std::string ObjectSource::type() const {
   for (const Value* holder : {&instance, base}) {
@@ -182,6 +112,46 @@ tiles::Outline outline_of(const ObjectSource& source, std::optional<Vec2> diamon
     point = point + at;
   }
   return outline;
+}
+
+void place_tile_object(const ObjectSource& source, const tiles::Map& map, const TileStyle& style,
+                       tiles::Object& object) {
+  const tiles::Tileset& set = *map.tileset_of(object.gid);
+  const tiles::Tile* tile = map.tile_of(object.gid);
+  Vec2 image = tile != nullptr && tile->size ? *tile->size : set.tile_size;
+  if (image.x < 1 || image.y < 1) image = map.lattice.cell;
+  Vec2 size{source["width"].number_or(0), source["height"].number_or(0)};
+  if (size == Vec2{}) size = image;
+  const Vec2 drawn = style.drawn_size(image, size);
+  const Vec2 anchor = style.alignment.value_or(Vec2{map.diamond ? 0.5 : 0, 1});
+  const Vec2 corner = (size - drawn) / 2 - Vec2{anchor.x * size.x, anchor.y * size.y};
+  const Vec2 at =
+      Vec2{source["x"].number_or(0), source["y"].number_or(0)} + map.layers[object.layer].offset;
+  const double rotation = source["rotation"].number_or(0);
+  const auto place = [&](Vec2 pixel) {
+    pixel = pixel + set.offset;
+    const Vec2 scaled{pixel.x * drawn.x / image.x, pixel.y * drawn.y / image.y};
+    return at + map.from_screen(rotated(corner + scaled, rotation));
+  };
+  if (map.diamond) {
+    // The image stands upright. What it covers of the ground is the diamond at its foot.
+    const Vec2 foot = place({image.x / 2, image.y});
+    const double side = drawn.x * map.diamond->y / map.diamond->x;
+    object.outline.points = {foot - Vec2{side, side}, foot - Vec2{0, side}, foot,
+                             foot - Vec2{side, 0}};
+  } else {
+    object.outline.points = {place({}), place({image.x, 0}), place(image), place({0, image.y})};
+  }
+  if (tile != nullptr) object.shapes = tile->shapes;
+  for (tiles::Outline& shape : object.shapes) {
+    for (Vec2& point : shape.points) {
+      Vec2 part{point.x / image.x, point.y / image.y};
+      if ((object.gid & tiles::gid_swap_axes) != 0) std::swap(part.x, part.y);
+      if ((object.gid & tiles::gid_mirror_x) != 0) part.x = 1 - part.x;
+      if ((object.gid & tiles::gid_mirror_y) != 0) part.y = 1 - part.y;
+      point = place({part.x * image.x, part.y * image.y});
+    }
+  }
 }
 
 }  // namespace wend::formats
