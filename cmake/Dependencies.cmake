@@ -29,7 +29,6 @@ set_target_properties(wend_zstd PROPERTIES
   IMPORTED_LOCATION ${WEND_ZSTD_LIBRARY}
   INTERFACE_INCLUDE_DIRECTORIES ${WEND_ZSTD_INCLUDE_DIR})
 
-find_package(TinyGLTF REQUIRED CONFIG)
 if(NOT TARGET wend_recast)
   message(FATAL_ERROR "The readers and the program need Recast: librecast-dev on Debian")
 endif()

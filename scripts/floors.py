@@ -30,7 +30,7 @@ FLOORS = {
 BESIDE: dict[str, set[str]] = {"edges": {"grid"}, "walk": {"check"}}
 # The outside libraries that a folder's sources may include. Its public headers may include none.
 LIBRARIES = {
-    "formats": {"tiny_gltf.h", "pugixml.hpp", "nlohmann", "toml++", "zlib.h", "zstd.h"},
+    "formats": {"pugixml.hpp", "nlohmann", "toml++", "zlib.h", "zstd.h"},
     "scene": {"Recast.h"},
     "report": {"fmt", "nlohmann"},
     "cli": {"CLI", "unistd.h"},

@@ -4,10 +4,11 @@ find_package(rapidcheck REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/install/[^/]*$")
 list(FILTER sources EXCLUDE REGEX "/tests/determinism/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/tests/fuzz/main.cpp$")
 add_executable(wend_tests ${sources})
 wend_configure(wend_tests)
 target_include_directories(wend_tests PRIVATE .)
-set_source_files_properties(support/support.cpp PROPERTIES
+set_source_files_properties(support/support.cpp fuzz/targets.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time being compiled, not being run.
 target_compile_options(wend_tests PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -38,6 +39,12 @@ add_test(NAME wend_c_program COMMAND wend_c_program ${PROJECT_SOURCE_DIR}/exampl
 add_library(wend_consumers OBJECT EXCLUDE_FROM_ALL install/checker.cpp install/hexes.cpp)
 wend_configure(wend_consumers)
 target_link_libraries(wend_consumers PRIVATE wend::formats)
+
+# Likewise for the fuzzer's entry points, which only the fuzz preset builds.
+add_library(wend_fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp)
+wend_configure(wend_fuzz_entry)
+target_include_directories(wend_fuzz_entry PRIVATE .)
+target_link_libraries(wend_fuzz_entry PRIVATE wend::base)
 
 # Detour is the peer that says which pairs of points a mesh joins.
 find_library(WEND_DETOUR_LIBRARY Detour REQUIRED)

@@ -55,6 +55,8 @@ class Parser {
       read_field(text, line.find_first_not_of(" \t"));
     } else if (!text.starts_with("= ")) {
       stage_ = Stage::prose;
+      if (record.stray_part == 0 && same_word(text.substr(0, 6), "relic:"))
+        record.stray_part = number_;
     }
   }
 

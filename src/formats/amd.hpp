@@ -25,6 +25,8 @@ struct Record {
   /// Where a fence or a comment that is never closed begins, or 0.
   std::uint32_t open_fence = 0;
   std::uint32_t open_comment = 0;
+  /// The first line of its prose that looks like a part's `Relic:` field, or 0.
+  std::uint32_t stray_part = 0;
 
   [[nodiscard]] const Field* operator[](std::string_view label) const;
 };

@@ -1,20 +1,29 @@
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/text.hpp"
-#include "formats/scene_level.hpp"
+#include "formats/meshes.hpp"
 #include <wend/base/limits.hpp>
 
 namespace wend::formats {
 namespace {
 
-/// A polygon need not be convex, so ears are cut off it one by one (Meisters, 1975).
-void triangulate(std::vector<Vec3> corners, std::vector<scene::Triangle>& triangles) {
+/// A polygon need not be convex, so ears are cut off it one by one (Meisters, 1975). Returns
+/// the work that it took.
+std::size_t triangulate(std::vector<Vec3> corners, std::vector<scene::Triangle>& triangles) {
   Vec3 normal;
   for (std::size_t i = 2; i < corners.size(); ++i)
     normal = normal + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
   const auto turn = [&](Vec3 a, Vec3 b, Vec3 c) { return dot(cross(b - a, c - b), normal); };
-  for (std::size_t i = 1, tried = 0; corners.size() > 3;) {
+  // Only a corner that does not jut out can lie in an ear.
+  std::vector<Vec3> dents;
+  for (std::size_t i = 0, count = corners.size(); i < count && count > 3; ++i) {
+    if (turn(corners[(i + count - 1) % count], corners[i], corners[(i + 1) % count]) <= 0)
+      dents.push_back(corners[i]);
+  }
+  std::size_t work = 0;
+  for (std::size_t i = 1, tried = 0; corners.size() > 3; work += dents.size()) {
     const std::size_t count = corners.size();
     i %= count;
     const scene::Triangle ear = {corners[(i + count - 1) % count], corners[i],
@@ -24,8 +33,8 @@ void triangulate(std::vector<Vec3> corners, std::vector<scene::Triangle>& triang
              turn(ear[1], ear[2], p) >= 0 && turn(ear[2], ear[0], p) >= 0;
     };
     // A polygon that crosses itself may have no ear, and is then cut as a fan.
-    if (tried < count && (turn(ear[0], ear[1], ear[2]) < 0 ||
-                          std::any_of(corners.begin(), corners.end(), is_within))) {
+    if (tried < count &&
+        (turn(ear[0], ear[1], ear[2]) < 0 || std::any_of(dents.begin(), dents.end(), is_within))) {
       ++i;
       ++tried;
       continue;
@@ -35,6 +44,7 @@ void triangulate(std::vector<Vec3> corners, std::vector<scene::Triangle>& triang
     corners.erase(corners.begin() + static_cast<std::ptrdiff_t>(i));
   }
   triangles.push_back({corners[0], corners[1], corners[2]});
+  return work;
 }
 
 class ObjReader {
@@ -60,7 +70,9 @@ class ObjReader {
   }
 
  private:
-  static constexpr std::size_t most_corners = 1024;
+  static constexpr std::size_t most_corners = 4096;
+  /// A few seconds' worth.
+  static constexpr std::size_t most_work = 300'000'000;
 
   [[noreturn]] void refuse(const std::string& cause) const { throw Refusal(cause, where_); }
 
@@ -68,27 +80,40 @@ class ObjReader {
     const std::vector<std::string_view> words = split(line, " \t");
     if (words.empty()) return;
     const std::span<const std::string_view> rest = std::span(words).subspan(1);
-    if (words[0] == "v") read_vertex(rest);
-    if (words[0] == "f") read_face(rest);
-    if (words[0] == "surf") refuse("curved surfaces are not read; export them as polygons");
+    const auto is = [&](std::string_view keyword) { return same_word(words[0], keyword); };
+    if (is("v")) return read_vertex(rest);
+    if (is("f") || is("fo")) return read_face(rest);
+    if (is("surf")) refuse("curved surfaces are not read; export them as polygons");
+    if (is("call")) refuse("other files are not called; list them in a scene's \"mesh\"");
     // A group within an object that marks a place is part of the mark.
-    if (words[0] == "o" || (words[0] == "g" && !(mark_ && mark_is_object_))) {
+    if (is("o") || (is("g") && !(place_ && place_is_object_))) {
       end_group();
-      const std::string_view name = trim(line.substr(1));
-      if (const std::optional<scene::Role> role = role_in(name, true))
-        mark_ = {*role, {std::string(name), where_}};
-      mark_is_object_ = words[0] == "o";
+      place_is_object_ = is("o");
+      begin_group(trim(line.substr(1)));
+      // Each word of a `g` names a group that the faces are in.
+      for (std::size_t i = 0; i < rest.size() && !place_ && is("g"); ++i) begin_group(rest[i]);
     }
+  }
+
+  // Spaces part the numbers, so a comma can only be a decimal one, unless the file has points too.
+  double coordinate(std::string_view word) {
+    std::string text(word);
+    const std::size_t mark = text.find_first_of(".,");
+    if (mark != std::string::npos && mark + 1 < text.size()) {
+      if (decimal_mark_ != 0 && decimal_mark_ != text[mark])
+        refuse(cat("the numbers have both points and commas, so ", in_quotes(word), " is unclear"));
+      decimal_mark_ = std::exchange(text[mark], '.');
+    }
+    const std::optional<double> number = parse_number(text);
+    if (!number || std::abs(*number) > limits::coordinate)
+      refuse(cat("a vertex needs finite numbers of at most 1e9, not ", in_quotes(word)));
+    return *number;
   }
 
   void read_vertex(std::span<const std::string_view> words) {
     if (words.size() < 3) refuse(cat("a vertex needs 3 numbers, not ", words.size()));
-    const auto coordinate = [&](std::string_view word) {
-      const std::optional<double> number = parse_number(word.substr(word.starts_with('+') ? 1 : 0));
-      if (!number || std::abs(*number) > limits::coordinate)
-        refuse(cat("a vertex needs finite numbers of at most 1e9, not ", in_quotes(word)));
-      return *number;
-    };
+    if (vertices_.size() == 3 * most_triangles)
+      refuse(cat("a mesh may have at most ", vertices_.size(), " vertices"));
     vertices_.push_back({coordinate(words[0]), coordinate(words[1]), coordinate(words[2])});
   }
 
@@ -109,34 +134,38 @@ class ObjReader {
       }
       corners.push_back(vertices_[index < 0 ? std::ssize(vertices_) + index : index - 1]);
     }
-    if (mark_) {
-      marked_.insert(marked_.end(), corners.begin(), corners.end());
-      return;
-    }
-    triangulate(std::move(corners), map_.layout.triangles);
-    if (map_.layout.triangles.size() > most_triangles)
-      refuse(cat("a scene may have at most ", most_triangles, " triangles"));
+    if (place_) return mark_.add(corners);
+    check_triangles(map_.layout.triangles.size() + corners.size() - 2, where_);
+    work_ += triangulate(std::move(corners), map_.layout.triangles);
+    if (work_ > most_work)
+      refuse("the faces are too intricate to cut up; export them as triangles");
+  }
+
+  void begin_group(std::string_view name) {
+    if (const std::optional<scene::Role> role = role_in(name, true))
+      place_ = {*role, {std::string(name), where_}};
   }
 
   void end_group() {
-    if (mark_ && marked_.empty())
-      marked_.assign(vertices_.begin() + static_cast<std::ptrdiff_t>(first_), vertices_.end());
-    if (mark_ && !marked_.empty()) {
-      mark_->at = foot_of(marked_);
-      map_.objects.push_back(*mark_);
+    if (place_ && !mark_.foot()) mark_.add(std::span(vertices_).subspan(first_));
+    if (const std::optional<Vec3> foot = mark_.foot(); place_ && foot) {
+      place_->at = *foot;
+      map_.objects.push_back(*place_);
     }
-    mark_.reset();
-    marked_.clear();
+    place_.reset();
+    mark_ = {};
     first_ = vertices_.size();
   }
 
   Location where_;
   scene::Map& map_;
   std::vector<Vec3> vertices_;
-  /// The place that the current group marks, the corners of its faces, and its first vertex.
-  std::optional<scene::Object> mark_;
-  bool mark_is_object_ = false;
-  std::vector<Vec3> marked_;
+  char decimal_mark_ = 0;
+  std::size_t work_ = 0;
+  /// The place that the current group marks, its shape, and its first vertex.
+  std::optional<scene::Object> place_;
+  bool place_is_object_ = false;
+  Mark mark_;
   std::size_t first_ = 0;
 };
 

@@ -15,10 +15,23 @@ using amd::Field;
 using amd::Record;
 
 constexpr double default_passage = 200;
+constexpr std::size_t most_relics = 1000;
 constexpr std::string_view separators = ", \t";
 
 bool is_relics_section(const Record& record) {
   return record.depth == 2 && (same_word(record.key, "relics") || same_word(record.key, "ruins"));
+}
+
+/// A comma between two digits, where spaces part the other numbers.
+bool has_decimal_comma(std::string_view text, std::size_t numbers) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const std::string_view rest =
+      text.substr(std::min(text.find_first_of("0123456789"), text.size()));
+  if (numbers > 1 && rest.find_first_of(" \t") == std::string_view::npos) return false;
+  for (std::size_t i = 1; i + 1 < rest.size(); ++i) {
+    if (rest[i] == ',' && is_digit(rest[i - 1]) && is_digit(rest[i + 1])) return true;
+  }
+  return false;
 }
 
 /// Costs the file one part. Any other refusal costs it the relic.
@@ -39,6 +52,10 @@ class RelicReader {
   }
 
   relic::Relic read(std::span<const Record* const> parts) && {
+    if (parts.size() > most_volume_parts) {
+      throw Refusal(cat("a relic may have at most ", most_volume_parts, " parts"),
+                    {file_, parts[most_volume_parts]->line});
+    }
     std::vector<const Record*> kept;
     for (const Record* part : parts) {
       try {
@@ -76,6 +93,13 @@ class RelicReader {
                       at(field));
       }
       numbers.push_back(*number);
+    }
+    // Numbers to spare are ignored, so "1,5 2 3" would pass for 1, 5 and 2.
+    if (words.size() > skip + count && has_decimal_comma(field.value, count)) {
+      throw Skipped(
+          cat(label, " needs ", counted(count, "number"), ", and ", in_quotes(field.value),
+              " has a comma within one; write decimals with a point, and thousands plain"),
+          at(field));
     }
     if (numbers.size() < count) {
       throw Skipped(
@@ -207,11 +231,22 @@ RelicFile read_records(const std::string& file, std::span<const Record> records)
       faults.push_back({"this comment is never closed with */", {file, record.open_comment}});
     else if (record.open_fence != 0)
       faults.push_back({"this fence is never closed with ---", {file, record.open_fence}});
+    if (in_section &&
+        (record.stray_part != 0 || (record.depth > 3 && record["relic"] != nullptr))) {
+      remarks.push_back(
+          {"this part is not read: it needs a heading ### [Name](key), and then its fields between "
+           "lines of ---",
+           {file, record.stray_part != 0 ? record.stray_part : record.line}});
+    }
     if (!in_section || record.depth != 3) continue;
     const Field* owner = record["relic"];
     (owner != nullptr ? parts[owner->value] : relics).push_back(&record);
   }
 
+  if (relics.size() > most_relics)
+    return {{},
+            {{cat("a file may hold at most ", most_relics, " relics"),
+              {file, relics[most_relics]->line}}}};
   std::map<std::string_view, std::uint32_t> known;
   for (const Record* record : relics) {
     if (const auto [first, is_new] = known.emplace(record->key, record->line); !is_new) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formats/level_tables.hpp"
 #include "formats/rules_file.hpp"
 #include "formats/sector_shapes.hpp"
 #include <wend/sectors/queries.hpp>
@@ -24,34 +26,38 @@ std::int32_t number_in(const Member& member, std::int32_t fallback = 0) {
   return member ? static_cast<std::int32_t>(member.whole(0, 65535)) : fallback;
 }
 
-std::vector<double> numbers_in(const Value& value, std::size_t count, std::string_view form) {
-  if (value.kind != Value::Kind::list || value.children.size() != count)
-    value.refuse(cat("this needs ", count, " whole numbers, as ", form));
-  std::vector<double> numbers;
-  numbers.reserve(count);
-  for (const Value& number : value.children) numbers.push_back(units_in(number));
-  return numbers;
+Vec2 in_units(Vec2 point, const Value& source) {
+  for (const double number : {point.x, point.y}) {
+    if (number == std::floor(number) && number >= -32768 && number <= 32767) continue;
+    source.refuse(
+        cat(in_quotes(source.key), " needs whole numbers from -32768 to 32767, not ", number));
+  }
+  return point;
 }
 
-Vec2 point_in(const Value& value) {
-  const std::vector<double> xy = numbers_in(value, 2, "[x, y]");
-  return {xy[0], xy[1]};
-}
+Vec2 point_in(const Value& value) { return in_units(pair_of(value, "x, y"), value); }
 
 std::vector<Vec2> polygon_in(const Value& table) {
-  if (static_cast<bool>(table["box"]) == static_cast<bool>(table["points"]))
-    table.refuse("this needs exactly one of box, points");
-  if (table["box"]) {
-    const std::vector<double> box = numbers_in(*table["box"], 4, "[west, south, east, north]");
-    return {{box[0], box[1]}, {box[2], box[1]}, {box[2], box[3]}, {box[0], box[3]}};
-  }
+  const Value& form = *table[one_of(table, {"box", "points"})];
   std::vector<Vec2> points;
-  for (const Value& point : table["points"]->children) points.push_back(point_in(point));
-  if (points.size() < 3) table["points"]->refuse("a polygon needs three points or more");
+  if (table["box"]) {
+    const std::vector<double> box = numbers_of(form, 4, "west, south, east, north");
+    points = {{box[0], box[1]}, {box[2], box[1]}, {box[2], box[3]}, {box[0], box[3]}};
+  } else {
+    points = points_of(form, 3);
+  }
+  for (const Vec2 point : points) in_units(point, form);
   return points;
 }
 
 std::size_t colour_in(const Member& key) { return key.choice({"blue", "yellow", "red"}); }
+
+enum class Class : std::uint8_t { start, item, obstacle, key, exit, control };
+
+Class class_of(const Value& object) {
+  return static_cast<Class>(
+      object["class"].choice({"start", "item", "obstacle", "key", "exit", "switch"}));
+}
 
 class Reader {
  public:
@@ -60,7 +66,7 @@ class Reader {
   SectorLevel read() && {
     root_.allow_only({"version", "sectors", "sector", "object", "line", "waiver"});
     defaults_.allow_only({"floor", "ceiling", "light"});
-    for (const Value& table : root_["sector"].items()) read_sector(table);
+    for (const Value& table : tables_of(root_["sector"])) read_sector(table);
     if (rooms_.empty()) defaults_.refuse("a map needs a [[sector]]");
     derive_lines(shapes_, switch_ends(), plan());
     std::vector<bool> shows(rooms_.size());
@@ -68,12 +74,10 @@ class Reader {
     for (std::size_t i = 0; i < rooms_.size(); ++i) {
       if (!shows[i]) rooms_[i].table->refuse("this sector has no area, or later ones cover it");
     }
-    for (const Value& table : root_["object"].items()) read_object(table);
-    for (const Value& table : root_["line"].items()) read_line(table);
+    for (const Value& table : tables_of(root_["object"])) read_object(table);
+    for (const Value& table : tables_of(root_["line"])) read_line(table);
     for (std::size_t i = 0; i < plan().lines.size(); ++i) finish_line(LineId(i));
-    Result<Tree> tree = build_tree(plan());
-    if (!tree) defaults_.refuse(tree.error().message);
-    plan().tree = std::move(*tree);
+    plan().tree = granted(build_tree(plan()), defaults_);
     level_.annotations.waivers = read_waivers(root_);
     return std::move(level_);
   }
@@ -92,7 +96,7 @@ class Reader {
 
   void name(const Value& table, std::string_view kind, std::size_t index) {
     if (!table["name"]) return;
-    if (!level_.annotations.names.emplace(lower(table["name"].text()), cat(kind, " ", index))
+    if (!level_.annotations.names.emplace(lower(trim(table["name"].text())), cat(kind, " ", index))
              .second)
       table["name"]->refuse(cat("something else is named ", in_quotes(table["name"].text())));
   }
@@ -118,7 +122,10 @@ class Reader {
     Sector sector{setting("floor", 0), setting("ceiling", 128)};
     if (kind == Kind::door) sector.ceiling = sector.floor;
     if (sector.ceiling < sector.floor) table.refuse("the ceiling is below the floor");
-    sector.light = static_cast<std::int32_t>(std::clamp(setting("light", 160), 0.0, 255.0));
+    for (const Value* source : {&defaults_, &table}) {
+      if ((*source)["light"])
+        sector.light = static_cast<std::int32_t>((*source)["light"].whole(0, 255));
+    }
     const bool secret = table["secret"].flag_or(false);
     if ((secret ? 1 : 0) + (table["damage"] ? 1 : 0) + (table["special"] ? 1 : 0) > 1)
       table.refuse("a sector may have only one of secret, damage, special");
@@ -135,9 +142,8 @@ class Reader {
   // A switch takes only a piece of a wall that runs along an axis.
   [[nodiscard]] std::vector<Vec2> switch_ends() const {
     std::vector<Vec2> ends;
-    for (const Value& table : root_["object"].items()) {
-      if (!same_word(table["class"].text(), "switch") && !same_word(table["class"].text(), "exit"))
-        continue;
+    for (const Value& table : tables_of(root_["object"])) {
+      if (class_of(table) != Class::control && class_of(table) != Class::exit) continue;
       const Vec2 at = point_in(*table["at"]);
       for (const Vec2 half : {Vec2{switch_width / 2, 0}, Vec2{0, switch_width / 2}})
         ends.insert(ends.end(), {at - half, at + half});
@@ -184,45 +190,53 @@ class Reader {
     if (tag != 0) return tag;
     std::int32_t highest = 0;
     for (const Sector& sector : plan().sectors) highest = std::max(highest, sector.tag);
-    for (const Value& line : root_["line"].items())
+    for (const Value& line : tables_of(root_["line"]))
       highest = std::max(highest, number_in(line["tag"]));
     return tag = highest + 1;
   }
 
+  [[nodiscard]] std::size_t target_of(const Value& table) const {
+    const std::vector<std::string> targets = Member(*table["target"]).texts();
+    if (targets.size() != 1) table["target"]->refuse("a switch in a sector map has one target");
+    std::vector<std::string> names;
+    for (const Room& room : rooms_) {
+      names.push_back((*room.table)["name"].text_or(""));
+      if (!names.back().empty() && same_word(trim(names.back()), trim(targets[0])))
+        return names.size() - 1;
+    }
+    table["target"]->refuse(
+        cat("no sector is named ", in_quotes(targets[0]), did_you_mean(targets[0], names)));
+  }
+
   void read_switch(const Value& table) {
     table.allow_only({"class", "at", "name", "target", "action", "once"});
-    const auto room = std::find_if(rooms_.begin(), rooms_.end(), [&](const Room& other) {
-      return (*other.table)["name"] &&
-             same_word((*other.table)["name"].text(), table["target"].text());
-    });
-    if (room == rooms_.end())
-      table["target"]->refuse(cat("no sector is named ", in_quotes(table["target"].text())));
+    const std::size_t room = target_of(table);
     constexpr std::array repeated = {60, 61, 62, 42, 69};
     constexpr std::array single = {23, 103, 21, 50, 18};
     // The first three suit a room, a door and a lift.
     const std::size_t action =
         table["action"] ? table["action"].choice({"lower", "open", "lift", "close", "raise"})
-                        : static_cast<std::size_t>(room->kind);
-    room->remote = true;
+                        : static_cast<std::size_t>(rooms_[room].kind);
+    rooms_[room].remote = true;
     Line& line = face_the_open(line_at(table));
     line.special = (table["once"].flag_or(false) ? single : repeated)[action];
-    line.tag = tag_of(room - rooms_.begin());
+    line.tag = tag_of(room);
   }
 
   void read_object(const Value& table) {
-    enum Class : std::uint8_t { start, item, obstacle, key, exit, control };
-    const std::size_t kind =
-        table["class"].choice({"start", "item", "obstacle", "key", "exit", "switch"});
-    if (kind == control) return read_switch(table);
-    if (kind == exit) {
+    const Class role = class_of(table);
+    if (role == Class::control) return read_switch(table);
+    if (role == Class::exit) {
       table.allow_only({"class", "at", "name"});
       face_the_open(line_at(table)).special = 11;
       return;
     }
+    const auto kind = static_cast<std::size_t>(role);
     table.allow_only({"class", "at", "name", std::array{"degrees", "type", "type", "key"}[kind]});
     // A player, a medikit, a pillar and the three cards.
-    const std::int32_t type = kind == key ? std::array{5, 6, 13}[colour_in(table["key"])]
-                                          : number_in(table["type"], std::array{1, 2012, 30}[kind]);
+    const std::int32_t type = role == Class::key
+                                  ? std::array{5, 6, 13}[colour_in(table["key"])]
+                                  : number_in(table["type"], std::array{1, 2012, 30}[kind]);
     name(table, "thing", level_.map.things.size());
     level_.map.things.push_back(
         {point_in(*table["at"]), table["degrees"] ? table["degrees"].whole() : 0, type});

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "edges/tiling.hpp"
 #include "formats/document.hpp"
-#include "formats/wall_level.hpp"
+#include "formats/level_tables.hpp"
 #include <wend/formats/wall_maps.hpp>
 
 namespace wend::formats {

@@ -1,39 +1,27 @@
 #include "formats/volume_level.hpp"
 
+#include <algorithm>
+
+#include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formats/level_tables.hpp"
 #include "formats/rules_file.hpp"
 
 namespace wend::formats {
 namespace {
 
-std::vector<double> numbers_of(const Value& list, std::size_t count, std::string_view meaning) {
-  std::vector<double> numbers;
-  for (const std::string& text : Value::Member(list).texts()) {
-    Value one = {Value::Kind::scalar, list.line, list.file, list.key, text};
-    numbers.push_back(Value::Member(one).number());
-  }
-  if (numbers.size() != count) {
-    list.refuse(cat(in_quotes(list.key), " needs ", count, " numbers (", meaning, "), not ",
-                    numbers.size()));
-  }
-  return numbers;
-}
-
-Vec3 position_of(const Value& list) {
-  const std::vector<double> numbers = numbers_of(list, 3, "x, y, z");
-  return {numbers[0], numbers[1], numbers[2]};
-}
-
 volume::Primitive shape_in(const Value& table) {
-  std::optional<volume::Primitive> shape;
-  for (const ShapeWord& kind : {sphere_word, box_word, capsule_word}) {
-    if (!table[kind.word]) continue;
-    const Value& list = *table[kind.word];
-    if (shape) list.refuse("give only one of sphere, box and capsule");
-    shape = shape_of(kind, numbers_of(list, kind.count, kind.numbers), list.where());
-  }
-  if (!shape) table.refuse("give a sphere, a box or a capsule");
-  return *shape;
+  const std::string_view form = one_of(table, {sphere_word.word, box_word.word, capsule_word.word});
+  const ShapeWord& kind = form == sphere_word.word ? sphere_word
+                          : form == box_word.word  ? box_word
+                                                   : capsule_word;
+  return shape_of(kind, numbers_of(table[form], kind.count, kind.numbers), table[form]->where());
+}
+
+std::vector<std::string> words_of(const Value::Member& list) {
+  std::vector<std::string> words = list.texts();
+  for (std::string& word : words) word = lower(trim(word));
+  return words;
 }
 
 relic::Part part_of(const Value& table) {
@@ -57,18 +45,6 @@ void read_contents(const Value& table, Vec3 at, relic::Relic& relic) {
   }
 }
 
-std::span<const Value> entries_of(const Value::Member& table) {
-  if (table && table->kind != Value::Kind::table)
-    table->refuse(cat(in_quotes(table->key), " must be a table with a key for each"));
-  return table.items();
-}
-
-double size_of(const Value::Member& member, double fallback) {
-  const double size = member.number_or(fallback);
-  if (size <= 0) member->refuse(cat("a size must be above zero, not ", size));
-  return size;
-}
-
 }  // namespace
 
 volume::Primitive shape_of(const ShapeWord& kind, std::span<const double> numbers,
@@ -87,17 +63,23 @@ volume::Primitive shape_of(const ShapeWord& kind, std::span<const double> number
 void add_passage(relic::Relic& relic, const relic::Part& from, std::string_view to, double radius,
                  const Location& where) {
   const auto centre = [&](std::string_view key) {
-    bool is_other_room = false;
-    for (const relic::Piece& room : relic.rooms) {
-      if (room.key != key) continue;
-      if (const auto* ball = std::get_if<volume::Sphere>(&room.shape)) return ball->centre;
-      is_other_room = true;
-    }
-    throw Refusal(
-        cat("a passage needs a chamber at each end, and ", in_quotes(key),
-            is_other_room ? " is not a sphere; other rooms join by overlapping" : " is unknown"),
-        where);
+    const auto room =
+        std::find_if(relic.rooms.begin(), relic.rooms.end(), [&](const relic::Piece& each) {
+          return each.key == key && std::holds_alternative<volume::Sphere>(each.shape);
+        });
+    if (room != relic.rooms.end()) return centre_of(room->shape);
+    std::vector<std::string> keys;
+    keys.reserve(relic.rooms.size());
+    for (const relic::Piece& each : relic.rooms) keys.push_back(each.key);
+    throw Refusal(cat("a passage needs a chamber at each end, and ", in_quotes(key),
+                      std::count(keys.begin(), keys.end(), key) > 0
+                          ? " is not a sphere; other rooms join by overlapping"
+                          : " is unknown" + did_you_mean(key, keys)),
+                  where);
   };
+  if (relic.rooms.size() >= most_volume_parts)
+    throw Refusal(cat("a volume may have at most ", most_volume_parts, " rooms and passages"),
+                  where);
   const Vec3 a = centre(from.key);
   const Vec3 b = centre(to);
   const volume::Primitive shape =
@@ -110,13 +92,13 @@ relic::Relic read_volume_level(const Value& root, std::string name) {
   const Value& settings = *root["volume"];
   settings.allow_only({"origin", "margin", "step"});
   relic::Relic relic = {{name, std::move(name), settings.where()}};
-  if (settings["origin"]) relic.origin = position_of(*settings["origin"]);
-  relic.margin = settings["margin"].number_or(relic.margin);
-  if (relic.margin < 0) settings["margin"]->refuse("the margin may not be below zero");
-  relic.step = size_of(settings["step"], relic.step);
+  if (settings["origin"]) relic.origin = triple_of(settings["origin"]);
+  if (settings["margin"]) relic.margin = measure_of(settings["margin"]);
+  relic.step = settings["step"].number_or(relic.step);
+  if (relic.step <= 0) settings["step"]->refuse(cat("a size must be above zero, not ", relic.step));
   relic.waivers = read_waivers(root);
 
-  const std::span<const Value> rooms = entries_of(root["rooms"]);
+  const std::span<const Value> rooms = entries_of(root["rooms"], most_volume_parts);
   for (const Value& room : rooms) {
     relic::Part part = part_of(room);
     room.allow_only({"name", "sphere", "box", "capsule", "passages", "item", "starts_when"});
@@ -124,28 +106,31 @@ relic::Relic read_volume_level(const Value& root, std::string name) {
     read_contents(room, centre_of(relic.rooms.back().shape), relic);
   }
   for (const Value& room : rooms) {
-    for (const Value& to : entries_of(room["passages"]))
+    for (const Value& to : entries_of(room["passages"], most_volume_parts))
       add_passage(relic, part_of(room), to.key, Value::Member(to).number(), to.where());
   }
-  for (const Value& solid : entries_of(root["solids"])) {
+  for (const Value& solid : entries_of(root["solids"], most_volume_parts)) {
     relic::Part part = part_of(solid);
     solid.allow_only({"name", "sphere", "box", "capsule"});
     relic.solids.push_back({std::move(part), shape_in(solid)});
   }
-  for (const Value& place : entries_of(root["places"])) {
+  for (const Value& place : entries_of(root["places"], most_volume_parts)) {
     relic::Point point = {part_of(place)};
     place.allow_only({"name", "at", "roles", "hidden", "item", "starts_when"});
-    point.at = position_of(*place["at"]);
+    point.at = triple_of(place["at"]);
     point.hidden = place["hidden"].flag_or(false);
-    for (const std::string& role : place["roles"].texts()) point.roles.push_back(lower(role));
+    point.roles = words_of(place["roles"]);
     read_contents(place, point.at, relic);
     relic.points.push_back(std::move(point));
   }
-  for (const Value& table : entries_of(root["barriers"])) {
+  for (const Value& table : entries_of(root["barriers"], most_volume_parts)) {
     relic::Part part = part_of(table);
     table.allow_only({"name", "sphere", "opens_when", "clear_with"});
-    relic.barriers.push_back({std::move(part), std::get<volume::Sphere>(shape_in(table)),
-                              trigger_of(table["opens_when"]), table["clear_with"].texts()});
+    const volume::Primitive shape =
+        shape_of(sphere_word, numbers_of(table["sphere"], sphere_word.count, sphere_word.numbers),
+                 table.where());
+    relic.barriers.push_back({std::move(part), std::get<volume::Sphere>(shape),
+                              trigger_of(table["opens_when"]), words_of(table["clear_with"])});
     if (table["clear_with"]) relic.barriers.back().clear_source = table["clear_with"]->where();
   }
   return relic;

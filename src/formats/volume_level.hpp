@@ -9,6 +9,9 @@
 
 namespace wend::formats {
 
+/// Of rooms and passages together, and of each other kind of part.
+inline constexpr std::size_t most_volume_parts = 10'000;
+
 /// A `NAME.wend.toml` that has a `[volume]` table.
 [[nodiscard]] relic::Relic read_volume_level(const Value& root, std::string name);
 

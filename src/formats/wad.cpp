@@ -9,6 +9,12 @@
 namespace wend::formats {
 namespace {
 
+constexpr std::size_t most_lumps = 1'000'000;
+constexpr std::size_t most_maps = 4096;
+/// Packers let lumps that are alike share their bytes, so the maps may add up to more than the
+/// file.
+constexpr std::uint64_t most_shared_bytes = std::uint64_t{16} << 20;
+
 bool belongs_to_a_map(std::string_view name) {
   constexpr std::array<std::string_view, 12> names = {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES",
                                                       "SEGS",   "SSECTORS", "NODES",    "SECTORS",
@@ -33,6 +39,24 @@ std::size_t size_of_map(std::span<const Lump> lumps) {
     ++size;
   const MapLumps map{lumps.first(size)};
   return map.find("THINGS") != nullptr || map.find("LINEDEFS") != nullptr ? size : 1;
+}
+
+std::vector<MapLumps> maps_among(std::span<const Lump> lumps) {
+  std::vector<MapLumps> maps;
+  while (lumps.size() > 1) {
+    const std::size_t size = size_of_map(lumps);
+    if (size > 1) maps.push_back({lumps.first(size)});
+    lumps = lumps.subspan(size);
+  }
+  return maps;
+}
+
+std::uint64_t bytes_in(std::span<const MapLumps> maps) {
+  std::uint64_t sum = 0;
+  for (const MapLumps& map : maps) {
+    for (const Lump& lump : map.lumps) sum += lump.bytes.value_or("").size();
+  }
+  return sum;
 }
 
 }  // namespace
@@ -94,6 +118,13 @@ Cursor MapLumps::read(std::string_view name, std::size_t record_bytes) const {
   return lump == nullptr ? Cursor("", name) : lump->read(record_bytes);
 }
 
+Cursor MapLumps::records(std::string_view name, std::size_t record_bytes) const {
+  const Cursor in = read(name, record_bytes);
+  if (in.left() / record_bytes > most_map_records)
+    refuse_map(cat(name, " has more than ", most_map_records, " records"));
+  return in;
+}
+
 Result<Wad> Wad::open(const std::filesystem::path& path) {
   Result<std::string> read = read_file(path);
   if (!read) return read.error();
@@ -110,6 +141,7 @@ Result<Wad> Wad::open(const std::filesystem::path& path) {
                      " runs past the end of the file"),
                  {wad.file}};
   }
+  if (count > most_lumps) return Error{cat("it has more than ", most_lumps, " lumps"), {wad.file}};
   Cursor entries(bytes.substr(directory), "the directory");
   while (wad.lumps.size() < count) {
     const std::size_t offset = entries.u32();
@@ -123,17 +155,15 @@ Result<Wad> Wad::open(const std::filesystem::path& path) {
     }
     wad.lumps.push_back(std::move(lump));
   }
-  return wad;
-}
-
-std::vector<MapLumps> Wad::maps() const {
-  std::vector<MapLumps> found;
-  for (std::span<const Lump> rest = lumps; rest.size() > 1;) {
-    const std::size_t size = size_of_map(rest);
-    if (size > 1) found.push_back({rest.first(size)});
-    rest = rest.subspan(size);
+  wad.maps = maps_among(wad.lumps);
+  if (wad.maps.size() > most_maps)
+    return Error{cat("it has more than ", most_maps, " maps"), {wad.file}};
+  if (bytes_in(wad.maps) > bytes.size() + most_shared_bytes) {
+    return Error{cat("its lumps overlap, so that its maps are over ", most_shared_bytes >> 20,
+                     " MB larger than the file"),
+                 {wad.file}};
   }
-  return found;
+  return wad;
 }
 
 Error Wad::fault_in(const MapLumps& map, const std::string& cause) const {

@@ -15,6 +15,9 @@
 // Doom's archive of lumps, and the maps in it.
 namespace wend::formats {
 
+/// Of each kind in one map: vertices, lines, sides, sectors and things.
+inline constexpr std::size_t most_map_records = 1'000'000;
+
 /// For a fault inside a map. The file and the map's name are added on the way out.
 [[noreturn]] inline void refuse_map(const std::string& cause) { throw Refusal(cause, {}); }
 
@@ -64,18 +67,20 @@ struct MapLumps {
   [[nodiscard]] const Lump* find(std::string_view name) const;
   /// A lump that is missing reads as empty.
   [[nodiscard]] Cursor read(std::string_view name, std::size_t record_bytes = 1) const;
+  /// The same, but refuses more than `most_map_records`.
+  [[nodiscard]] Cursor records(std::string_view name, std::size_t record_bytes) const;
 };
 
 struct Wad {
   static Result<Wad> open(const std::filesystem::path& path);
 
-  /// Every map, in the file's order.
-  [[nodiscard]] std::vector<MapLumps> maps() const;
   [[nodiscard]] Error fault_in(const MapLumps& map, const std::string& cause) const;
 
   std::string file;
   std::unique_ptr<const std::string> bytes;
   std::vector<Lump> lumps = {};
+  /// In the file's order.
+  std::vector<MapLumps> maps = {};
 };
 
 /// As `read_wad`, but only the maps that are `wanted` by name.
@@ -84,7 +89,7 @@ Result<std::vector<Result<doom::Map>>> read_wad_maps(const std::filesystem::path
 
 /// The things, lines, sides, sectors and vertices of a map in any layout, and notes on them.
 [[nodiscard]] doom::Map read_geometry(const MapLumps& lumps);
-void read_udmf(std::string_view text, doom::Map& map);
+void read_udmf(std::string_view bytes, doom::Map& map);
 /// Gives a map the tree that its lumps hold, if they hold one.
 void read_nodes(const MapLumps& lumps, doom::Map& map);
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/wad.hpp"
 #include <wend/formats/doom_maps.hpp>
@@ -63,21 +62,22 @@ void read_binary(const MapLumps& lumps, doom::Map& map) {
   const bool hexen = lumps.find("BEHAVIOR") != nullptr;
   map.dialect = hexen ? doom::Dialect::foreign : doom::Dialect::doom;
   Map& plan = map.plan;
-  for (Cursor in = lumps.read("THINGS", hexen ? 20 : 10); in.left() > 0;) {
+  for (Cursor in = lumps.records("THINGS", hexen ? 20 : 10); in.left() > 0;) {
     map.things.push_back(hexen ? hexen_thing_in(in)
                                : doom::MapThing{point_in(in), in.i16(), in.u16(), in.u16()});
   }
-  for (Cursor in = lumps.read("VERTEXES", 4); in.left() > 0;) plan.vertices.push_back(point_in(in));
-  for (Cursor in = lumps.read("LINEDEFS", hexen ? 16 : 14); in.left() > 0;)
+  for (Cursor in = lumps.records("VERTEXES", 4); in.left() > 0;)
+    plan.vertices.push_back(point_in(in));
+  for (Cursor in = lumps.records("LINEDEFS", hexen ? 16 : 14); in.left() > 0;)
     plan.lines.push_back(line_in(in, hexen));
-  for (Cursor in = lumps.read("SIDEDEFS", 30); in.left() > 0;) {
+  for (Cursor in = lumps.records("SIDEDEFS", 30); in.left() > 0;) {
     Side side{{}, point_in(in), picture_in(in)};
     side.lower = picture_in(in);
     side.middle = picture_in(in);
     side.sector = SectorId(in.u16());
     plan.sides.push_back(std::move(side));
   }
-  for (Cursor in = lumps.read("SECTORS", 26); in.left() > 0;) {
+  for (Cursor in = lumps.records("SECTORS", 26); in.left() > 0;) {
     plan.sectors.push_back(
         {in.units(), in.units(), in.name(), in.name(), in.i16(), in.u16(), in.u16()});
   }
@@ -171,7 +171,10 @@ void read_tables(const MapLumps& lumps, doom::Map& map) {
   } else if (reject.left() > 0) {
     map.notes.emplace_back("REJECT is too short, and is ignored");
   }
-  for (Cursor in = lumps.read("BLOCKMAP"); in.left() >= 2;) map.blockmap.push_back(in.u16());
+  // No sound one is longer than this.
+  const std::size_t most_words = 0x10000 + map.plan.lines.size() + 2;
+  for (Cursor in = lumps.read("BLOCKMAP"); in.left() >= 2 && map.blockmap.size() <= most_words;)
+    map.blockmap.push_back(in.u16());
   if (!map.blockmap.empty() && !is_sound_blockmap(map.blockmap, map.plan.lines.size())) {
     map.blockmap.clear();
     map.notes.emplace_back("BLOCKMAP is damaged or has overflowed, and is ignored");
@@ -185,7 +188,10 @@ std::map<std::string, std::int32_t> texture_heights_of(const Wad& wad) {
                                    [&](const Lump& other) { return other.name == name; });
     if (lump == wad.lumps.rend()) continue;
     Cursor offsets = lump->read();
-    for (std::uint32_t left = offsets.count(4, "textures"); left > 0; --left) {
+    const std::uint32_t count = offsets.count(4, "textures");
+    if (count > most_map_records)
+      refuse_map(cat(name, " has more than ", most_map_records, " textures"));
+    for (std::uint32_t i = 0; i < count; ++i) {
       Cursor in = lump->read();
       in.take(offsets.u32());
       std::string texture = in.name();
@@ -204,12 +210,6 @@ doom::Map read_map(const MapLumps& lumps) {
   if (!map.plan.tree) map.plan.tree = or_refuse(build_tree(map.plan));
   if (const Result<void> valid = validate(map.plan); !valid) refuse_map(valid.error().message);
   return map;
-}
-
-std::size_t bytes_in(const MapLumps& map) {
-  std::size_t sum = 0;
-  for (const Lump& lump : map.lumps) sum += lump.bytes.value_or("").size();
-  return sum;
 }
 
 }  // namespace
@@ -234,19 +234,15 @@ Result<std::vector<Result<doom::Map>>> read_wad_maps(const std::filesystem::path
                                                      FunctionRef<bool(const std::string&)> wanted) {
   const Result<Wad> wad = Wad::open(path);
   if (!wad) return wad.error();
-  const std::vector<MapLumps> all = wad->maps();
+  const std::vector<MapLumps>& all = wad->maps;
   std::map<std::string_view, const MapLumps*> latest;
-  std::size_t bytes = 0;
-  for (const MapLumps& lumps : all) {
-    latest[lumps.name()] = &lumps;
-    bytes += bytes_in(lumps);
-  }
+  for (const MapLumps& lumps : all) latest[lumps.name()] = &lumps;
   const auto heights = attempt(path, [&] { return texture_heights_of(*wad); });
-  // Lumps may share their bytes, so a small file can hold vast maps.
-  if (bytes > limits::file_bytes ||
-      (heights && heights->size() * all.size() > most_texture_heights))
-    return Error{cat("its ", counted(all.size(), "map"), " would take too much memory"),
+  if (heights && heights->size() * all.size() > most_texture_heights) {
+    return Error{cat("its ", counted(all.size(), "map"), " times its ", heights->size(),
+                     " textures are more than ", most_texture_heights),
                  {wad->file}};
+  }
   const bool loads_scripts = std::any_of(wad->lumps.begin(), wad->lumps.end(),
                                          [](const Lump& lump) { return lump.name == "LOADACS"; });
   std::vector<Result<doom::Map>> maps;

@@ -13,8 +13,9 @@ namespace {
 
 using namespace sectors;
 
-/// Ten times what the largest maps known need.
-constexpr std::size_t most_inflated_bytes = std::size_t{128} << 20;
+constexpr std::size_t most_node_bytes = std::size_t{64} << 20;
+/// Real nodes pack to about a third.
+constexpr std::size_t best_packing = 32;
 
 std::string inflated(std::string_view packed, std::string_view lump) {
   z_stream stream{};
@@ -22,6 +23,8 @@ std::string inflated(std::string_view packed, std::string_view lump) {
   const std::unique_ptr<z_stream, int (*)(z_stream*)> guard(&stream, inflateEnd);
   stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
   stream.avail_in = static_cast<uInt>(packed.size());
+  const std::size_t most =
+      std::min(most_node_bytes, 4096 + best_packing * std::min(packed.size(), most_node_bytes));
   std::string bytes;
   std::array<char, 16384> buffer{};
   for (int status = Z_OK; status != Z_STREAM_END;) {
@@ -31,8 +34,7 @@ std::string inflated(std::string_view packed, std::string_view lump) {
     if (status != Z_OK && status != Z_STREAM_END)
       refuse_map(cat("the compressed data of ", lump, " is damaged or cut short"));
     bytes.append(buffer.data(), buffer.size() - stream.avail_out);
-    if (bytes.size() > most_inflated_bytes)
-      refuse_map(cat(lump, " unpacks to more than ", most_inflated_bytes >> 20, " MB"));
+    if (bytes.size() > most) refuse_map(cat(lump, " unpacks to more than ", most, " bytes"));
   }
   return bytes;
 }
@@ -42,7 +44,7 @@ class TreeReader {
   explicit TreeReader(const Map& plan) : plan_(plan), vertices_(plan.vertices) {}
 
   Tree ordinary(const MapLumps& lumps) && {
-    for (Cursor in = lumps.read("SEGS", 12); in.left() > 0;) {
+    for (Cursor in = lumps.records("SEGS", 12); in.left() > 0;) {
       Seg seg{vertex(in.u16()), vertex(in.u16()), {}};
       in.u16();
       seg.line = LineId(in.u16());
@@ -50,11 +52,11 @@ class TreeReader {
       seg.offset = in.u16();
       add(seg);
     }
-    for (Cursor in = lumps.read("SSECTORS", 4); in.left() > 0;) {
+    for (Cursor in = lumps.records("SSECTORS", 4); in.left() > 0;) {
       const std::uint16_t count = in.u16();
       tree_.subsectors.push_back({in.u16(), count, {}});
     }
-    for (Cursor in = lumps.read("NODES", 28); in.left() > 0;) add_node(in, false, false);
+    for (Cursor in = lumps.records("NODES", 28); in.left() > 0;) add_node(in, false, false);
     return std::move(*this).finish();
   }
 
@@ -74,6 +76,7 @@ class TreeReader {
     const bool wide_lines = kind == "GL2" || kind == "GL3";
     if (const std::uint32_t count = in.count(wide_lines ? 13 : 11, "segs"); count != total)
       refuse_map(cat("the subsectors have ", total, " segs, but there are ", count));
+    tree_.segs.reserve(total);
     while (tree_.segs.size() < total) add_extended_seg(in, kind != "NOD", wide_lines);
     for (std::uint32_t left = in.count(kind == "GL3" ? 40 : 32, "nodes"); left > 0; --left)
       add_node(in, true, kind == "GL3");
@@ -167,6 +170,8 @@ void read_nodes(const MapLumps& lumps, doom::Map& map) {
   for (const std::string_view name : {"ZNODES", "NODES", "SSECTORS"}) {
     Cursor in = lumps.read(name);
     if (in.left() < 4) continue;
+    if (in.left() > most_node_bytes)
+      refuse_map(cat(name, " is larger than ", most_node_bytes >> 20, " MB"));
     const std::string_view signature = in.take(4);
     const std::string_view kind = signature.substr(1);
     const bool known = (signature[0] == 'X' || signature[0] == 'Z') &&

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "formats/wad.hpp"
 
-// The Universal Doom Map Format: blocks of `key = value;`.
+// The Universal Doom Map Format, version 1.1: blocks of `key = value;`.
 namespace wend::formats {
 namespace {
 
@@ -18,9 +18,7 @@ using namespace sectors;
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : rest_(text) {
-    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-  }
+  explicit Lexer(std::string_view text) : rest_(text) {}
 
   [[nodiscard]] std::uint32_t line() const { return line_; }
 
@@ -39,8 +37,18 @@ class Lexer {
 
   /// What follows a key's `=`, up to and with its `;`.
   std::string_view value() {
-    const std::string_view token = next();
-    if (token.empty() || (token[0] != '"' && !is_word(token[0]))) unexpected(token, "a value");
+    skip_space();
+    // Without quotes, a value may hold nearly any character.
+    const auto ends = [&](std::size_t at) {
+      const std::string_view rest = rest_.substr(at);
+      return rest.empty() || is_space(rest[0]) || rest.starts_with("//") ||
+             rest.starts_with("/*") ||
+             std::string_view("{}();\"'").find(rest[0]) != std::string_view::npos;
+    };
+    std::size_t size = 0;
+    while (!ends(size)) ++size;
+    const std::string_view token = size > 0 ? take(size) : next();
+    if (size == 0 && !token.starts_with('"')) unexpected(token, "a value");
     if (const std::string_view end = next(); end != ";") unexpected(end, "\";\"");
     return token;
   }
@@ -56,6 +64,8 @@ class Lexer {
   }
 
  private:
+  static bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
   std::string_view take(std::size_t size) {
     const std::string_view taken = rest_.substr(0, size);
     line_ += static_cast<std::uint32_t>(std::count(taken.begin(), taken.end(), '\n'));
@@ -65,7 +75,7 @@ class Lexer {
 
   void skip_space() {
     while (!rest_.empty()) {
-      if (static_cast<unsigned char>(rest_[0]) <= ' ') {
+      if (is_space(rest_[0])) {
         take(1);
       } else if (rest_.starts_with("//")) {
         take(rest_.find('\n'));
@@ -84,7 +94,7 @@ class Lexer {
 };
 
 std::string_view unquoted(std::string_view value) {
-  return value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
+  return value.starts_with('"') ? trim(value.substr(1, value.size() - 2)) : value;
 }
 
 std::optional<double> number_in(std::string_view text) {
@@ -96,13 +106,21 @@ std::optional<double> number_in(std::string_view text) {
   return stop == end && error == std::errc() ? std::optional<double>(number) : std::nullopt;
 }
 
+/// The grammar has a form for whole numbers with a leading 0, but does not say that they are octal.
+bool is_of_unclear_base(std::string_view text) {
+  return text.starts_with('0') && text.find_first_not_of("0123456789") == std::string_view::npos &&
+         parse_number(text) >= 8.0;
+}
+
 class Block {
  public:
   Block(std::string_view kind, Lexer& lexer) : kind_(kind), line_(lexer.line()) {
     for (std::string_view key = lexer.next(); key != "}"; key = lexer.next()) {
       if (key.empty() || !Lexer::is_word(key[0])) lexer.unexpected(key, "a key or \"}\"");
       if (const std::string_view sign = lexer.next(); sign != "=") lexer.unexpected(sign, "\"=\"");
-      fields_.push_back({key, lexer.value(), lexer.line()});
+      if (fields_.size() == most_fields)
+        refuse_at(line_, cat("this ", kind_, " has more than ", most_fields, " fields"));
+      fields_.push_back({key, unquoted(lexer.value()), lexer.line()});
     }
   }
 
@@ -112,10 +130,13 @@ class Block {
     const Field* field = find(key);
     if (field == nullptr && fallback) return *fallback;
     if (field == nullptr) refuse_at(line_, cat("this ", kind_, " has no ", key));
+    if (is_of_unclear_base(field->value))
+      refuse_at(field->line,
+                cat(field->value, " may be octal or decimal; leave out the leading 0"));
     const std::optional<double> value = number_in(field->value);
     if (!value || *value < least || *value > most) {
       refuse_at(field->line, cat(key, " must be a number from ", least, " to ", most, ", not ",
-                                 in_quotes(field->value)));
+                                 in_quotes(field->value), comma_hint(field->value)));
     }
     return *value;
   }
@@ -144,10 +165,12 @@ class Block {
 
   [[nodiscard]] std::string picture(std::string_view key) const {
     const Field* field = find(key);
-    return field == nullptr || field->value == "\"-\"" ? "" : in_capitals(unquoted(field->value));
+    return field == nullptr || field->value == "-" ? "" : in_capitals(field->value);
   }
 
  private:
+  static constexpr std::size_t most_fields = 10'000;
+
   struct Field {
     std::string_view key;
     std::string_view value;
@@ -179,18 +202,29 @@ Line line_of(const Block& block, doom::Dialect dialect) {
   if (block.flag("blockplayers") || block.flag("blockeverything")) line.flags |= flag::blocks;
   line.special = block.whole("special");
   line.tag = block.whole("arg0");
-  if (dialect == doom::Dialect::doom && block.whole("id") > 0) line.tag = block.whole("id");
+  // Doom's one tag stands for both what a line works on, `arg0`, and what it is called, `id`.
+  if (dialect == doom::Dialect::doom && block.whole("id") > 0 &&
+      (line.tag == 0 || line.special == 0))
+    line.tag = block.whole("id");
   return line;
 }
 
 doom::MapThing thing_of(const Block& block) {
   const auto bit = [](bool set, std::uint32_t value) { return set ? value : 0; };
-  return {{block.units("x"), block.units("y")},
-          block.whole("angle"),
-          block.whole("type", {}),
-          bit(block.flag("skill1") || block.flag("skill2"), 1) | bit(block.flag("skill3"), 2) |
-              bit(block.flag("skill4") || block.flag("skill5"), 4) | bit(block.flag("ambush"), 8) |
-              bit(!block.flag("single"), 16)};
+  doom::MapThing thing{{block.units("x"), block.units("y")},
+                       block.whole("angle"),
+                       block.whole("type", {}),
+                       bit(block.flag("ambush"), 8) | bit(!block.flag("single"), 16)};
+  // Doom's bits take the two easiest skills together, and the two hardest.
+  const auto pair = [&](const char* lower_skill, const char* higher_skill, std::uint32_t both,
+                        int first) {
+    const bool low = block.flag(lower_skill);
+    const bool high = block.flag(higher_skill);
+    return bit(low || high, both) | bit(low != high, 0x8000U << (low ? first + 1 : first));
+  };
+  thing.flags |= pair("skill1", "skill2", 1, 1) | bit(block.flag("skill3"), 2) |
+                 pair("skill4", "skill5", 4, 4);
+  return thing;
 }
 
 void add(std::string_view kind, const Block& block, doom::Map& map) {
@@ -218,7 +252,8 @@ void add(std::string_view kind, const Block& block, doom::Map& map) {
 
 }  // namespace
 
-void read_udmf(std::string_view text, doom::Map& map) {
+void read_udmf(std::string_view bytes, doom::Map& map) {
+  const std::string text = decode_text(std::string(bytes));
   map.dialect = doom::Dialect::foreign;
   Lexer lexer(text);
   for (std::string_view word = lexer.next(); !word.empty(); word = lexer.next()) {
@@ -227,6 +262,9 @@ void read_udmf(std::string_view text, doom::Map& map) {
     const std::string_view sign = lexer.next();
     if (sign == "{") {
       add(name, Block(name, lexer), map);
+      if (std::max({map.plan.vertices.size(), map.plan.lines.size(), map.plan.sides.size(),
+                    map.plan.sectors.size(), map.things.size()}) > most_map_records)
+        refuse_at(lexer.line(), cat("a map may have at most ", most_map_records, " of ", name));
     } else if (sign != "=") {
       lexer.unexpected(sign, R"("=" or "{")");
     } else if (const std::string value = lower(unquoted(lexer.value())); name == "namespace") {

@@ -254,7 +254,7 @@ Result<std::vector<Result<RebuiltMap>>> rebuild_nodes(const std::filesystem::pat
   const Result<std::string> bytes = attempt(in, [&] {
     Writer writer;
     const Lump* next = wad->lumps.data();
-    for (const MapLumps& map : wad->maps()) {
+    for (const MapLumps& map : wad->maps) {
       writer.copy({next, map.lumps.data()});
       next = map.lumps.data() + map.lumps.size();
       Result<RebuiltMap> result = attempt(in, [&] { return writer.rebuild(map); });

@@ -4,8 +4,10 @@
 #include <map>
 #include <numbers>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "edges/tiling.hpp"
+#include "formats/level_tables.hpp"
 #include "formats/rules_file.hpp"
 
 namespace wend::formats {
@@ -18,49 +20,22 @@ using Member = Value::Member;
 /// How far `at` may be from the wall that a door or a window is to be in.
 constexpr double snap = 0.5;
 
-Vec2 pair_in(const Value& value, std::string_view key) {
-  if (value.kind != Value::Kind::list || value.children.size() != 2)
-    value.refuse(cat(in_quotes(key), " needs two numbers here, as [1, 2]"));
-  return {Member(value.children[0]).number(), Member(value.children[1]).number()};
-}
+constexpr std::size_t most_walls = 100'000;
+/// Each room or rock takes a pass over the whole window.
+constexpr std::int64_t most_cells_passed = std::int64_t{1} << 28;
 
-Vec2 pair_in(const Member& member) { return pair_in(*member, member->key); }
-
-Cell cell_in(const Value& value, std::string_view key) {
-  const Vec2 at = pair_in(value, key);
+Cell as_cell(Vec2 at, const Value& source) {
   if (at.x != std::floor(at.x) || at.y != std::floor(at.y))
-    value.refuse(cat(in_quotes(key), " needs whole numbers"));
+    source.refuse(cat(in_quotes(source.key), " needs whole numbers"));
   return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.y)};
 }
 
-Cell cell_in(const Member& member) { return cell_in(*member, member->key); }
-
-template <class Read>
-auto list_in(const Member& member, Read read) {
-  if (member->kind != Value::Kind::list || member->children.empty())
-    member->refuse(cat(in_quotes(member->key), " must be a list of pairs, as [[1, 2], [3, 4]]"));
-  std::vector<decltype(read(*member, ""))> list;
-  for (const Value& item : member->children) list.push_back(read(item, member->key));
-  return list;
-}
-
-std::vector<Vec2> points_in(const Member& member) {
-  return list_in(member,
-                 [](const Value& item, std::string_view key) { return pair_in(item, key); });
-}
+Cell cell_in(const Member& member) { return as_cell(pair_of(member, "column, row"), *member); }
 
 std::vector<Cell> cells_in(const Member& member) {
-  return list_in(member,
-                 [](const Value& item, std::string_view key) { return cell_in(item, key); });
-}
-
-/// Which of `keys` a table has, which must be exactly one.
-std::string_view one_of(const Value& table, std::initializer_list<std::string_view> keys) {
-  const auto has = [&](std::string_view key) { return static_cast<bool>(table[key]); };
-  if (std::count_if(keys.begin(), keys.end(), has) == 1)
-    return *std::find_if(keys.begin(), keys.end(), has);
-  table.refuse(cat("this needs exactly one of ",
-                   join(std::vector<std::string>(keys.begin(), keys.end()), ", ")));
+  std::vector<Cell> cells;
+  for (const Vec2 at : points_of(member, 1)) cells.push_back(as_cell(at, *member));
+  return cells;
 }
 
 edges::Window window_in(const Value& table) {
@@ -84,28 +59,26 @@ class Reader {
     if (root_["body"]) read_body(*root_["body"]);
     materials_["glass"] = *map_.blueprint.add(edges::Material{.opacity = 0, .sound_loss = 20});
     materials_["air"] = *map_.blueprint.add(edges::air);
-    for (const Value& table : root_["material"].items()) read_material(table);
-    for (const Value& table : root_["wall"].items()) read_wall(table);
+    for (const Value& table : entries_of(root_["material"], 1000)) read_material(table);
+    for (const Value& table : tables_of(root_["wall"], most_walls)) read_wall(table);
     walls_ = map_.blueprint.spans().size();
-    for (const Value& table : root_["window"].items()) {
+    for (const Value& table : tables_of(root_["window"])) {
       table.allow_only({"at", "width", "heights", "material"});
       add_feature(table, material_in(table, materials_["glass"]));
     }
-    for (const Value& table : root_["door"].items()) read_door(table);
-    for (const Value& table : root_["object"].items()) read_object(table);
+    for (const Value& table : tables_of(root_["door"])) read_door(table);
+    for (const Value& table : tables_of(root_["object"])) read_object(table);
     map_.waivers = read_waivers(root_);
-    map_.facts = {{"walls", static_cast<double>(root_["wall"].items().size())},
-                  {"windows", static_cast<double>(root_["window"].items().size())}};
+    map_.facts = {{"walls", static_cast<double>(tables_of(root_["wall"], most_walls).size())},
+                  {"windows", static_cast<double>(tables_of(root_["window"]).size())}};
     return std::move(map_);
   }
 
  private:
   void read_body(const Value& table) {
     table.allow_only({"radius", "height"});
-    map_.body = {table["radius"].number_or(map_.body.radius),
-                 table["height"].number_or(map_.body.height)};
-    if (map_.body.radius < 0 || map_.body.height < 0)
-      table.refuse("a body's sizes must not be negative");
+    if (table["radius"]) map_.body.radius = measure_of(table["radius"]);
+    if (table["height"]) map_.body.height = measure_of(table["height"]);
   }
 
   void read_material(const Value& table) {
@@ -117,18 +90,29 @@ class Reader {
                                    table["sound_loss"].number_or(plain.sound_loss),
                                    table["permeability"].number_or(plain.permeability),
                                    table["restitution"].number_or(plain.restitution)};
-    materials_[table.key] = granted(map_.blueprint.add(material), table);
+    materials_[lower(table.key)] = granted(map_.blueprint.add(material), table);
   }
 
   [[nodiscard]] MaterialId material_in(const Value& table, MaterialId fallback) const {
     if (!table["material"]) return fallback;
-    const auto found = materials_.find(table["material"].text());
-    if (found == materials_.end())
-      table["material"]->refuse(cat("no material is named ", in_quotes(table["material"].text())));
-    return found->second;
+    const std::string& name = table["material"].text();
+    if (const auto found = materials_.find(lower(trim(name))); found != materials_.end())
+      return found->second;
+    std::vector<std::string> names;
+    names.reserve(materials_.size());
+    for (const auto& entry : materials_) names.push_back(entry.first);
+    table["material"]->refuse(
+        cat("no material is named ", in_quotes(name), did_you_mean(name, names)));
   }
 
-  [[nodiscard]] edges::CellSet set_in(const Member& member) const {
+  [[nodiscard]] edges::CellSet set_in(const Member& member) {
+    cells_passed_ += std::int64_t{window_.width} * window_.height;
+    if (cells_passed_ > most_cells_passed) {
+      member->refuse(
+          cat("there are too many rooms and rocks for a map of this size: their number times its "
+              "cells may be at most ",
+              most_cells_passed));
+    }
     edges::CellSet cells = *edges::CellSet::over(window_);
     if (member->kind != Value::Kind::table) {
       for (const Cell cell : cells_in(member)) granted(cells.set(cell), *member);
@@ -159,12 +143,12 @@ class Reader {
     const MaterialId material = material_in(table, edges::plain_wall);
     edges::Blueprint& blueprint = map_.blueprint;
     if (form == "points") {
-      granted(blueprint.polyline(points_in(table[form]), material), table);
+      granted(blueprint.polyline(points_of(table[form], 2), material), table);
     } else if (form == "centre") {
-      const Vec2 turn = table["degrees"] ? pair_in(table["degrees"]) : Vec2{0, 360};
-      granted(
-          blueprint.arc(pair_in(table[form]), table["radius"].number(), turn.x, turn.y, material),
-          table);
+      const Vec2 turn = table["degrees"] ? pair_of(table["degrees"], "from, to") : Vec2{0, 360};
+      granted(blueprint.arc(pair_of(table[form], "x, y"), table["radius"].number(), turn.x, turn.y,
+                            material),
+              table);
     } else if (form == "edge") {
       write_edge(table, material);
     } else {
@@ -176,7 +160,7 @@ class Reader {
 
   // Puts it in the nearest wall that has a surface, and returns its middle.
   Vec2 add_feature(const Value& table, MaterialId material) {
-    const Vec2 at = pair_in(table["at"]);
+    const Vec2 at = pair_of(table["at"], "x, y");
     edges::Feature feature{.material = material};
     Vec2 middle;
     double least = snap;
@@ -199,8 +183,9 @@ class Reader {
     feature.from -= table["width"].number() / 2;
     feature.to += table["width"].number() / 2;
     if (table["heights"]) {
-      feature.low = pair_in(table["heights"]).x;
-      feature.high = pair_in(table["heights"]).y;
+      const Vec2 heights = pair_of(table["heights"], "low, high");
+      feature.low = heights.x;
+      feature.high = heights.y;
     }
     granted(map_.blueprint.add(feature), table);
     return {std::clamp(middle.x, map_.low.x, map_.high.x),
@@ -222,7 +207,7 @@ class Reader {
                        .material = *map_.blueprint.add(shut),
                        .open = table["open"].flag_or(false)};
     if (form == "points") {
-      const std::vector<Vec2> ends = points_in(table[form]);
+      const std::vector<Vec2> ends = points_of(table[form], 2);
       if (ends.size() != 2) table[form]->refuse("a door's \"points\" must be two");
       granted(map_.blueprint.segment(ends[0], ends[1], door.material), table);
       door.at = (ends[0] + ends[1]) / 2;
@@ -241,13 +226,13 @@ class Reader {
     if (role == Role::key) keys.emplace_back("key");
     if (role == Role::control) keys.insert(keys.end(), {"target", "action"});
     table.allow_only(keys);
-    walls::Object object{
-        .role = role,
-        .name = table["name"].text_or(""),
-        .number = cat("object ", objects_++),
-        .source = table.where(),
-        .at = form == "at" ? pair_in(table[form]) : centre_of(window_.tiling, cell_in(table[form])),
-        .key = role == Role::key ? table["key"].text() : ""};
+    walls::Object object{.role = role,
+                         .name = table["name"].text_or(""),
+                         .number = cat("object ", objects_++),
+                         .source = table.where(),
+                         .at = form == "at" ? pair_of(table[form], "x, y")
+                                            : centre_of(window_.tiling, cell_in(table[form])),
+                         .key = role == Role::key ? table["key"].text() : ""};
     if (role == Role::control) object.targets = Member(*table["target"]).texts();
     if (table["action"]) {
       object.operation =
@@ -263,6 +248,7 @@ class Reader {
   /// How many of the blueprint's spans are walls, and not doors.
   std::size_t walls_ = 0;
   std::size_t objects_ = 0;
+  std::int64_t cells_passed_ = 0;
 };
 
 }  // namespace

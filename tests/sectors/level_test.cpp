@@ -63,7 +63,7 @@ TEST(SectorLevel, ShapesAndNamesBecomeDoomsLinesAndNumbers) {
 
 TEST(SectorLevel, MistakesAreRefusedWithTheirLine) {
   EXPECT_THAT(refusal(edited("[304, 192, 336, 224]", "[304, 192, 336]")),
-              HasSubstr(":19: this needs 4"));
+              HasSubstr(":19: \"box\" needs 4"));
   EXPECT_THAT(refusal(edited("[304, 192, 336, 224]", "[301, 100, 336, 224]")),
               HasSubstr(":17: this crosses the shape on line 12"));
   EXPECT_THAT(refusal(edited("[0, 448, 448, 576]", "[0, 448, 448, 448]")),

@@ -157,12 +157,13 @@ Stage::Stage(Map map, const Settings& settings)
 
 void Stage::place_things() {
   const std::uint32_t wanted = settings_.skill <= 2 ? 1 : settings_.skill == 3 ? 2 : 4;
+  const std::uint32_t unwanted = 16 | 0x8000U << settings_.skill;
   const MapThing* const player = start();
   for (std::uint32_t index = 0; index < map_.things.size(); ++index) {
     const MapThing& thing = map_.things[index];
     const std::optional<Kind> kind = kind_of(thing.type);
     if (!kind || &thing == player) continue;
-    if (kind->role != Role::doll && (thing.flags & (wanted | 16)) != wanted) continue;
+    if (kind->role != Role::doll && (thing.flags & (wanted | unwanted)) != wanted) continue;
     if (slot_.episode != 0 && is_of_the_sequel(thing.type)) continue;
     props_.push_back({index, kind->role, thing.at,
                       sector_at(to_fixed(thing.at.x), to_fixed(thing.at.y)), thing.type,

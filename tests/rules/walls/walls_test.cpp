@@ -135,7 +135,7 @@ TEST(WallLevels, BadFilesAreRefusedWithTheLineAndTheCause) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"wall = [{ points = [[0, 0], [10, 0]] }]", "outside the window"},
            {"wall = [{ points = [[0, 0], [nan, 0]] }]", "must be a number"},
-           {"wall = [{ points = [0, 0] }]", "two numbers"},
+           {"wall = [{ points = [0, 0] }]", "at least 2 pairs"},
            {"wall = [{ points = [[1, 1], [1, 1]] }]", "two different points"},
            {"wall = [{ edge = [[0, 0], [2, 0]] }]", "not neighbours"},
            {"wall = [{ room = [[0, 0], [0, 4]] }]", "outside the window"},
@@ -148,7 +148,7 @@ TEST(WallLevels, BadFilesAreRefusedWithTheLineAndTheCause) {
            {"material.tin.opacity = 2", "opacity must be from 0 to 1"},
            {"object = [{ class = 'item', at = [-1, 0] }]", "outside the map"},
            {"object = [{ class = 'key', at = [1, 0] }]", "\"key\" is missing"},
-           {"body.radius = -1", "negative"}}) {
+           {"body.radius = -1", "below zero"}}) {
     EXPECT_THAT(refusal(opened("a.wend.toml", hall(text))),
                 AllOf(HasSubstr("a.wend.toml:3"), HasSubstr(cause)));
   }

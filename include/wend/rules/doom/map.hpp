@@ -16,7 +16,7 @@ struct MapThing {
   std::int32_t degrees = 0;
   std::int32_t type = 0;
   /// As in the Doom layout: 1 easy, 2 medium, 4 hard, 8 ambush, 16 not in a game for one.
-  std::uint32_t flags = 7;
+  std::uint32_t flags = 7;  ///< Bits 16 to 20 each leave it out of one skill, from 1 to 5.
 };
 
 /// What the numbers in `Line::special` and `Sector::special` mean.

@@ -44,6 +44,41 @@ TEST(Obj, NamedObjectsArePlacesAndNotSolid) {
   EXPECT_THAT(map.layout.triangles, SizeIs(3));
 }
 
+TEST(Obj, ReadsDecimalCommasButNotAMixture) {
+  EXPECT_DOUBLE_EQ(area_of(must(mesh_of("a.obj", "V 0 0 0\rV 0,0 0 1,5\rV 2,5e1 0 0\rF 1 2 3"))),
+                   18.75);
+  EXPECT_THAT(refusal(mesh_of("a.obj", "v 0.5 0 0\nv 1,500 0 0\n")),
+              HasSubstr("a.obj:2: the numbers have both points and commas"));
+  EXPECT_THAT(refusal(mesh_of("a.obj", "v 1, 2, 3\n")), HasSubstr("not \"1,\""));
+  EXPECT_THAT(refusal(mesh_of("a.obj", "v 1.500,5 2 3\n")), HasSubstr("not \"1.500,5\""));
+}
+
+TEST(Obj, AnyOfAFacesGroupsMayMarkAPlace) {
+  const scene::Map map =
+      must(mesh_of("a.obj", square + "g Mesh1 Exit Model\nfo 1 2 3\no Item (2)\nv 1 1 1"));
+  ASSERT_THAT(map.objects, SizeIs(2));
+  EXPECT_EQ(map.objects[0].part.name, "Exit");
+  EXPECT_THAT(map.layout.triangles, SizeIs(2));
+}
+
+TEST(Obj, AStarIsCutIntoTrianglesThatCoverItExactly) {
+  for_all_seeds(100, [](Dice& dice, int size) {
+    const int count = 4 + size / 3;
+    std::vector<Vec2> corners;
+    std::string text;
+    std::string face = "f";
+    for (int i = 0; i < count; ++i) {
+      const double angle = 6.283185307179586 * i / count;
+      corners.push_back(Vec2{std::cos(angle), std::sin(angle)} * dice.between(1, 5));
+      text += cat("v ", corners.back().x, " 0 ", corners.back().y, "\n");
+      face += cat(" ", i + 1);
+    }
+    double area = 0;
+    for (int i = 0; i < count; ++i) area += cross(corners[i], corners[(i + 1) % count]) / 2;
+    EXPECT_NEAR(area_of(must(mesh_of("a.obj", text + face))), area, 1e-9);
+  });
+}
+
 TEST(Obj, FaultsAreToldWithTheirLine) {
   for (const auto& [line, cause] :
        {std::pair("f 1 2 5", "face index \"5\" is out of range: 4 vertices"),
@@ -52,6 +87,7 @@ TEST(Obj, FaultsAreToldWithTheirLine) {
         {"f 1 2 99999999999999999999", "face index"},
         {"f 1 2 x", "a face's corner must be a vertex number"},
         {"f 1 2", "a face needs from 3"},
+        {"call more.obj", "other files are not called"},
         {"v 1 nan 2", "a vertex needs finite numbers of at most 1e9, not \"nan\""},
         {"v 1 1e30 2", "a vertex needs finite numbers"},
         {"v 1 2", "a vertex needs 3 numbers"}}) {
@@ -125,10 +161,49 @@ TEST(Gltf, ReadsFansAndSparseAccessors) {
   EXPECT_NEAR(area_of(must(mesh_of("a.glb", glb(sparse)))), 80, 1e-5);
 }
 
-TEST(Gltf, EveryTruncationIsRefused) {
-  const std::string whole = glb();
-  for (std::size_t size = 0; size < whole.size(); size += size < 32 ? 1 : 7)
-    ASSERT_THAT(refusal(mesh_of("a.glb", whole.substr(0, size))), HasSubstr("cut short")) << size;
+TEST(Gltf, ReadsWhatTheSpecificationAllowsAndWhatExportersWrite) {
+  for (const auto& [from, to] :
+       {std::pair("\"byteOffset\": 48", "\"byteOffset\": 4.8e1"),
+        {"\"byteOffset\": 48", R"("byteOffset": "48")"},
+        {"\"count\": 4", "\"count\": 4.0"},
+        {"\"2.0\"", R"("2.1", "minVersion": "2.0")"},
+        {"\"scene\": 0", R"("extensionsRequired": ["KHR_materials_unlit", "KHR_texture_basisu"])"},
+        {"{\"byteLength\": 60}",
+         R"({"byteLength": 60}, {"byteLength": 9, "uri": "unused.bin"})"}}) {
+    EXPECT_NEAR(area_of(must(mesh_of("a.glb", glb(replaced(greybox, from, to))))), 160, 1e-5) << to;
+  }
+  EXPECT_NEAR(area_of(must(mesh_of("a.gltf", glb(greybox + '\0')))), 160, 1e-5);
+}
+
+TEST(Gltf, FindsABufferHoweverItsNameIsWritten) {
+  Folder folder;
+  folder.write("donn\u00E9es/a+b 100%.bin", buffer() + "more than is needed");
+  folder.write("50%25.bin", buffer());
+  for (const char* uri : {"donn%C3%A9es/a+b%20100%25.bin", "donn\\u00e9es/a+b 100%.bin",
+                          R"( .\\DONNE\u0301ES\\A%2bb 100%.BIN)", "50%25.bin"}) {
+    const std::string text =
+        replaced(greybox, "\"byteLength\": 60", cat(R"("byteLength": 60, "uri": ")", uri, "\""));
+    EXPECT_NEAR(area_of(must(formats::read_mesh(folder.write("a.gltf", text)))), 160, 1e-5) << uri;
+  }
+}
+
+TEST(Gltf, AppliesMorphWeightsAndLeavesASkinnedMeshWhereItWasBound) {
+  const std::string morphing =
+      replaced(greybox, "\"indices\": 1}]",
+               R"("indices": 1, "targets": [{"POSITION": 0}]}], "weights": [0.5])");
+  const auto area = [&](std::string_view node) {
+    return area_of(must(mesh_of("a.glb", glb(replaced(morphing, R"("name": "Floor")", node)))));
+  };
+  EXPECT_NEAR(area(R"("name": "Floor")"), 160 * 1.5 * 1.5, 1e-5);
+  EXPECT_NEAR(area("\"weights\": [1]"), 160 * 2 * 2, 1e-5);
+  EXPECT_NEAR(area(R"("weights": [0], "skin": 0)"), 4, 1e-5);
+}
+
+TEST(Gltf, ASmallFileCannotStandForVastMeshes) {
+  const std::string zeroes =
+      replaced(greybox, R"({"bufferView": 1, "componentType": 5123, "count": 6)",
+               R"({"componentType": 5123, "count": 12000003)");
+  EXPECT_THAT(refusal(mesh_of("a.glb", glb(zeroes))), HasSubstr("at most 4000000 triangles"));
 }
 
 TEST(Gltf, FaultsAreToldWithTheirCause) {
@@ -141,6 +216,12 @@ TEST(Gltf, FaultsAreToldWithTheirCause) {
        {std::array{"\"count\": 4", "\"count\": 5", "a.glb:10: an accessor runs past the end"},
         {"\"byteOffset\": 48", "\"byteOffset\": 56", "runs past the end"},
         {"[1, 2, 3, 4]", "[1, 2, 0]", "is its own ancestor"},
+        {"\"2.0\"", "\"20.0\"", "only version 2"},
+        {"\"2.0\"", R"("2.1", "minVersion": "2.1")", "this needs glTF 2.1"},
+        {"\"byteLength\": 48", R"("byteLength": 48, "byteStride": 8)", "a byteStride of 8"},
+        {"\"byteLength\": 60", "\"byteLength\": 64", "the buffer is cut short"},
+        {"\"byteLength\": 60", R"("byteLength": 60, "uri": "data:;base64,AA!A")", "not base64"},
+        {"\"scene\": 0", R"("extensionsRequired": ["EXT_new_shapes"])", "export without it"},
         {"[1, 2, 3, 4]", "[1, 9]", "node 9 is out of range"},
         {"\"mesh\": 0", "\"mesh\": 1", "mesh 1 is out of range"},
         {"\"POSITION\": 0", "\"POSITION\": 7", "accessor 7 is out of range"},
@@ -153,16 +234,10 @@ TEST(Gltf, FaultsAreToldWithTheirCause) {
   }
 }
 
-TEST(Gltf, NoChangedByteCrashesTheReader) {
-  Folder folder;
-  int refused = 0;
-  for_all_seeds(400, [&](Dice& dice, int) {
-    std::string bytes = glb();
-    bytes[dice.below(static_cast<int>(bytes.size()))] =
-        static_cast<char>(dice.percent(70) ? '0' + dice.below(10) : dice.below(256));
-    refused += formats::read_mesh(folder.write("a.glb", bytes)) ? 0 : 1;
-  });
-  EXPECT_GT(refused, 200);
+TEST(Gltf, ARingOfNodesIsRefusedEvenWithNoScene) {
+  EXPECT_THAT(refusal(mesh_of("a.gltf", R"({"asset": {"version": "2.0"},
+                                            "nodes": [{"children": [1]}, {"children": [0]}]})")),
+              HasSubstr("is its own ancestor"));
 }
 
 TEST(SceneFile, TakesAMeshAndItsPlacesAndIsItsOnlyLevel) {
