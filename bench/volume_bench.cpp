@@ -45,7 +45,7 @@ class Baseline {
         seen[b].push_back(a);
       }
     }
-    std::vector<double> cost(count, volume::infinity);
+    std::vector<double> cost(count, infinity);
     std::vector<bool> done(count);
     cost[from] = 0;
     for (std::size_t at = from; at != to;) {

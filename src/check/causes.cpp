@@ -14,8 +14,13 @@ Causes::Causes(const Web& web, const Puzzle& puzzle, const Coverage& coverage)
       coverage_(coverage),
       approaches_(puzzle.regions()),
       wrong_way_(puzzle.regions()) {
+  find_approaches();
+  find_wrong_ways();
+}
+
+void Causes::find_approaches() {
   std::deque<std::uint32_t> open;
-  for (std::uint32_t region = 0; region < puzzle.regions(); ++region) {
+  for (std::uint32_t region = 0; region < puzzle_.regions(); ++region) {
     if (!is_reached(region)) continue;
     approaches_[region].obstacles = 0;
     open.push_back(region);
@@ -24,34 +29,37 @@ Causes::Causes(const Web& web, const Puzzle& puzzle, const Coverage& coverage)
     const std::uint32_t region = open.front();
     open.pop_front();
     const Approach so_far = approaches_[region];
-    for (const std::uint32_t e : puzzle.out[region]) {
-      const Edge& edge = puzzle.edges[e];
+    for (const std::uint32_t e : puzzle_.out[region]) {
+      const Edge& edge = puzzle_.edges[e];
       const std::uint32_t obstacles = so_far.obstacles + (edge.guard.empty() ? 0 : 1);
       if (obstacles >= approaches_[edge.to].obstacles) continue;
       approaches_[edge.to] = {obstacles, is_reached(region) ? e : so_far.first};
       open.insert(edge.guard.empty() ? open.begin() : open.end(), edge.to);
     }
   }
+}
 
+void Causes::find_wrong_ways() {
   // Legs out come first, so that what lies past an exit is not blamed on its way back.
   std::vector<search::Lists::Entry> ends;
-  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
-    ends.emplace_back(puzzle.region_of[web.legs()[i].from.index()], i);
+  for (std::uint32_t i = 0; i < web_.legs().size(); ++i) {
+    ends.emplace_back(puzzle_.region_of[web_.legs()[i].from.index()], i);
   }
-  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
-    ends.emplace_back(puzzle.region_of[web.legs()[i].to.index()], i);
+  for (std::uint32_t i = 0; i < web_.legs().size(); ++i) {
+    ends.emplace_back(puzzle_.region_of[web_.legs()[i].to.index()], i);
   }
-  const search::Lists legs_at(puzzle.regions(), ends);
+  const search::Lists legs_at(puzzle_.regions(), ends);
   const auto approached = [&](std::uint32_t region) {
-    return approaches_[region].obstacles != ~0U;
+    return approaches_[region].obstacles != no_way;
   };
-  for (std::uint32_t region = 0; region < puzzle.regions(); ++region) {
+  std::deque<std::uint32_t> open;
+  for (std::uint32_t region = 0; region < puzzle_.regions(); ++region) {
     if (approached(region)) open.push_back(region);
   }
   for (; !open.empty(); open.pop_front()) {
     for (const std::uint32_t leg : legs_at[open.front()]) {
-      for (const NodeId end : {web.legs()[leg].from, web.legs()[leg].to}) {
-        const std::uint32_t region = puzzle.region_of[end.index()];
+      for (const NodeId end : {web_.legs()[leg].from, web_.legs()[leg].to}) {
+        const std::uint32_t region = puzzle_.region_of[end.index()];
         if (approached(region) || wrong_way_[region]) continue;
         wrong_way_[region] = approached(open.front()) ? LegId(leg) : wrong_way_[open.front()];
         open.push_back(region);
@@ -72,7 +80,7 @@ Causes::Approach Causes::approach_to(const Place& place) const {
 std::string Causes::explain(const Place& place) const {
   if (place.nodes.empty()) return "lies where the body cannot stand";
   const Approach best = approach_to(place);
-  if (best.obstacles == ~0U) return why_apart(place);
+  if (best.obstacles == no_way) return why_apart(place);
   const Edge& obstacle = puzzle_.edges[best.first];
   return cat("lies behind ", obstacle.cause ? web_[obstacle.cause].label : "a way that is shut",
              why_shut(obstacle, place));

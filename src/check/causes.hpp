@@ -19,16 +19,20 @@ class Causes {
 
   /// Whether the place could be reached if every guard held.
   [[nodiscard]] bool is_behind_something(const Place& place) const {
-    return approach_to(place).obstacles != ~0U;
+    return approach_to(place).obstacles != no_way;
   }
 
  private:
+  static constexpr std::uint32_t no_way = ~0U;
+
   struct Approach {
-    std::uint32_t obstacles = ~0U;
+    std::uint32_t obstacles = no_way;
     /// The first edge on the way that is never taken.
     std::uint32_t first = 0;
   };
 
+  void find_approaches();
+  void find_wrong_ways();
   [[nodiscard]] Approach approach_to(const Place& place) const;
   [[nodiscard]] std::string why_shut(const Edge& obstacle, const Place& place) const;
   [[nodiscard]] std::string why_apart(const Place& place) const;

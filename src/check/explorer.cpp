@@ -34,7 +34,10 @@ Explorer::Set Explorer::before(const Edge& edge, Set set) {
   return sets_.both(set, sets_.where(edge.guard));
 }
 
-void Explorer::spread(std::vector<Set>& table, bool forward, bool sure_only) {
+void Explorer::spread(std::size_t which) {
+  std::vector<Set>& table = tables_[which];
+  const bool forward = which != to_exit;
+  const bool sure_only = which == sure_legs;
   // Each region keeps the edges whose far end has grown since it last drew on them.
   std::vector<std::vector<std::uint32_t>> news(puzzle_.regions());
   std::vector<bool> listed(puzzle_.edges.size());
@@ -81,27 +84,27 @@ bool Explorer::go_forward() {
   for (std::size_t slot = puzzle_.slots.size(); slot-- > 0;) {
     initial.push_back(Test::is(VarId(slot), puzzle_.slots[slot].initial));
   }
-  tables_[0][puzzle_.start] = sets_.where(initial);
+  tables_[any_legs][puzzle_.start] = sets_.where(initial);
   if (!puzzle_.all_sure) {
-    tables_[1] = tables_[0];
-    spread(tables_[1], true, true);
-    tables_[0] = tables_[1];
+    tables_[sure_legs] = tables_[any_legs];
+    spread(sure_legs);
+    tables_[any_legs] = tables_[sure_legs];
   }
-  spread(tables_[0], true, false);
+  spread(any_legs);
   return !sets_.spent();
 }
 
 bool Explorer::go_backward(const std::vector<bool>& exits) {
   for (std::uint32_t region = 0; region < exits.size(); ++region) {
-    if (exits[region]) tables_[2][region] = StateSets::all;
+    if (exits[region]) tables_[to_exit][region] = StateSets::all;
   }
-  spread(tables_[2], false, false);
+  spread(to_exit);
   return !sets_.spent();
 }
 
 Coverage Explorer::coverage() {
   Coverage coverage;
-  for (const Set set : tables_[0]) coverage.regions.push_back(set != StateSets::none);
+  for (const Set set : tables_[any_legs]) coverage.regions.push_back(set != StateSets::none);
   for (const Edge& edge : puzzle_.edges) {
     coverage.edges.push_back(sets_.both(possible(edge.from), sets_.where(edge.guard)) !=
                              StateSets::none);

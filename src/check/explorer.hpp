@@ -24,13 +24,13 @@ class Explorer {
   bool go_backward(const std::vector<bool>& exits);
 
   /// The states of a region that can be reached over any legs, and over sure ones.
-  [[nodiscard]] Set possible(std::uint32_t region) const { return tables_[0][region]; }
+  [[nodiscard]] Set possible(std::uint32_t region) const { return tables_[any_legs][region]; }
   [[nodiscard]] Set certain(std::uint32_t region) const {
-    return tables_[puzzle_.all_sure ? 0 : 1][region];
+    return tables_[puzzle_.all_sure ? any_legs : sure_legs][region];
   }
   /// Among the possible states of a region, those from which an exit may be reached. What it says
   /// of impossible ones is arbitrary.
-  [[nodiscard]] Set winning(std::uint32_t region) const { return tables_[2][region]; }
+  [[nodiscard]] Set winning(std::uint32_t region) const { return tables_[to_exit][region]; }
 
   [[nodiscard]] Coverage coverage();
   /// The certain, winning states in which taking the edge ends all hope.
@@ -39,9 +39,15 @@ class Explorer {
   StateSets& sets() { return sets_; }
 
  private:
+  // Indices into `tables_`, which are kept together so that garbage is collected from all at once.
+  static constexpr std::size_t any_legs = 0;
+  static constexpr std::size_t sure_legs = 1;
+  static constexpr std::size_t to_exit = 2;
+
   Set after(const Edge& edge, Set set);
   Set before(const Edge& edge, Set set);
-  void spread(std::vector<Set>& table, bool forward, bool sure_only);
+  /// Grows one of the tables until no edge adds to it.
+  void spread(std::size_t which);
 
   const Puzzle& puzzle_;
   StateSets sets_;

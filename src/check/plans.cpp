@@ -7,24 +7,14 @@
 #include <wend/base/assert.hpp>
 
 namespace wend::solver {
-namespace {
-
-bool is_only_assumed(const Action& action) {
-  return action.effect.empty() && !action.assumes.empty();
-}
-
-}  // namespace
 
 PlanWriter::PlanWriter(const Web& web, const Puzzle& puzzle)
-    : web_(web), puzzle_(puzzle), came_by_(web.nodes().size()), state_(web), at_(web.start()) {
-  std::vector<search::Lists::Entry> legs;
-  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
-    const Leg& leg = web.legs()[i];
-    const bool within = puzzle.region_of[leg.from.index()] == puzzle.region_of[leg.to.index()];
-    if (within && puzzle.is_free(leg)) legs.emplace_back(leg.from.index(), i);
-  }
-  free_legs_ = {web.nodes().size(), legs};
-}
+    : web_(web),
+      puzzle_(puzzle),
+      free_legs_(puzzle.inner_legs(web)),
+      came_by_(web.nodes().size()),
+      state_(web),
+      at_(web.start()) {}
 
 void PlanWriter::follow(std::span<const std::uint32_t> edges) {
   for (const std::uint32_t edge : edges) {

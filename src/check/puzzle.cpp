@@ -26,7 +26,7 @@ std::vector<bool> variables_that_matter(const Web& web, std::vector<bool>& actio
   for (const Leg& leg : web.legs()) note(leg.guard);
   for (std::size_t a = 0; a < web.actions().size(); ++a) {
     // A leg that takes something on trust must show in the plan, so it cannot be a free one.
-    if (web.actions()[a].effect.empty() && !web.actions()[a].assumes.empty()) {
+    if (is_only_assumed(web.actions()[a])) {
       action_matters[a] = true;
       note(web.actions()[a].guard);
     }
@@ -95,7 +95,8 @@ bool holds(std::span<const Test> guard, Values values) {
 
 }  // namespace
 
-Puzzle::Puzzle(const Web& web) : ends_play(web.nodes().size()), matters(web.actions().size()) {
+Puzzle::Puzzle(const Web& web, const Doubts& doubts) : ends_play(web.nodes().size()) {
+  std::vector<bool> matters(web.actions().size());
   const std::vector<bool> kept = variables_that_matter(web, matters);
   std::vector<VarId> slot_of(kept.size());
   for (std::size_t v = 0; v < kept.size(); ++v) {
@@ -108,9 +109,16 @@ Puzzle::Puzzle(const Web& web) : ends_play(web.nodes().size()), matters(web.acti
     for (const NodeId node : place.nodes) ends_play[node.index()] = true;
   }
 
+  std::vector<bool> sure;
+  for (const Leg& leg : web.legs()) sure.push_back(leg.sure);
+  for (const LegId leg : doubts.legs) sure[leg.index()] = false;
   std::vector<search::Lists::Entry> links;
-  for (const Leg& leg : web.legs()) {
-    if (is_free(leg)) links.emplace_back(leg.from.index(), leg.to.index());
+  for (std::size_t i = 0; i < web.legs().size(); ++i) {
+    const Leg& leg = web.legs()[i];
+    is_free.push_back(sure[i] && leg.guard.empty() && !ends_play[leg.from.index()] &&
+                      std::none_of(leg.forces.begin(), leg.forces.end(),
+                                   [&](ActionId action) { return matters[action.index()]; }));
+    if (is_free[i]) links.emplace_back(leg.from.index(), leg.to.index());
   }
   search::Components found = search::strong_components({web.nodes().size(), links});
   region_of = std::move(found.of);
@@ -122,7 +130,7 @@ Puzzle::Puzzle(const Web& web) : ends_play(web.nodes().size()), matters(web.acti
   for (std::size_t i = 0; i < web.legs().size(); ++i) {
     const Leg& leg = web.legs()[i];
     Edge edge{region_of[leg.from.index()], region_of[leg.to.index()]};
-    if (ends_play[leg.from.index()] || (edge.from == edge.to && is_free(leg))) continue;
+    if (ends_play[leg.from.index()] || (edge.from == edge.to && is_free[i])) continue;
     edge.cause = leg.thing;
     for (const ActionId id : leg.forces) {
       if (!matters[id.index()]) continue;
@@ -130,18 +138,20 @@ Puzzle::Puzzle(const Web& web) : ends_play(web.nodes().size()), matters(web.acti
       if (!edge.cause) edge.cause = web[id].thing;
     }
     if (edge.from == edge.to && edge.deeds.empty()) continue;
-    if (!known.emplace(edge.from, edge.to, edge.cause, leg.sure, leg.guard, leg.forces).second) {
+    edge.sure = sure[i];
+    if (!known.emplace(edge.from, edge.to, edge.cause, edge.sure, leg.guard, leg.forces).second) {
       continue;
     }
     edge.guard = renamed(leg.guard, slot_of);
-    edge.sure = leg.sure;
     edge.step.leg = LegId(i);
-    all_sure = all_sure && leg.sure;
+    all_sure = all_sure && edge.sure;
     edges.push_back(std::move(edge));
   }
+  std::vector<bool> worth_choosing = matters;
+  for (const ActionId action : doubts.actions) worth_choosing[action.index()] = false;
   for (std::size_t i = 0; i < web.actions().size(); ++i) {
     const Action& action = web.actions()[i];
-    if (!action.at || !matters[i] || ends_play[action.at.index()]) continue;
+    if (!action.at || !worth_choosing[i] || ends_play[action.at.index()]) continue;
     const std::uint32_t region = region_of[action.at.index()];
     edges.push_back({.from = region,
                      .to = region,
@@ -159,10 +169,14 @@ Puzzle::Puzzle(const Web& web) : ends_play(web.nodes().size()), matters(web.acti
   classify(slots, edges);
 }
 
-bool Puzzle::is_free(const Leg& leg) const {
-  return leg.sure && leg.guard.empty() && !ends_play[leg.from.index()] &&
-         std::none_of(leg.forces.begin(), leg.forces.end(),
-                      [&](ActionId action) { return matters[action.index()]; });
+search::Lists Puzzle::inner_legs(const Web& web) const {
+  std::vector<search::Lists::Entry> legs;
+  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
+    const Leg& leg = web.legs()[i];
+    if (is_free[i] && region_of[leg.from.index()] == region_of[leg.to.index()])
+      legs.emplace_back(leg.from.index(), i);
+  }
+  return {web.nodes().size(), legs};
 }
 
 std::vector<std::uint8_t> Puzzle::initial_values() const {

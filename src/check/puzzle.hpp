@@ -50,17 +50,30 @@ struct Slot {
   bool enabler = false;
 };
 
+/// Parts of a web that are not to be relied on.
+struct Doubts {
+  /// Taken as merely possible.
+  std::vector<LegId> legs;
+  /// Cannot be chosen. A leg may still force them.
+  std::vector<ActionId> actions;
+};
+
+/// Whether the action changes nothing, and is there only to say what a leg takes on trust.
+[[nodiscard]] inline bool is_only_assumed(const Action& action) {
+  return action.effect.empty() && !action.assumes.empty();
+}
+
 /// A web boiled down to what decides it. Nodes between which the body moves freely are one region,
 /// and variables that guard nothing are gone. A `VarId` in here indexes `slots`.
 struct Puzzle {
-  explicit Puzzle(const Web& web);
+  explicit Puzzle(const Web& web, const Doubts& doubts = {});
 
   [[nodiscard]] std::uint32_t regions() const { return static_cast<std::uint32_t>(out.size()); }
   [[nodiscard]] std::vector<std::uint8_t> initial_values() const;
   /// Takes the edge if its guard holds, and says whether it did.
   bool take(const Edge& edge, std::span<std::uint8_t> values) const;
-  /// Whether the leg is one of those that regions are made of.
-  [[nodiscard]] bool is_free(const Leg& leg) const;
+  /// By node, the legs out of it that its region is made of.
+  [[nodiscard]] search::Lists inner_legs(const Web& web) const;
   /// Puts slot `order[i]` in place `i`.
   void reorder(std::span<const std::uint32_t> order);
 
@@ -74,8 +87,8 @@ struct Puzzle {
   /// By `NodeId`.
   std::vector<std::uint32_t> region_of;
   std::vector<bool> ends_play;
-  /// By `ActionId`: whether it changes a variable that matters.
-  std::vector<bool> matters;
+  /// By `LegId`: sure, unguarded, and it changes nothing that matters.
+  std::vector<bool> is_free;
 };
 
 }  // namespace wend::solver

@@ -12,6 +12,10 @@ namespace {
 constexpr std::size_t most_bytes = std::size_t{96} << 20;
 // Storing a state costs about as much as this many steps on a set of states.
 constexpr std::uint64_t price_of_a_state = 20;
+// A few thousand states.
+constexpr std::uint64_t small_puzzle = 100'000;
+
+enum class Strategy : std::uint8_t { shortest, eager };
 
 class Searcher {
  public:
@@ -127,9 +131,23 @@ class Searcher {
 
 }  // namespace
 
-std::optional<Way> find_way(const Puzzle& puzzle, const Quest& quest, Strategy strategy,
-                            std::uint64_t budget) {
-  return Searcher(puzzle, quest, strategy).run(budget);
+Predicate may_come_to(const Puzzle& puzzle, std::vector<std::uint8_t> end) {
+  return [&puzzle, end = std::move(end)](std::uint32_t /*region*/, Values values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const Slot& slot = puzzle.slots[i];
+      if (slot.lasting && values[i] != slot.initial && values[i] != end[i]) return false;
+    }
+    return true;
+  };
+}
+
+std::optional<Way> find_shortest_way(const Puzzle& puzzle, const Quest& quest,
+                                     std::uint64_t budget) {
+  return Searcher(puzzle, quest, Strategy::shortest).run(std::min(budget, small_puzzle));
+}
+
+std::optional<Way> find_eager_way(const Puzzle& puzzle, const Quest& quest, std::uint64_t budget) {
+  return Searcher(puzzle, quest, Strategy::eager).run(budget);
 }
 
 }  // namespace wend::solver

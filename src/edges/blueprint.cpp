@@ -8,8 +8,8 @@
 namespace wend::edges {
 namespace {
 
-Result<void> check_inside(const Window& window, Vec2 point) {
-  if (!is_sound(point)) return unsound("a wall's coordinates");
+Result<void> validate_inside(const Window& window, Vec2 point) {
+  if (!is_sane(point)) return unsound("a wall's coordinates");
   if (holds(grown(bounds_of(window), 1e-6), point)) return {};
   return Error{cat("the wall reaches (", point.x, ", ", point.y, "), outside the window")};
 }
@@ -44,7 +44,7 @@ Result<void> Blueprint::check(Edge wall) const {
 }
 
 Result<MaterialId> Blueprint::add(const Material& material) {
-  if (const Result<void> sound = check_material(material); !sound) return sound.error();
+  if (const Result<void> valid = validate_material(material); !valid) return valid.error();
   materials_.push_back(material);
   return MaterialId(materials_.size() - 1);
 }
@@ -60,7 +60,7 @@ Result<FeatureId> Blueprint::add(const Feature& feature) {
   if (!feature.surface) return Error{"a feature needs a surface"};
   if (const Result<void> known = check({feature.material, feature.surface}); !known)
     return known.error();
-  if (!is_sound(Vec2{feature.from, feature.to} / 8)) return unsound("a feature's ends");
+  if (!is_sane(Vec2{feature.from, feature.to} / 8)) return unsound("a feature's ends");
   if (feature.from >= feature.to || std::isnan(feature.high - feature.low) ||
       feature.low >= feature.high) {
     return Error{"a feature must have some width and height, with the lower bounds first"};
@@ -119,9 +119,9 @@ Result<void> Blueprint::half_plane(SurfaceId line, MaterialId material, bool bar
 }
 
 Result<SurfaceId> Blueprint::segment(Vec2 from, Vec2 to, MaterialId material) {
-  for (const Result<void>& sound : {check({material}), check_inside(edges_.window(), from),
-                                    check_inside(edges_.window(), to)}) {
-    if (!sound) return sound.error();
+  for (const Result<void>& valid : {check({material}), validate_inside(edges_.window(), from),
+                                    validate_inside(edges_.window(), to)}) {
+    if (!valid) return valid.error();
   }
   if (from == to) return Error{"a wall's two ends are the same point"};
   const Vec2 normal = Vec2{to.y - from.y, from.x - to.x} / length(to - from);
@@ -154,7 +154,7 @@ Result<SurfaceId> Blueprint::arc(Vec2 centre, double radius, double from_degrees
   const Result<Surface> circle = Surface::circle(centre, radius);
   if (!circle) return circle.error();
   if (const Result<void> known = check({material}); !known) return known.error();
-  if (!is_sound(Vec2{from_degrees, to_degrees})) return unsound("an arc's angles");
+  if (!is_sane(Vec2{from_degrees, to_degrees})) return unsound("an arc's angles");
   const double turn = to_degrees - from_degrees;
   if (turn <= 0 || turn > 360 + 1e-9)
     return Error{cat("an arc must turn through more than 0 and at most 360 degrees, not ", turn)};
@@ -164,7 +164,7 @@ Result<SurfaceId> Blueprint::arc(Vec2 centre, double radius, double from_degrees
   // An arc reaches farthest at its ends and where it faces along an axis.
   for (int axis = -360; axis <= 720; axis += 90) {
     const Result<void> inside =
-        check_inside(edges_.window(), point(std::clamp<double>(axis, first, last)));
+        validate_inside(edges_.window(), point(std::clamp<double>(axis, first, last)));
     if (!inside) return inside.error();
   }
   const SurfaceId id = *add(circle);

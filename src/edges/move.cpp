@@ -91,6 +91,16 @@ Advance advance(const Walls& walls, const Mover& mover, Vec2 move, const Body& b
           met.hollow};
 }
 
+/// Advances a motion, and notes in it where that left the body and what it met.
+Result<Advance> carry_on(const Walls& walls, Motion& motion, Vec2 move, const Body& body) {
+  if (!is_sane(motion.mover.at) || !is_sane(motion.mover.at + move))
+    return unsound("a move's ends");
+  const Advance last = advance(walls, motion.mover, move, body);
+  motion.mover = last.sweep.mover;
+  if (last.sweep.contact) motion.contact = last.sweep.contact;
+  return last;
+}
+
 // Turns a move that leaves a contact so that it clears the wall: by a grain, against rounding, and
 // inside an arc onto a chord, since a tangent would hit the arc again at once.
 Vec2 lifted(const Walls& walls, const Advance& last, Vec2 move) {
@@ -108,27 +118,24 @@ Vec2 lifted(const Walls& walls, const Advance& last, Vec2 move) {
 }  // namespace
 
 Result<Sweep> Walls::sweep(const Mover& mover, Vec2 move, const Body& body) const {
-  if (!is_sound(mover.at) || !is_sound(mover.at + move)) return unsound("a move's ends");
-  if (!is_sound(body)) return unsound_body();
+  if (!is_sane(mover.at) || !is_sane(mover.at + move)) return unsound("a move's ends");
+  if (!is_sane(body)) return unsound_body();
   return advance(*this, mover, move, body).sweep;
 }
 
 Result<Motion> Walls::slide(const Mover& mover, Vec2 move, const Body& body) const {
-  if (!is_sound(body)) return unsound_body();
+  if (!is_sane(body)) return unsound_body();
   Motion motion{mover};
   Vec2 left = move;
   for (int i = 0; i < most_slides; ++i) {
-    if (!is_sound(motion.mover.at) || !is_sound(motion.mover.at + left))
-      return unsound("a move's ends");
-    const Advance last = advance(*this, motion.mover, left, body);
-    motion.mover = last.sweep.mover;
-    if (!last.sweep.contact) break;
-    motion.contact = last.sweep.contact;
+    const Result<Advance> last = carry_on(*this, motion, left, body);
+    if (!last) return last.error();
+    if (!last->sweep.contact) break;
     const Vec2 normal = motion.contact->normal;
-    left = (left - normal * dot(left, normal)) * last.left;
+    left = (left - normal * dot(left, normal)) * last->left;
     // Going on would be going back: the body is in a corner.
     if (dot(left, move) <= 0 || length(left) < geometry_->grain) break;
-    left = lifted(*this, last, left);
+    left = lifted(*this, *last, left);
   }
   motion.velocity = motion.mover.at - mover.at;
   return motion;
@@ -136,27 +143,24 @@ Result<Motion> Walls::slide(const Mover& mover, Vec2 move, const Body& body) con
 
 Result<Motion> Walls::bounce(const Mover& mover, Vec2 velocity, double time,
                              const Body& body) const {
-  if (!is_sound(body)) return unsound_body();
+  if (!is_sane(body)) return unsound_body();
   if (time < 0) return Error{"a bounce's time must not be negative"};
   Motion motion{mover, velocity};
   Vec2 move = velocity * time;
   for (int i = 0; i < most_bounces; ++i) {
-    if (!is_sound(motion.mover.at) || !is_sound(motion.mover.at + move))
-      return unsound("a move's ends");
-    const Advance last = advance(*this, motion.mover, move, body);
-    motion.mover = last.sweep.mover;
-    if (!last.sweep.contact) break;
-    motion.contact = last.sweep.contact;
+    const Result<Advance> last = carry_on(*this, motion, move, body);
+    if (!last) return last.error();
+    if (!last->sweep.contact) break;
     const Vec2 normal = motion.contact->normal;
     const double restitution = material(motion.contact->wall.material).restitution;
     const double closing = std::min(0.0, dot(motion.velocity, normal));
     motion.velocity = motion.velocity - normal * (closing * (1 + restitution));
-    time *= last.left;
+    time *= last->left;
     move = motion.velocity * time;
     if (length(move) < geometry_->grain) break;
     // A body that truly rebounds keeps its own course, however soon it meets the arc again.
     const bool skims = dot(motion.velocity, normal) < length(motion.velocity) / 64;
-    move = skims ? lifted(*this, last, move) : move;
+    move = skims ? lifted(*this, *last, move) : move;
   }
   return motion;
 }

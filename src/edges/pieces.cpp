@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "edges/touch.hpp"
+#include "geom/lines.hpp"
 
 namespace wend::edges {
 namespace {
@@ -226,10 +227,7 @@ Geometry::Geometry(const Blueprint& blueprint)
 }
 
 Vec2 Geometry::nearest(const Piece& piece, Vec2 point) const {
-  if (!piece.curved) {
-    const Vec2 run = piece.b - piece.a;
-    return piece.a + run * std::clamp(dot(point - piece.a, run) / dot(run, run), 0.0, 1.0);
-  }
+  if (!piece.curved) return nearest_between(piece.a, piece.b, point);
   const Surface& circle = surface_of(piece);
   if (point != circle.vector() && faces(piece, circle.vector(), point))
     return circle.vector() + circle.normal(point) * circle.scalar();

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <bit>
-#include <functional>
 
 #include "edges/input.hpp"
 #include "edges/turns.hpp"
 #include "geom/trig.hpp"
+#include "search/heap.hpp"
 #include <wend/edges/router.hpp>
 
 // A* on the tangent graph (Lozano-Perez and Wesley, CACM 1979) of the walls grown by the body. Its
@@ -12,7 +12,7 @@
 namespace wend::edges {
 
 Result<Router> Router::over(const Walls& walls, const Body& body) {
-  if (!is_sound(body)) return unsound_body();
+  if (!is_sane(body)) return unsound_body();
   return Router(walls, body);
 }
 
@@ -36,8 +36,7 @@ bool Router::search(Vec2 from, Vec2 to, RouteScratch& scratch) const {
     if (std::bit_cast<std::uint64_t>(cost * (1 + 1e-12)) >= visits.cost(next)) return;
     if (!is_clear(at, turns[next].at)) return;
     visits.improve(next, std::bit_cast<std::uint64_t>(cost), parent);
-    queue.emplace_back(cost + length(to - turns[next].at), next);
-    std::push_heap(queue.begin(), queue.end(), std::greater());
+    search::push(queue, {cost + length(to - turns[next].at), next});
   };
   const auto facing = [](Vec2 at, Vec2 direction) {
     Ray axis(at, at);
@@ -51,10 +50,9 @@ bool Router::search(Vec2 from, Vec2 to, RouteScratch& scratch) const {
                          [&](std::uint32_t next) { offer(next, next, from, 0); });
   }
   while (!queue.empty()) {
-    std::pop_heap(queue.begin(), queue.end(), std::greater());
-    const double estimate = queue.back().first;
-    const std::uint32_t here = queue.back().second;
-    queue.pop_back();
+    const auto least = search::pop(queue);
+    const double estimate = least.first;
+    const std::uint32_t here = least.second;
     const Turn& turn = turns[here];
     const auto cost = std::bit_cast<double>(visits.cost(here));
     if (estimate != cost + length(to - turn.at)) continue;
@@ -78,7 +76,7 @@ bool Router::search(Vec2 from, Vec2 to, RouteScratch& scratch) const {
 Result<RouteStatus> Router::route(Vec2 from, Vec2 to, RouteScratch& scratch) const {
   scratch.points_.clear();
   scratch.length_ = 0;
-  if (!is_sound(from) || !is_sound(to)) return unsound("a route's ends");
+  if (!is_sane(from) || !is_sane(to)) return unsound("a route's ends");
   if (!*walls_.fits(from, body_)) return RouteStatus::start_blocked;
   if (!*walls_.fits(to, body_)) return RouteStatus::goal_blocked;
   if (is_clear(from, to)) {

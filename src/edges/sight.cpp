@@ -45,14 +45,14 @@ Sight look(const Walls& walls, Vec3 from, Vec3 to, double threshold) {
 }  // namespace
 
 Result<Sight> Walls::see(Vec3 from, Vec3 to, double threshold) const {
-  if (!is_sound(from) || !is_sound(to) || !is_sound(threshold))
+  if (!is_sane(from) || !is_sane(to) || !is_sane(threshold))
     return unsound("a sight line's ends and threshold");
   return look(*this, from, to, threshold);
 }
 
 Result<void> Walls::view(Vec3 eye, const View& options, std::vector<Cell>& cells) const {
   cells.clear();
-  if (!is_sound(eye) || !is_sound(Vec2{options.target_height, options.threshold}))
+  if (!is_sane(eye) || !is_sane(Vec2{options.target_height, options.threshold}))
     return unsound("a view's eye, target height and threshold");
   if (std::isnan(options.range) || options.range < 0)
     return Error{"a view's range must be 0 or more"};

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <functional>
 
 #include "base/text.hpp"
 #include "edges/input.hpp"
 #include "edges/touch.hpp"
+#include "search/heap.hpp"
 #include <wend/edges/spread.hpp>
 
 namespace wend::edges {
@@ -16,7 +16,7 @@ Result<void> Spread::run(const Walls& walls, Cell source, double height, double 
   const Geometry& geometry = walls.geometry();
   const Window& window = walls.window();
   if (!window.contains(source)) return Error{cat(to_string(source), " is outside the window")};
-  if (!is_sound(height) || std::isnan(last)) return unsound("a spread's height and limit");
+  if (!is_sane(height) || std::isnan(last)) return unsound("a spread's height and limit");
   const auto across = [&](double value, Cell from, Cell to) {
     const Ray link(centre_of(window.tiling, from) + off_centre,
                    centre_of(window.tiling, to) + off_centre);
@@ -41,9 +41,7 @@ Result<void> Spread::run(const Walls& walls, Cell source, double height, double 
   settled_.reset(static_cast<std::size_t>(window.width) * window.height);
   queue_.assign(1, {first, number_in(window, source)});
   while (!queue_.empty()) {
-    std::pop_heap(queue_.begin(), queue_.end(), std::greater());
-    const auto [value, number] = queue_.back();
-    queue_.pop_back();
+    const auto [value, number] = search::pop(queue_);
     if (!settled_.improve(number, 0, number)) continue;
     const auto place = static_cast<std::int32_t>(number);
     const Cell cell = window.origin + Cell{place % window.width, place / window.width};
@@ -53,8 +51,7 @@ Result<void> Spread::run(const Walls& walls, Cell source, double height, double 
       if (!window.contains(next) || settled_.cost(number_in(window, next)) == 0) continue;
       const double there = across(value, cell, next);
       if (there > last) continue;
-      queue_.emplace_back(there, number_in(window, next));
-      std::push_heap(queue_.begin(), queue_.end(), std::greater());
+      search::push(queue_, {there, number_in(window, next)});
     }
   }
   return {};
@@ -62,7 +59,7 @@ Result<void> Spread::run(const Walls& walls, Cell source, double height, double 
 
 Result<void> Spread::sound(const Walls& walls, Cell source, const Sound& options) {
   reached_.clear();
-  if (!is_sound(options.air_loss) || options.air_loss < 0)
+  if (!is_sane(options.air_loss) || options.air_loss < 0)
     return Error{"the loss of sound in air must be finite, and not negative"};
   return run(walls, source, options.height, 0,
              std::min(options.most_loss, std::numeric_limits<double>::max()),

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 
 #include "edges/geometry.hpp"
+#include "geom/numbers.hpp"
 
 // How one straight path meets one piece. Everything is measured from the path's start, so rounding
 // stays far below the grain however far from the origin the walls are.
 namespace wend::edges {
 
-inline constexpr double never = std::numeric_limits<double>::infinity();
+inline constexpr double never = infinity;
 
 struct Ray {
   Ray(Vec2 start, Vec2 end) : from(start), to(end), size(length(end - start)) {

@@ -16,9 +16,9 @@ std::size_t Walls::edge_count(FeatureId feature) const {
 
 Result<void> Walls::set(MaterialId id, const Material& material) {
   if (id.index() >= materials_.size()) return Error{"no such material"};
-  Result<void> sound = check_material(material);
-  if (sound) materials_[id.index()] = material;
-  return sound;
+  Result<void> valid = validate_material(material);
+  if (valid) materials_[id.index()] = material;
+  return valid;
 }
 
 std::optional<Contact> Walls::collide(Cell from, Cell to) const {
@@ -41,13 +41,13 @@ std::optional<Contact> Walls::collide(Cell from, Cell to) const {
 }
 
 Result<Mover> Walls::place(Vec2 at) const {
-  if (!is_sound(at)) return unsound("a position");
+  if (!is_sane(at)) return unsound("a position");
   return Mover{at, cell_at(window().tiling, at)};
 }
 
 Result<bool> Walls::fits(Vec2 at, const Body& body) const {
-  if (!is_sound(at)) return unsound("a position");
-  if (!is_sound(body)) return unsound_body();
+  if (!is_sane(at)) return unsound("a position");
+  if (!is_sane(body)) return unsound_body();
   bool clear = true;
   geometry_->index.along(at, at, body.radius, 1, [&](std::uint32_t number) {
     const Piece& piece = geometry_->pieces[number];

@@ -29,7 +29,7 @@ void put(std::string& out, int bytes, Values... values) {
 }
 
 /// In 65,536ths of a turn, by halving, so that every platform writes the same bytes.
-int angle_of(Vec2 along) {
+int binary_angle_of(Vec2 along) {
   static const std::array<Vec2, 16> turns = [] {
     std::array<Vec2, 16> halves;
     for (int bit = 0; bit < 16; ++bit) halves[bit] = unit_at_degrees(360.0 * (1 << bit) / 65536);
@@ -111,7 +111,7 @@ std::optional<Fresh> ordinary_lumps(const Map& plan, const Tree& tree) {
     const Vec2 along = plan.vertices[line.to.index()] - plan.vertices[line.from.index()];
     const std::size_t from = vertices.number_of(seg.from, seg.line);
     put(segs, 2, from, vertices.number_of(seg.to, seg.line),
-        angle_of(seg.side == 0 ? along : -along), seg.line.index(), seg.side,
+        binary_angle_of(seg.side == 0 ? along : -along), seg.line.index(), seg.side,
         std::round(seg.offset));
   }
   if (vertices.old + vertices.added.size() > 0xFFFF) return {};

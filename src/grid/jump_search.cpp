@@ -11,16 +11,9 @@ namespace {
 constexpr std::uint64_t unreached = search::Visits::unreached;
 
 // By direction of arrival. A diagonal is queued only after its two straight runs are done.
-constexpr auto onward = [] {
-  std::array<std::array<std::uint8_t, 256>, 8> table{};
-  for (int direction = 0; direction < 8; ++direction) {
-    for (unsigned moves = 0; moves < 256; ++moves) {
-      table[direction][moves] = static_cast<std::uint8_t>(
-          direction % 2 == 0 ? onward_moves(moves, direction) : moves & 1U << direction);
-    }
-  }
-  return table;
-}();
+constexpr auto onward = tabulate([](unsigned moves, int direction) {
+  return direction % 2 == 0 ? onward_moves(moves, direction) : moves & 1U << direction;
+});
 
 void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__

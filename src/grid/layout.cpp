@@ -8,7 +8,7 @@ namespace {
 
 using std::numbers::sqrt3;
 
-Result<void> check_layout(Vec2 size, Vec2 origin) {
+Result<void> validate_layout(Vec2 size, Vec2 origin) {
   for (const double number : {size.x, size.y, origin.x, origin.y}) {
     if (!std::isfinite(number)) return Error{"a layout's size and origin must be finite"};
   }
@@ -26,7 +26,7 @@ Vec2 scaled(Vec2 unit, Vec2 size) { return {unit.x * size.x, unit.y * size.y}; }
 }  // namespace
 
 Result<SquareLayout> SquareLayout::of(Vec2 size, Vec2 origin) {
-  if (const Result<void> sound = check_layout(size, origin); !sound) return sound.error();
+  if (const Result<void> valid = validate_layout(size, origin); !valid) return valid.error();
   return SquareLayout(size, origin);
 }
 
@@ -47,7 +47,7 @@ Square SquareLayout::pick(Vec2 pixel) const {
 }
 
 Result<HexLayout> HexLayout::of(HexTop top, Vec2 size, Vec2 origin) {
-  if (const Result<void> sound = check_layout(size, origin); !sound) return sound.error();
+  if (const Result<void> valid = validate_layout(size, origin); !valid) return valid.error();
   return HexLayout(top, size, origin);
 }
 

@@ -5,7 +5,7 @@
 namespace wend::grid::detail {
 namespace {
 
-Result<void> check_radius(std::int32_t radius, std::uint64_t cells) {
+Result<void> validate_radius(std::int32_t radius, std::uint64_t cells) {
   if (radius < 0) return Error{cat("the radius is negative: ", radius)};
   if (cells <= limits::cells) return {};
   return Error{cat("a radius of ", radius, " is over the limit of ", limits::cells, " cells")};
@@ -14,7 +14,7 @@ Result<void> check_radius(std::int32_t radius, std::uint64_t cells) {
 }  // namespace
 
 Result<std::vector<Square>> rectangle_cells(std::int32_t width, std::int32_t height) {
-  if (const Result<void> fits = check_size(width, height); !fits) return fits.error();
+  if (const Result<void> fits = validate_size(width, height); !fits) return fits.error();
   std::vector<Square> cells;
   cells.reserve(static_cast<std::size_t>(width) * height);
   for (int y = 0; y < height; ++y) {
@@ -24,7 +24,7 @@ Result<std::vector<Square>> rectangle_cells(std::int32_t width, std::int32_t hei
 }
 
 Result<std::vector<Square>> disc_cells(std::int32_t radius) {
-  if (const Result<void> fits = check_radius(radius, chebyshev().count_within(radius)); !fits)
+  if (const Result<void> fits = validate_radius(radius, chebyshev().count_within(radius)); !fits)
     return fits.error();
   std::vector<Square> cells;
   for (int y = -radius; y <= radius; ++y) {
@@ -36,7 +36,7 @@ Result<std::vector<Square>> disc_cells(std::int32_t radius) {
 }
 
 Result<std::vector<Hex>> hexagon_cells(std::int32_t radius) {
-  if (const Result<void> fits = check_radius(radius, hex_metric().count_within(radius)); !fits)
+  if (const Result<void> fits = validate_radius(radius, hex_metric().count_within(radius)); !fits)
     return fits.error();
   std::vector<Hex> cells;
   for (int q = -radius; q <= radius; ++q) {

@@ -10,14 +10,7 @@ namespace {
 
 constexpr std::uint64_t unreached = search::Visits::unreached;
 
-constexpr auto onward = [] {
-  std::array<std::array<std::uint8_t, 256>, 8> table{};
-  for (int direction = 0; direction < 8; ++direction) {
-    for (unsigned moves = 0; moves < 256; ++moves)
-      table[direction][moves] = static_cast<std::uint8_t>(onward_moves(moves, direction));
-  }
-  return table;
-}();
+constexpr auto onward = tabulate(onward_moves);
 
 // The moves worth making from a cell come to in a direction. A move is left out if the cell before
 // has a cheaper way to where it leads, or for a diagonal move one as cheap that ends straight.
@@ -48,8 +41,12 @@ inline unsigned worthwhile(const Steps& steps, std::uint32_t index, int directio
   return worth & moves;
 }
 
-constexpr std::array<int, 8> across = {0, 1, 1, 1, 0, -1, -1, -1};
-constexpr std::array<int, 8> down = {-1, -1, 0, 1, 1, 1, 0, -1};
+constexpr auto offsets = [] {
+  std::array<Square, 8> table{};
+  for (int direction = 0; direction < 8; ++direction)
+    table[direction] = offset(static_cast<Compass>(direction));
+  return table;
+}();
 
 // A cell's word holds its cost, and in the low three bits the direction that it was come to in.
 // `estimate(index, dx, dy)` is given how far the cell is from the goal.
@@ -100,9 +97,9 @@ std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate&
         words[next] = word | direction;
         if (next == goal) best = total;
         if (along < run && worthwhile(steps, next, direction) == 1U << direction) continue;
-        queue.push(
-            total + estimate(next, dx + along * across[direction], dy + along * down[direction]),
-            {next, static_cast<std::uint32_t>(total)});
+        queue.push(total + estimate(next, dx + along * offsets[direction].x,
+                                    dy + along * offsets[direction].y),
+                   {next, static_cast<std::uint32_t>(total)});
         break;
       }
     }

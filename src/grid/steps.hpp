@@ -82,4 +82,14 @@ constexpr unsigned onward_moves(unsigned moves, int direction) {
   return moves & wanted;
 }
 
+/// What `rule(moves, direction)` gives, by direction and then by moves.
+constexpr auto tabulate(unsigned (*rule)(unsigned, int)) {
+  std::array<std::array<std::uint8_t, 256>, 8> table{};
+  for (int direction = 0; direction < 8; ++direction) {
+    for (unsigned moves = 0; moves < 256; ++moves)
+      table[direction][moves] = static_cast<std::uint8_t>(rule(moves, direction));
+  }
+  return table;
+}
+
 }  // namespace wend::grid

@@ -4,7 +4,7 @@
 namespace wend::grid {
 
 Result<Terrain> Terrain::filled(std::int32_t width, std::int32_t height, std::uint8_t cost) {
-  if (const Result<void> fits = check_size(width, height); !fits) return fits.error();
+  if (const Result<void> fits = validate_size(width, height); !fits) return fits.error();
   Terrain terrain;
   terrain.width_ = width;
   terrain.height_ = height;

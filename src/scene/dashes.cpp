@@ -6,10 +6,8 @@
 namespace wend::scene {
 namespace {
 
-Box turned(Box box, const Spinner& spinner, double frames) {
-  box.rotation = box.rotation.then(
-      Rotation::about(spinner.axis, spinner.rate * Stage::frame_seconds * frames));
-  return box;
+Box spun(const Box& box, const Spinner& spinner, double frames) {
+  return turned(spinner, box, spinner.rate * Stage::frame_seconds * frames);
 }
 
 /// Whether the spinner lets a body by for two frames running at some point of its turn, so that
@@ -18,7 +16,7 @@ bool has_window(const Setting& setting, const Spinner& spinner, Vec3 from, Vec3 
   const double period = 360 / (std::abs(spinner.rate) * Stage::frame_seconds);
   for (int pose = 0; pose < 36; ++pose) {
     const auto clear = [&](double later) {
-      return can_dash(setting, spinner, turned(spinner.box, spinner, period * pose / 36 + later),
+      return can_dash(setting, spinner, spun(spinner.box, spinner, period * pose / 36 + later),
                       from, to);
     };
     if (clear(0) && clear(1) && clear(2)) return true;
@@ -86,7 +84,7 @@ bool can_dash(const Setting& setting, const Spinner& spinner, const Box& now, Ve
   const double frames = length(flat(to - from)) / stride;
   if (frames > 3600) return false;
   for (int frame = 0; frame < frames + 3; ++frame) {
-    const Box box = turned(now, spinner, frame);
+    const Box box = spun(now, spinner, frame);
     const Outline outline(box);
     // The body may lose a frame or two in turning to face its way.
     for (int late = 0; late < 4; ++late) {

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <span>
 
+#include "geom/numbers.hpp"
 #include <wend/scene/box.hpp>
 
 // Convex shapes seen from above. Their points may go round either way, repeat, or lie on one line.
 namespace wend::scene {
-
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 inline Vec2 flat(Vec3 v) { return {v.x, v.z}; }
 inline Vec3 raised(Vec2 v, double y) { return {v.x, y, v.y}; }

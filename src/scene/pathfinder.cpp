@@ -1,5 +1,7 @@
 #include "scene/pathfinder.hpp"
 
+#include "search/heap.hpp"
+
 namespace wend::scene {
 namespace {
 
@@ -45,9 +47,7 @@ bool Pathfinder::search(const End& from, const End& to, LinkFilter allowed) {
   // A stop is settled once, and then marked by a cost that nothing improves on.
   constexpr double settled = -1;
   while (!m.heap.empty() && m.heap.front().second != to.stop) {
-    std::pop_heap(m.heap.begin(), m.heap.end(), std::greater<>());
-    const std::uint32_t stop = m.heap.back().second;
-    m.heap.pop_back();
+    const std::uint32_t stop = search::pop(m.heap).second;
     const double cost = std::exchange(m.visits[stop].cost, settled);
     if (cost == settled) continue;
     const Vec3 here = m.visits[stop].at;
@@ -66,8 +66,7 @@ bool Pathfinder::search(const End& from, const End& to, LinkFilter allowed) {
       const double promise = total + length(to.via - at);
       if (next.stamp == m.stamp && next.promise <= promise) continue;
       next = {m.stamp, i, total, promise, at};
-      m.heap.emplace_back(promise, link.to);
-      std::push_heap(m.heap.begin(), m.heap.end(), std::greater<>());
+      search::push(m.heap, {promise, link.to});
     }
   }
   if (m.heap.empty()) return false;

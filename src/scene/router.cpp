@@ -1,3 +1,4 @@
+#include "geom/lines.hpp"
 #include "scene/pathfinder.hpp"
 #include <wend/scene/router.hpp>
 
@@ -65,12 +66,7 @@ RouteScratch::~RouteScratch() = default;
 
 std::span<const Vec3> RouteScratch::points() const { return memory_->points; }
 
-double RouteScratch::length() const {
-  double sum = 0;
-  for (std::size_t i = 1; i < points().size(); ++i)
-    sum += wend::length(points()[i] - points()[i - 1]);
-  return sum;
-}
+double RouteScratch::length() const { return length_of(points()); }
 
 Result<Router> Router::over(const Layout& layout, const Body& body) {
   Result<Graph> graph = Graph::weave(layout, body, {}, {});

@@ -5,11 +5,6 @@
 
 namespace wend::scene {
 
-bool is_sane(Vec3 v) {
-  return std::abs(v.x) <= limits::coordinate && std::abs(v.y) <= limits::coordinate &&
-         std::abs(v.z) <= limits::coordinate;
-}
-
 Result<void> validate(const Body& body) {
   for (const auto& [name, size] :
        {std::pair("radius", body.radius), std::pair("height", body.height),

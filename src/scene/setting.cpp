@@ -52,7 +52,7 @@ Result<void> validate(const SendBack& send_back) {
   return validate(send_back.zone);
 }
 
-Result<Setting> Setting::make(const Layout& layout, const Body& body) {
+Result<Setting> Setting::of(const Layout& layout, const Body& body) {
   if (const Result<void> valid = validate(body); !valid) return valid.error();
   std::optional<Error> error;
   validate_all(layout.doors, "door", error);

@@ -1,12 +1,16 @@
 #pragma once
 
+#include "geom/numbers.hpp"
 #include "scene/mover.hpp"
 #include <wend/scene/stage.hpp>
 
 namespace wend::scene {
 
-/// Finite, and within the limit on coordinates.
-[[nodiscard]] bool is_sane(Vec3 v);
+/// A box, turned about the axis of a spinner.
+[[nodiscard]] inline Box turned(const Spinner& spinner, Box box, double degrees) {
+  box.rotation = box.rotation.then(Rotation::about(spinner.axis, degrees));
+  return box;
+}
 
 [[nodiscard]] inline Box shifted(Box box, Vec3 by) {
   box.centre = box.centre + by;
@@ -20,7 +24,7 @@ Result<Scene> scene_of(const Layout& layout);
 /// it.
 struct Setting {
   /// Refuses a faulty layout or body.
-  static Result<Setting> make(const Layout& layout, const Body& body);
+  static Result<Setting> of(const Layout& layout, const Body& body);
 
   Build build;
   std::size_t still_boxes = 0;
@@ -33,6 +37,15 @@ struct Setting {
   std::vector<Bounds> triggers = {};
   /// Below this there is nothing to land on.
   double bottom = infinity;
+
+  /// The boxes that move follow the still ones: doors, elevators, spinners.
+  [[nodiscard]] BoxId box_of_mover(std::size_t mover) const { return BoxId(still_boxes + mover); }
+  [[nodiscard]] BoxId box_of_elevator(std::size_t elevator) const {
+    return box_of_mover(doors.size() + elevator);
+  }
+  [[nodiscard]] BoxId box_of_spinner(std::size_t spinner) const {
+    return box_of_elevator(elevators.size() + spinner);
+  }
 
   /// Where the feet are when the body's bounds meet a box.
   [[nodiscard]] Bounds touching(const Bounds& box) const;

@@ -35,7 +35,7 @@ Stage::Stage(std::shared_ptr<const Setting> setting, Scene scene, const Stance& 
       sent_(setting_->send_backs.size()) {}
 
 Result<Stage> Stage::begin(const Layout& layout, const Body& body, Vec3 start) {
-  Result<Setting> setting = Setting::make(layout, body);
+  Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return setting.error();
   Result<Scene> scene = scene_of(layout);
   if (!scene) return scene.error();
@@ -52,7 +52,7 @@ Result<Stage> Stage::begin(const Layout& layout, const Body& body, Vec3 start) {
 }
 
 void Stage::move_box(std::size_t mover, std::int64_t clock, const Box& box, bool carries) {
-  const BoxId id(setting_->still_boxes + mover);
+  const BoxId id = setting_->box_of_mover(mover);
   const Box before = scene_.box(id);
   scene_.place(id, box);
   const Bounds near = setting_->touching(bounds_of(before).joined(bounds_of(box)));
@@ -89,10 +89,8 @@ void Stage::move_boxes() {
   }
   for (const Spinner& spinner : setting_->spinners) {
     const std::int64_t clock = clocks_[mover] + 1;
-    Box box = spinner.box;
-    box.rotation = box.rotation.then(
-        Rotation::about(spinner.axis, spinner.rate * frame_seconds * static_cast<double>(clock)));
-    move_box(mover++, clock, box, false);
+    const double degrees = spinner.rate * frame_seconds * static_cast<double>(clock);
+    move_box(mover++, clock, turned(spinner, spinner.box, degrees), false);
   }
 }
 

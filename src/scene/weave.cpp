@@ -26,8 +26,7 @@ std::vector<Box> swept_by(const Setting& setting) {
   for (const Spinner& spinner : setting.spinners) {
     const double between = length(spinner.box.half) * std::numbers::pi / spinner_poses;
     for (int pose = 0; pose < spinner_poses; ++pose) {
-      Box& box = boxes.emplace_back(spinner.box);
-      box.rotation = box.rotation.then(Rotation::about(spinner.axis, 360.0 * pose / spinner_poses));
+      Box& box = boxes.emplace_back(turned(spinner, spinner.box, 360.0 * pose / spinner_poses));
       grow(box, [&](Vec3 axis) {
         return between * length(cross(axis, spinner.axis)) / length(spinner.axis) +
                margin * length(flat(axis));
@@ -80,7 +79,7 @@ void prune_doubts(Graph& graph) {
 
 Result<Graph> Graph::weave(const Layout& layout, const Body& body, std::span<const Vec3> stands,
                            std::vector<Landmark> landmarks) {
-  Result<Setting> setting = Setting::make(layout, body);
+  Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return setting.error();
   const Result<Scene> still = Scene::of(layout.triangles, layout.boxes);
   if (!still) return still.error();

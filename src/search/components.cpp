@@ -4,14 +4,6 @@
 
 namespace wend::search {
 
-Lists::Lists(std::size_t keys, std::span<const Entry> entries)
-    : first_(keys + 2), items_(entries.size()) {
-  for (const auto& [key, item] : entries) ++first_[key + 2];
-  std::partial_sum(first_.begin(), first_.end(), first_.begin());
-  for (const auto& [key, item] : entries) items_[first_[key + 1]++] = item;
-  first_.pop_back();
-}
-
 // Tarjan, "Depth-first search and linear graph algorithms" (1972), with a stack of its own so that
 // a long corridor cannot overflow the machine's.
 Components strong_components(const Lists& next) {

@@ -2,30 +2,11 @@
 
 #include <cstdint>
 #include <numeric>
-#include <span>
-#include <utility>
 #include <vector>
 
+#include "search/lists.hpp"
+
 namespace wend::search {
-
-/// Lists of numbers, one list a key, packed into one array.
-class Lists {
- public:
-  using Entry = std::pair<std::uint32_t, std::uint32_t>;
-
-  Lists() = default;
-  /// From (key, item) pairs with keys below `keys`. Each list keeps the order given.
-  Lists(std::size_t keys, std::span<const Entry> entries);
-
-  [[nodiscard]] std::size_t size() const { return first_.size() - 1; }
-  std::span<const std::uint32_t> operator[](std::size_t key) const {
-    return {items_.data() + first_[key], items_.data() + first_[key + 1]};
-  }
-
- private:
-  std::vector<std::uint32_t> first_ = {0};
-  std::vector<std::uint32_t> items_;
-};
 
 struct Components {
   /// The component of each node.

@@ -1,4 +1,4 @@
 wend_module(sectors
   SOURCES blocks.cpp build.cpp ground.cpp move.cpp queries.cpp router.cpp senses.cpp tighten.cpp
-          tiling.cpp view.cpp world.cpp
+          tiler.cpp tiling.cpp tree.cpp view.cpp world.cpp
   USES wend::geom)

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "base/sorted.hpp"
 #include "sectors/geometry.hpp"
 
 namespace wend::sectors {
@@ -92,8 +93,7 @@ void Blocks::lines_near(Vec2 from, Vec2 to, double pad, std::vector<LineId>& lin
     const std::span<const LineId> filed = lines_in(cell);
     lines.insert(lines.end(), filed.begin(), filed.end());
   });
-  std::sort(lines.begin(), lines.end());
-  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  sort_unique(lines);
 }
 
 Crowd::Crowd(const BlockGrid& grid) : grid_(grid), heads_(std::size_t{grid.columns} * grid.rows) {}
@@ -134,8 +134,7 @@ void Crowd::overlapping(Vec2 at, double radius, std::vector<BodyId>& bodies) con
   around(at, at, radius, bodies);
   std::erase_if(bodies, [&](BodyId id) {
     const Occupant& other = entries_[id.index()].body;
-    return std::max(std::abs(other.at.x - at.x), std::abs(other.at.y - at.y)) >=
-           radius + other.radius;
+    return square_gap(other.at, at) >= radius + other.radius;
   });
 }
 

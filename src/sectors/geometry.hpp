@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "geom/lines.hpp"
+#include "geom/numbers.hpp"
 #include <wend/sectors/world.hpp>
 
 namespace wend::sectors {
 
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr Box empty_box{-infinity, infinity, infinity, -infinity};
 
 inline void grow(Box& box, Vec2 point) {
@@ -64,6 +64,11 @@ inline bool stops(const Obstacles& obstacles, const Map& map, LineId id) {
 
 inline bool stops(const Obstacles& obstacles, BodyId id) {
   return id != obstacles.ignore && (!obstacles.body_stops || obstacles.body_stops(id));
+}
+
+inline std::span<const Seg> segs_of(const Tree& tree, std::uint32_t subsector) {
+  const Subsector& leaf = tree.subsectors[subsector];
+  return std::span(tree.segs).subspan(leaf.first_seg, leaf.segs);
 }
 
 }  // namespace wend::sectors

@@ -90,9 +90,7 @@ bool Ground::gather_contacts(const Segment& leg) {
   tiling_->crowd.around(leg.from, leg.to, radius + margin, bodies_);
   for (const BodyId id : bodies_) {
     const Occupant& other = *tiling_->crowd.find(id);
-    const auto room = [&](Vec2 at) {
-      return std::max(std::abs(at.x - other.at.x), std::abs(at.y - other.at.y));
-    };
+    const auto room = [&](Vec2 at) { return square_gap(at, other.at); };
     const double reach = padded(radius + other.radius, room(leg.from), room(leg.to));
     if (!overlap_along(leg, {other.at, other.at}, reach).empty()) return false;
   }

@@ -1,14 +1,11 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include <wend/base/limits.hpp>
+#include "geom/numbers.hpp"
 #include <wend/sectors/queries.hpp>
 
 namespace wend::sectors {
 namespace {
-
-bool is_sane(double number) { return std::abs(number) <= limits::coordinate; }
-bool is_sane(Vec2 point) { return is_sane(point.x) && is_sane(point.y); }
 
 Error missing(std::string_view owner, std::size_t index, std::string_view kind, std::size_t named,
               std::size_t count) {
@@ -76,7 +73,7 @@ Result<void> validate(const Map& map) {
     if (!is_sane(map.vertices[i])) return absurd("vertex", i);
   }
   for (std::size_t i = 0; i < map.sectors.size(); ++i) {
-    if (!is_sane({map.sectors[i].floor, map.sectors[i].ceiling})) return absurd("sector", i);
+    if (!is_sane(Vec2{map.sectors[i].floor, map.sectors[i].ceiling})) return absurd("sector", i);
   }
   for (std::size_t i = 0; i < map.sides.size(); ++i) {
     if (map.sides[i].sector.index() >= map.sectors.size())

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "search/heap.hpp"
 #include "sectors/tighten.hpp"
 #include <wend/sectors/router.hpp>
 
@@ -8,12 +9,7 @@ namespace {
 
 /// The least length from `from` to `to` by a point of `window`.
 double length_through(Vec2 from, const Segment& window, Vec2 to) {
-  const double near = std::abs(cross(window.along(), from - window.from));
-  const double far = std::abs(cross(window.along(), to - window.from));
-  const double square = dot(window.along(), window.along());
-  const Vec2 aim = near + far > 0 ? from + (to - from) * (near / (near + far)) : from;
-  const Vec2 point = window.at(
-      square > 0 ? std::clamp(dot(aim - window.from, window.along()) / square, 0.0, 1.0) : 0);
+  const Vec2 point = on_the_way(window.from, window.to, from, to);
   return length(point - from) + length(to - point);
 }
 
@@ -113,8 +109,7 @@ class RouteSearch {
     arrival.before = before;
     arrival.stamp = stamp_;
     known = arrival;
-    heap_.emplace_back(arrival.estimate, cell);
-    std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+    search::push(heap_, {arrival.estimate, cell});
   }
 
   bool explore(const Segment& trip) {
@@ -127,16 +122,14 @@ class RouteSearch {
     heap_.clear();
     for (const std::uint32_t cell : starts_) offer(cell, {trip.from, 0, {}}, none, none);
     while (!heap_.empty()) {
-      std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
-      const std::uint32_t cell = heap_.back().second;
-      heap_.pop_back();
+      const std::uint32_t cell = search::pop(heap_).second;
       if (std::exchange(arrivals_[cell].settled, true)) continue;
       if (std::find(goals_.begin(), goals_.end(), cell) != goals_.end()) {
         thread(trip, cell);
         return true;
       }
       const Footing here = ground_.footing_in(cell);
-      for (const std::uint32_t index : tiling_->portals_of(cell)) {
+      for (const std::uint32_t index : tiling_->portals_of[cell]) {
         const Tiling::Portal& portal = tiling_->portals[index];
         const std::uint32_t next = portal.a == cell ? portal.b : portal.a;
         const Footing there = ground_.footing_in(next);
@@ -229,10 +222,10 @@ double RouteScratch::length() const {
   double sum = 0;
   std::size_t first = 0;
   for (const std::size_t end : landings()) {
-    sum += length_of(points().subspan(first, end - first));
+    sum += length_of<Vec2>(points().subspan(first, end - first));
     first = end;
   }
-  return sum + length_of(points().subspan(first));
+  return sum + length_of<Vec2>(points().subspan(first));
 }
 
 Result<Router> Router::over(const World& world, const Body& body, const Obstacles& obstacles,

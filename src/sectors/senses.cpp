@@ -75,6 +75,7 @@ Sight World::see(Vec3 eye, Vec3 feet, double height, std::span<const Heights> he
 
 std::span<const Heard> World::noise(SectorId source, std::span<const Heights> heights,
                                     Scratch& scratch) const {
+  WEND_REQUIRE(source.index() < map_.sectors.size());
   std::vector<Heard>& heard = scratch.heard;
   heard.assign(1, {source, 0});
   scratch.marks.assign(map_.sectors.size(), false);

@@ -42,18 +42,12 @@ void pull(Ground& ground, double grain, bool backward, std::vector<Vec2>& walk,
 
 }  // namespace
 
-double length_of(std::span<const Vec2> points) {
-  double sum = 0;
-  for (std::size_t i = 1; i < points.size(); ++i) sum += length(points[i] - points[i - 1]);
-  return sum;
-}
-
 void pull_tight(Ground& ground, double grain, std::vector<Vec2>& walk, std::vector<Vec2>& spare) {
   for (int pass = 0; pass < most_passes && walk.size() > 2; ++pass) {
-    const double before = length_of(walk);
+    const double before = length_of<Vec2>(walk);
     pull(ground, grain, false, walk, spare);
     pull(ground, grain, true, walk, spare);
-    if (before - length_of(walk) < grain) break;
+    if (before - length_of<Vec2>(walk) < grain) break;
   }
   // Pulling leaves two turns where one would do, on either side of a corner.
   for (std::size_t i = 1; i + 1 < walk.size();) {

@@ -4,8 +4,6 @@
 
 namespace wend::sectors {
 
-[[nodiscard]] double length_of(std::span<const Vec2> points);
-
 /// Shortens a walk by legs that are surely clear, until a pass gains less than `grain`. `spare` is
 /// working memory.
 void pull_tight(Ground& ground, double grain, std::vector<Vec2>& walk, std::vector<Vec2>& spare);

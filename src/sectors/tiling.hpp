@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "search/lists.hpp"
 #include "sectors/geometry.hpp"
 #include <wend/sectors/router.hpp>
 
@@ -51,10 +52,6 @@ struct Tiling {
 
   /// Replaces `found` with the cells that hold a point or have it on their edge.
   void cells_at(Vec2 point, std::vector<std::uint32_t>& found) const;
-  [[nodiscard]] std::span<const std::uint32_t> portals_of(std::uint32_t cell) const {
-    return std::span(by_cell).subspan(first_portal[cell],
-                                      first_portal[cell + 1] - first_portal[cell]);
-  }
 
   const World* world = nullptr;
   Body body;
@@ -70,8 +67,8 @@ struct Tiling {
   /// Beside each set, the warps that the centre is at.
   std::vector<std::vector<std::uint32_t>> warps_at = {};
   std::vector<Portal> portals = {};
-  std::vector<std::uint32_t> first_portal = {};
-  std::vector<std::uint32_t> by_cell = {};
+  /// By cell.
+  search::Lists portals_of = {};
   std::vector<Tile> tiles = {};
 };
 

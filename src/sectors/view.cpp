@@ -126,8 +126,7 @@ std::span<const LineId> lines_seen(const World& world, const Eye& eye,
   scratch.listed.assign(world.map().lines.size(), false);
   Horizon horizon(eye, scratch.open);
   const auto look_into = [&](std::uint32_t subsector) {
-    const Subsector& leaf = tree.subsectors[subsector];
-    for (const Seg& seg : std::span(tree.segs).subspan(leaf.first_seg, leaf.segs)) {
+    for (const Seg& seg : segs_of(tree, subsector)) {
       if (!seg.line || cross(seg.to - seg.from, eye.at - seg.from) >= 0) continue;
       const std::optional<Segment> part = in_range({seg.from, seg.to}, eye);
       if (!part || !horizon.shows(part->to, part->from)) continue;

@@ -1,5 +1,5 @@
 wend_module(volume
-  SOURCES atlas.cpp box_tree.cpp flood.cpp form.cpp graph.cpp mend.cpp motion.cpp rail_web.cpp
+  SOURCES atlas.cpp flood.cpp form.cpp forms.cpp graph.cpp mend.cpp motion.cpp rail_web.cpp
           router.cpp seams.cpp seeds.cpp space.cpp tighten.cpp volume.cpp weave.cpp
   USES wend::base wend::geom
   PRIVATE wend::search)

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "base/sorted.hpp"
+
 namespace wend::volume {
 namespace {
 
@@ -179,8 +181,7 @@ class Flood {
         }
       }
     }
-    std::sort(doomed_.begin(), doomed_.end());
-    doomed_.erase(std::unique(doomed_.begin(), doomed_.end()), doomed_.end());
+    sort_unique(doomed_);
     for (const std::uint32_t id : doomed_) {
       if (cells_.size() < query_.cell_budget) split(id);
     }

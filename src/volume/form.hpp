@@ -2,20 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <tuple>
 
 #include "geom/bounds.hpp"
+#include "geom/numbers.hpp"
 #include <wend/volume/volume.hpp>
 
 namespace wend::volume {
 
-using wend::Bounds;
-using wend::cube;
-using wend::least;
-using wend::most;
-
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
 /// Lengths below this are rounding. Rooms that overlap by less only touch.
 inline constexpr double hair = 1e-6;
 inline constexpr std::array axes = {&Vec3::x, &Vec3::y, &Vec3::z};

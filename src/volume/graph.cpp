@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/sorted.hpp"
 #include "base/text.hpp"
 
 namespace wend::volume {
@@ -88,8 +89,7 @@ std::vector<std::uint32_t> Graph::nodes_in(std::span<const std::uint32_t> rooms)
     tree_.each([&](const Bounds& box) { return box.meets(bounds); }, offer);
     for (std::uint32_t node = indexed_; node < stops.size(); ++node) offer(node);
   }
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_unique(found);
   return found;
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "volume/box_tree.hpp"
+#include "volume/forms.hpp"
 
 namespace wend::volume {
 

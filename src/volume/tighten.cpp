@@ -1,3 +1,4 @@
+#include "geom/lines.hpp"
 #include "volume/router.hpp"
 
 namespace wend::volume {
@@ -15,9 +16,7 @@ class Tightener {
 
   void run() {
     skip_points();
-    double whole = 0;
-    for (std::size_t i = 1; i < points_.size(); ++i) whole += length(points_[i] - points_[i - 1]);
-    worthwhile_ = whole * 0.001;
+    worthwhile_ = length_of<Vec3>(points_) * 0.001;
     for (int pass = 0; pass < 6 && cut_corners(); ++pass) skip_points();
   }
 

@@ -9,19 +9,29 @@
 namespace wend::walking {
 namespace {
 
-/// The action of a step that takes something on trust, if there is one.
+/// The action of a step that takes something on trust, if there is one. Of several, it is the first
+/// that changes anything.
 const Action* trusted_in(const Web& web, Step step) {
   if (step.action) return web[step.action].assumes.empty() ? nullptr : &web[step.action];
   if (!step.leg) return nullptr;
-  for (const ActionId action : web[step.leg].forces) {
-    if (!web[action].assumes.empty()) return &web[action];
+  const Action* trusted = nullptr;
+  for (const ActionId id : web[step.leg].forces) {
+    if (web[id].assumes.empty()) continue;
+    if (!solver::is_only_assumed(web[id])) return &web[id];
+    if (trusted == nullptr) trusted = &web[id];
   }
-  return nullptr;
+  return trusted;
 }
 
-std::string assumption_of(const Web& web, Step step) {
-  const Action* action = trusted_in(web, step);
-  return action != nullptr ? action->assumes : "";
+/// Whether one step must fail for the reason that another did. What cannot be done to a boss from
+/// here cannot be done from anywhere, nor by any other leg that needs the same.
+bool fails_alike(const Web& web, Step failed, Step other) {
+  const Action* first = trusted_in(web, failed);
+  const Action* second = trusted_in(web, other);
+  if (first == nullptr || second == nullptr) return false;
+  if (first->assumes == second->assumes && first->thing == second->thing) return true;
+  const std::string_view need = need_of(web, failed);
+  return failed.leg && other.leg && !need.empty() && need == need_of(web, other);
 }
 
 /// The errand's step at `index` or, past the last, the touching of its place.
@@ -46,12 +56,10 @@ std::string text_of(const Web& web, const Ban& ban) {
 
 }  // namespace
 
-std::string need_of(const Web& web, Step step) {
-  if (!step.leg) return step.action ? web[step.action].assumes : "";
-  for (const ActionId action : web[step.leg].forces) {
-    if (!web[action].assumes.empty() && !web[action].effect.empty()) return web[action].assumes;
-  }
-  return {};
+std::string_view need_of(const Web& web, Step step) {
+  const Action* action = trusted_in(web, step);
+  if (action == nullptr || (step.leg && solver::is_only_assumed(*action))) return {};
+  return action->assumes;
 }
 
 Executive::Executive(const Sim& sim, const Web& web, Planner& planner, const WalkOptions& options,
@@ -238,9 +246,10 @@ bool Executive::ends_as_planned(Progress progress, std::span<const Step> taken, 
 
 void Executive::note_assumptions(std::span<const Step> steps) {
   for (const Step step : steps) {
-    std::string assumed = assumption_of(web_, step);
-    if (!assumed.empty() && std::count(walk_.assumes.begin(), walk_.assumes.end(), assumed) == 0)
-      walk_.assumes.push_back(std::move(assumed));
+    const Action* trusted = trusted_in(web_, step);
+    if (trusted != nullptr &&
+        std::count(walk_.assumes.begin(), walk_.assumes.end(), trusted->assumes) == 0)
+      walk_.assumes.push_back(trusted->assumes);
   }
 }
 
@@ -254,20 +263,12 @@ void Executive::complain(const Errand& errand, const Ban& part, std::string_view
 void Executive::ban(const Ban& part, const Aim& aim) {
   std::vector<Ban> bans = planner_.bans();
   bans.push_back(part);
-  // What cannot be done to a boss from here cannot be done from anywhere.
-  if (const Action* failed = trusted_in(web_, part.step)) {
-    const auto consider = [&](Step step) {
-      const Action* other = trusted_in(web_, step);
-      if (other != nullptr && other->assumes == failed->assumes && other->thing == failed->thing)
-        bans.push_back({step});
-    };
+  const auto consider = [&](Step step) {
+    if (fails_alike(web_, part.step, step)) bans.push_back({step});
+  };
+  if (trusted_in(web_, part.step) != nullptr) {
     for (std::size_t i = 0; i < web_.actions().size(); ++i) consider({.action = ActionId(i)});
     for (std::size_t i = 0; i < web_.legs().size(); ++i) consider({.leg = LegId(i)});
-  }
-  // The same where it is a leg that does it.
-  const std::string need = part.step.leg ? need_of(web_, part.step) : "";
-  for (std::size_t i = 0; !need.empty() && i < web_.legs().size(); ++i) {
-    if (need_of(web_, {LegId(i)}) == need) bans.push_back({{LegId(i)}});
   }
   planner_.set_bans(std::move(bans));
   place_bans_.clear();

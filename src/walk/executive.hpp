@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,7 +24,7 @@ struct Aim {
 };
 
 /// What a step assumes that no steering can bring about: "the boss is killed". May be empty.
-[[nodiscard]] std::string need_of(const Web& web, Step step);
+[[nodiscard]] std::string_view need_of(const Web& web, Step step);
 
 /// Follows courses, and deals with whatever goes wrong. It writes what happens into a `Walk`.
 class Executive {

@@ -90,13 +90,11 @@ void Pilot::nudge(unsigned which) {
   camera_ = camera;
 }
 
-bool Pilot::close_in(Vec3 target) {
+void Pilot::close_in(Vec3 target) {
   const Vec3 from = seen_.spot.at;
-  if (length(level(target - from)) > options_.last_stretch.value_or(2 * stature_.cell))
-    return false;
+  if (length(level(target - from)) > options_.last_stretch.value_or(2 * stature_.cell)) return;
   note("go on to the target itself");
   go(from, {{from + level(target - from)}, gait_}, options_.stuck_frames);
-  return true;
 }
 
 Progress Pilot::go(Vec3 from, const Waypoint& point, std::uint64_t patience) {

@@ -40,8 +40,8 @@ class Pilot {
   void settle();
   /// Makes a short move: ahead, back, left or right for 0 to 3.
   void nudge(unsigned which);
-  /// Goes straight to a point if it is near, and says whether it was.
-  bool close_in(Vec3 target);
+  /// Goes straight to a point if it is near.
+  void close_in(Vec3 target);
   void note(std::string text);
   Playthrough finish() &&;
 

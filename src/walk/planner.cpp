@@ -13,30 +13,18 @@ namespace {
 
 using solver::Position;
 using solver::Puzzle;
-using solver::Strategy;
 using solver::Values;
 
-/// Budgets: for a search of the states nearby, and for one that has another to fall back on.
-constexpr std::uint64_t glance = 100'000;
+/// The budget of a search that has another to fall back on.
 constexpr std::uint64_t look = 1'000'000;
 
-/// As much of the web as a puzzle reads, with the same ids.
-Web without(const Web& web, std::span<const Ban> bans) {
-  std::vector<Leg> legs(web.legs().begin(), web.legs().end());
-  std::vector<Action> actions(web.actions().begin(), web.actions().end());
+solver::Doubts doubts_of(std::span<const Ban> bans) {
+  solver::Doubts doubts;
   for (const Ban& ban : bans) {
-    if (ban.step.leg) legs[ban.step.leg.index()].sure = false;
-    if (ban.step.action) actions[ban.step.action.index()].at = {};
+    if (ban.step.leg) doubts.legs.push_back(ban.step.leg);
+    if (ban.step.action) doubts.actions.push_back(ban.step.action);
   }
-  Web rest;
-  for (std::size_t i = 0; i < web.things().size(); ++i) rest.add(Thing{});
-  for (const Node& node : web.nodes()) rest.add(node);
-  for (const Variable& variable : web.variables()) rest.add(variable);
-  for (Action& action : actions) rest.add(std::move(action));
-  for (Leg& leg : legs) rest.add(std::move(leg));
-  for (const Place& place : web.places()) rest.add(place);
-  rest.set_start(web.start());
-  return rest;
+  return doubts;
 }
 
 Puzzle sure_part(Puzzle puzzle) {
@@ -130,11 +118,8 @@ void Planner::explore() {
 
 void Planner::prepare() {
   if (std::exchange(prepared_, true)) return;
-  const std::optional<Web> rest =
-      bans_.empty() ? std::nullopt : std::optional(without(web_, bans_));
-  const Web& web = rest ? *rest : web_;
-  puzzle_ = rest ? Puzzle(web) : whole_;
-  std::vector<std::uint32_t> slot_of(web.variables().size());
+  puzzle_ = bans_.empty() ? whole_ : Puzzle(web_, doubts_of(bans_));
+  std::vector<std::uint32_t> slot_of(web_.variables().size());
   for (std::uint32_t slot = 0; slot < puzzle_.slots.size(); ++slot)
     slot_of[puzzle_.slots[slot].source.index()] = slot;
   std::vector<std::uint32_t> order;
@@ -144,16 +129,11 @@ void Planner::prepare() {
   sure_ = sure_part(puzzle_);
 
   whole_region_.assign(puzzle_.regions(), 0);
-  for (std::size_t node = 0; node < web.nodes().size(); ++node)
+  for (std::size_t node = 0; node < web_.nodes().size(); ++node)
     whole_region_[puzzle_.region_of[node]] = whole_.region_of[node];
+  free_legs_ = puzzle_.inner_legs(web_);
   std::vector<search::Lists::Entry> links;
-  for (std::uint32_t i = 0; i < web.legs().size(); ++i) {
-    const Leg& leg = web.legs()[i];
-    const bool within = puzzle_.region_of[leg.from.index()] == puzzle_.region_of[leg.to.index()];
-    if (within && puzzle_.is_free(leg)) links.emplace_back(leg.from.index(), i);
-  }
-  free_legs_ = {web.nodes().size(), links};
-  links.clear();
+  links.reserve(sure_.edges.size());
   for (const solver::Edge& edge : sure_.edges) links.emplace_back(edge.from, edge.to);
   wing_ = search::strong_components({puzzle_.regions(), links}).of;
 }
@@ -204,10 +184,9 @@ bool Planner::can_win(std::uint32_t region, Values values) {
 }
 
 std::optional<solver::Way> Planner::search(const solver::Quest& quest, std::uint64_t budget) const {
-  std::optional<solver::Way> way =
-      find_way(puzzle_, quest, Strategy::shortest, std::min(budget_, glance));
+  std::optional<solver::Way> way = find_shortest_way(puzzle_, quest, budget_);
   if (way) return way;
-  way = find_way(puzzle_, quest, Strategy::eager, std::min(budget_, budget));
+  way = find_eager_way(puzzle_, quest, std::min(budget_, budget));
   if (way) drop_detours(puzzle_, quest, *way);
   return way;
 }
@@ -222,19 +201,11 @@ std::optional<solver::Way> Planner::search_hard(const Position& from, const Regi
   while (region < sought.size() && !(sought[region] && reachable_[whole_region_[region]])) ++region;
   if (region == sought.size()) return {};
   if (!explorer_->sets().spent()) {
-    const std::vector<std::uint8_t> leanest =
-        explorer_->sets().leanest(explorer_->certain(whole_region_[region]));
-    const auto allowed = [&](std::uint32_t /*region*/, Values values) {
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        const solver::Slot& slot = whole_.slots[i];
-        if (slot.lasting && values[i] != slot.initial && values[i] != leanest[i]) return false;
-      }
-      return true;
-    };
-    if (auto way = find_way(puzzle_, {from, in(sought), allowed}, Strategy::eager, budget_))
-      return way;
+    const solver::Predicate lean =
+        may_come_to(whole_, explorer_->sets().leanest(explorer_->certain(whole_region_[region])));
+    if (auto way = find_eager_way(puzzle_, {from, in(sought), lean}, budget_)) return way;
   }
-  return find_way(puzzle_, {from, in(sought)}, Strategy::eager, budget_);
+  return find_eager_way(puzzle_, {from, in(sought)}, budget_);
 }
 
 // Each try gives up more than the one before: the way back, then the exit, then play itself.
@@ -368,14 +339,8 @@ std::optional<Course> Planner::to_standing(const Standing& from, const Standing&
   const auto arrived = [&](std::uint32_t region, Values values) {
     return region == end.region && std::equal(values.begin(), values.end(), end.values.begin());
   };
-  const auto allowed = [&](std::uint32_t /*region*/, Values values) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const solver::Slot& slot = puzzle_.slots[i];
-      if (slot.lasting && values[i] != slot.initial && values[i] != end.values[i]) return false;
-    }
-    return true;
-  };
-  const std::optional<solver::Way> way = search({position_of(from), arrived, allowed}, 10 * look);
+  const std::optional<solver::Way> way =
+      search({position_of(from), arrived, may_come_to(puzzle_, end.values)}, 10 * look);
   if (!way) return {};
   NodeId at = from.node;
   Course course{steps_of(*way, at)};

@@ -2,28 +2,17 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "check/places.hpp"
 #include "walk/executive.hpp"
 #include <wend/walk/walk.hpp>
 
 namespace wend {
 namespace {
 
+using solver::Places;
+using solver::places_of;
 using walking::Aim;
 using walking::Course;
-using Places = std::vector<const Place*>;
-
-Places places_of(const Web& web, PlaceKind kind) {
-  Places found;
-  for (const Place& place : web.places()) {
-    if (place.kind == kind) found.push_back(&place);
-  }
-  return found;
-}
-
-Places ends_of(const Web& web) {
-  const Places goals = places_of(web, PlaceKind::goal);
-  return goals.empty() ? places_of(web, PlaceKind::exit) : goals;
-}
 
 Walk refused(std::string reason) { return {.not_walked = {{{}, std::move(reason)}}}; }
 
@@ -48,14 +37,14 @@ class Walker {
   Walker(const Sim& sim, const Web& web, const WalkOptions& options)
       : web_(web),
         options_(options),
-        ends_(ends_of(web)),
+        ends_(solver::ends_of(web)),
         planner_(web, ends_, options.budget),
         executive_(sim, web, planner_, options, walk_) {}
 
   Walk tour(std::span<const Waiver> waivers) && {
     if (!options_.straight || ends_.empty()) choose_items(waivers);
     if (ends_.empty() && places_of(web_, PlaceKind::item).empty())
-      return refused("there is nothing to reach: no exit and no item was found");
+      return refused(solver::nothing_to_reach);
     visit_items();
     if (!ends_.empty()) leave();
     return finish();
@@ -86,11 +75,7 @@ class Walker {
     for (const Place* item : places_of(web_, PlaceKind::item)) {
       if (planner_.may_reach(*item)) {
         wanted_.push_back(item);
-        continue;
-      }
-      const Finding finding = make_finding("item-unreachable", web_[item->thing], "");
-      const auto covers = [&](const Waiver& waiver) { return waiver.covers(finding); };
-      if (ends_.empty() && std::none_of(waivers.begin(), waivers.end(), covers)) {
+      } else if (ends_.empty() && !solver::is_excused(web_[item->thing], waivers)) {
         executive_.miss(item->thing, {});
       } else {
         walk_.left_out.push_back(item->thing);
@@ -172,8 +157,10 @@ class Walker {
     }
     executive_.approach(aim);
     // The body may have failed before it came to the step that it could never have taken.
-    for (const Step step : given&& aim.trouble ? given->steps : std::vector<Step>()) {
-      if (aim.trouble->needs.empty()) aim.trouble->needs = walking::need_of(web_, step);
+    if (given && aim.trouble) {
+      for (const Step step : given->steps) {
+        if (aim.trouble->needs.empty()) aim.trouble->needs = walking::need_of(web_, step);
+      }
     }
     executive_.miss(aim.trouble ? aim.trouble->thing : ends_[0]->thing, aim);
   }
@@ -220,10 +207,10 @@ void explain(const Level& level, const Web& web, std::uint64_t budget, Walk& wal
     if (!report.reasons.empty()) miss.reason = report.reasons.front();
     const Thing& thing = web[miss.thing];
     for (const Finding& finding : report.findings) {
-      if (finding.rule == "item-unreachable" && finding.about.label == thing.label &&
-          finding.about.at == thing.at) {
-        miss.reason = finding.message;
-      }
+      const bool is_out_of_reach =
+          finding.rule == "item-unreachable" ||
+          (finding.severity == Severity::error && finding.witness.steps.empty());
+      if (is_out_of_reach && solver::is_about(finding, thing)) miss.reason = finding.message;
     }
     if (miss.reason.starts_with(thing.label + " "))
       miss.reason.replace(0, thing.label.size(), "it");
@@ -235,7 +222,7 @@ void explain(const Level& level, const Web& web, std::uint64_t budget, Walk& wal
 Result<Walk> walk(const Level& level, const Web& web, const WalkOptions& options) {
   const About& about = level.about();
   if (!about.doubts.empty()) return refused(about.doubts.front());
-  if (!web.start()) return refused("no start was found");
+  if (!web.start()) return refused(solver::no_start);
   const Result<std::unique_ptr<Sim>> sim = level.play(web);
   if (!sim) return sim.error();
   Walk walked = Walker(**sim, web, options).tour(about.waivers);
@@ -244,12 +231,12 @@ Result<Walk> walk(const Level& level, const Web& web, const WalkOptions& options
 }
 
 Walk walk(const Sim& sim, const Web& web, const WalkOptions& options) {
-  if (!web.start()) return refused("no start was found");
+  if (!web.start()) return refused(solver::no_start);
   return Walker(sim, web, options).tour({});
 }
 
 Walk replay(const Sim& sim, const Web& web, const Plan& plan, const WalkOptions& options) {
-  if (!web.start()) return refused("no start was found");
+  if (!web.start()) return refused(solver::no_start);
   return Walker(sim, web, options).replay(plan);
 }
 

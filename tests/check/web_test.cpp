@@ -6,13 +6,14 @@
 #include <wend/level/state.hpp>
 
 // The solver on bare webs, with what tile maps never make: variables of many values, actions that
-// are forced under a guard, and legs that are not sure.
+// are forced under a guard or taken on trust, and legs that are not sure.
 namespace wend::test {
 namespace {
 
 using Play = std::pair<NodeId, State>;
 
-Web random_web(Dice& dice, int size) {
+/// The last node is the exit. Without one, it is an item.
+Web random_web(Dice& dice, int size, bool has_exit = true) {
   Web web;
   const int nodes = 2 + size / 12;
   const int variables = 1 + dice.below(4);
@@ -20,7 +21,7 @@ Web random_web(Dice& dice, int size) {
     return web.add(Thing{cat("t", web.things().size()), cat("t", web.things().size())});
   };
   const auto node = [&] { return NodeId(dice.below(nodes)); };
-  for (int i = 0; i < nodes; ++i) web.add(Node{.deadly = dice.percent(10)});
+  for (int i = 0; i < nodes; ++i) web.add(Node{.size = 1, .deadly = dice.percent(10)});
   for (int i = 0; i < variables; ++i) {
     const int values = dice.percent(60) ? 2 : dice.between(3, 4);
     web.add(Variable{"v", static_cast<std::uint8_t>(values),
@@ -40,6 +41,7 @@ Web random_web(Dice& dice, int size) {
       made.effect.push_back({var, static_cast<std::uint8_t>(dice.below(web[var].values)),
                              dice.percent(25) ? Change::add : Change::set});
     }
+    if (dice.percent(25)) made.assumes = cat("boss ", dice.below(3), " is killed");
     return web.add(made);
   };
   for (int i = dice.below(nodes); i > 0; --i) action(node());
@@ -50,7 +52,7 @@ Web random_web(Dice& dice, int size) {
     web.add(leg);
   }
   web.set_start(NodeId(0));
-  web.add(Place{PlaceKind::exit, thing(), {NodeId(nodes - 1)}});
+  web.add(Place{has_exit ? PlaceKind::exit : PlaceKind::item, thing(), {NodeId(nodes - 1)}});
   for (int i = 0; i < 2; ++i) web.add(Place{PlaceKind::item, thing(), {node()}});
   return web;
 }
@@ -62,7 +64,8 @@ struct Turn {
 
 std::vector<Turn> turns_from(const Web& web, const Play& play, bool sure_only) {
   std::vector<Turn> turns;
-  if (play.first.index() == web.nodes().size() - 1) return turns;
+  const Place& last = web.places().front();
+  if (last.kind == PlaceKind::exit && play.first == last.nodes[0]) return turns;
   for (const Leg& leg : web.legs()) {
     if (leg.from != play.first || !play.second.allows(leg.guard) || (sure_only && !leg.sure))
       continue;
@@ -110,58 +113,142 @@ Play replay(const Web& web, const Plan& plan) {
   return play;
 }
 
-TEST(Solver, EqualsASearchOfAllStatesOnAnyWeb) {
-  std::map<std::string, int> seen;
-  for_all_seeds(4000, [&](Dice& dice, int size) {
-    const Web web = random_web(dice, size);
-    const NodeId exit(web.nodes().size() - 1);
+/// What a search of all states says of a web.
+struct Truth {
+  explicit Truth(const Web& of) : web(of) {
     const Play first{web.start(), State(web)};
     const std::set<Play> certain = plays_from(web, first, true);
     const std::set<Play> possible = plays_from(web, first, false);
-    std::map<Play, bool> wins;
+    for (const Place& place : web.places()) {
+      if (!visits(possible, place.nodes[0])) findings.insert("lost " + web[place.thing].subject);
+      if (place.kind == PlaceKind::item && exit) continue;
+      if (place.kind == PlaceKind::exit) exit = place.nodes[0];
+      if (!visits(possible, place.nodes[0])) verdict = Verdict::not_completable;
+      if (!visits(certain, place.nodes[0]) && verdict == Verdict::completable)
+        verdict = Verdict::unknown;
+    }
+    if (!exit) return;
     for (const Play& play : possible) wins[play] = visits(plays_from(web, play, false), exit);
-    std::set<std::string> expected;
     for (const Play& play : certain) {
       for (const Turn& turn : turns_from(web, play, true)) {
-        if (wins[play] && !wins[turn.next]) expected.insert("stuck " + web[turn.thing].subject);
+        if (wins[play] && !wins[turn.next]) findings.insert("stuck " + web[turn.thing].subject);
       }
     }
-    for (const Place& place : web.places()) {
-      if (!visits(possible, place.nodes[0])) expected.insert("lost " + web[place.thing].subject);
-    }
+  }
 
-    const Report report = check(web);
-    const Verdict verdict = visits(certain, exit) ? Verdict::completable
-                            : wins[first]         ? Verdict::unknown
-                                                  : Verdict::not_completable;
-    ASSERT_EQ(report.verdict, verdict);
-    ASSERT_EQ(report.softlock_search, SoftlockSearch::complete);
-    ASSERT_TRUE(verdict != Verdict::completable || replay(web, report.plan).first == exit);
+  /// A report may say less than the truth, if it owns up to that, but nothing else.
+  void hold_against(const Report& report) const {
+    ASSERT_TRUE(report.verdict == verdict || report.verdict == Verdict::unknown);
+    if (report.verdict != verdict) {
+      ASSERT_THAT(report.reasons, ElementsAre(HasSubstr("budget ran out")));
+    }
+    if (report.verdict == Verdict::completable && exit) {
+      ASSERT_EQ(replay(web, report.plan).first, exit);
+    }
     std::set<std::string> reported;
+    bool any_stuck = false;
     for (const Finding& finding : report.findings) {
       const bool stuck = finding.rule == "softlock" || finding.rule == "death-trap";
       reported.insert((stuck ? "stuck " : "lost ") + finding.about.subject);
       ASSERT_TRUE(!stuck || !wins.at(replay(web, finding.witness)));
-      ++seen[finding.rule];
+      any_stuck = any_stuck || stuck;
     }
-    ASSERT_EQ(reported, expected);
-    seen["unknown"] += verdict == Verdict::unknown ? 1 : 0;
+    ASSERT_TRUE(std::includes(findings.begin(), findings.end(), reported.begin(), reported.end()));
+    if (report.softlock_search != SoftlockSearch::complete) return;
+    ASSERT_EQ(reported, findings);
+    ASSERT_TRUE(report.trapped == 0 || any_stuck || verdict == Verdict::not_completable);
+  }
 
-    // With too little budget it may say less, but nothing that is false.
-    const Report hurried = check(web, {static_cast<std::uint64_t>(dice.below(300))});
-    ASSERT_TRUE(hurried.verdict == verdict || hurried.verdict == Verdict::unknown);
-    for (const Finding& finding : hurried.findings) {
-      ASSERT_TRUE(expected.contains((finding.witness.steps.empty() ? "lost " : "stuck ") +
-                                    finding.about.subject));
+  const Web& web;
+  NodeId exit;
+  Verdict verdict = Verdict::completable;
+  std::map<Play, bool> wins;
+  std::set<std::string> findings;
+};
+
+TEST(Solver, EqualsASearchOfAllStatesOnAnyWeb) {
+  std::map<std::string, int> seen;
+  for_all_seeds(4000, [&](Dice& dice, int size) {
+    const Web web = random_web(dice, size);
+    const Truth truth(web);
+    const Report report = check(web);
+    ASSERT_EQ(report.verdict, truth.verdict);
+    ASSERT_EQ(report.softlock_search, SoftlockSearch::complete);
+    truth.hold_against(report);
+    for (const Finding& finding : report.findings) {
+      ++seen[finding.rule];
+      seen["assuming"] += finding.message.find("assuming") != std::string::npos ? 1 : 0;
     }
-    ASSERT_TRUE(hurried.softlock_search == SoftlockSearch::cut_short ||
-                hurried.findings.size() == report.findings.size());
-    seen["cut short"] += hurried.softlock_search == SoftlockSearch::cut_short ? 1 : 0;
+    seen["unknown"] += report.verdict == Verdict::unknown ? 1 : 0;
   });
   for (const char* kind :
-       {"softlock", "death-trap", "exit-unreachable", "item-unreachable", "unknown", "cut short"}) {
+       {"softlock", "death-trap", "exit-unreachable", "item-unreachable", "unknown", "assuming"})
     EXPECT_GT(seen[kind], 30) << kind;
+}
+
+TEST(Solver, SaysNothingFalseOnAnyBudget) {
+  std::map<std::string, int> seen;
+  for_all_seeds(300, [&](Dice& dice, int size) {
+    const Web web = random_web(dice, size, dice.percent(75));
+    const Truth truth(web);
+    // Up from 1, and on for a while after the budget first suffices.
+    int sufficed = 0;
+    for (std::uint64_t budget = 1; sufficed < 20; budget += 1 + budget / 400) {
+      ASSERT_LT(budget, 1'000'000U);
+      const Report report = check(web, {budget});
+      ASSERT_NO_FATAL_FAILURE(truth.hold_against(report)) << "budget " << budget;
+      const bool cut_short = report.softlock_search == SoftlockSearch::cut_short;
+      sufficed += report.verdict == truth.verdict && !cut_short ? 1 : 0;
+      seen["no verdict"] += report.verdict != truth.verdict ? 1 : 0;
+      seen["plan in spite"] += cut_short && report.verdict == Verdict::completable ? 1 : 0;
+      seen["finding in spite"] += cut_short && !report.findings.empty() ? 1 : 0;
+    }
+  });
+  for (const char* kind : {"no verdict", "plan in spite", "finding in spite"})
+    EXPECT_GT(seen[kind], 30) << kind;
+}
+
+// Each switch opens the next door. The last door may want the first switch unused.
+TEST(Solver, SaysNothingFalseOfMoreVariablesThanItTakes) {
+  for (const bool possible : {true, false}) {
+    Web web;
+    NodeId last = web.add(Node{});
+    web.set_start(last);
+    for (int i = 0; i < 1200; ++i) {
+      const VarId open = web.add(Variable{});
+      web.add(Action{last, {}, {{open}}, web.add(Thing{"", cat("switch ", i)}), "use"});
+      const NodeId next = web.add(Node{});
+      web.add(
+          Leg{.from = std::exchange(last, next), .to = next, .guard = {wend::Test::is(open, 1)}});
+    }
+    const NodeId out = web.add(Node{});
+    web.add(Leg{.from = last, .to = out, .guard = {wend::Test::is(VarId(0), possible ? 1 : 0)}});
+    web.add(Place{PlaceKind::exit, web.add(Thing{"exit", "the exit"}), {out}});
+    const Report report = check(web, {2'000'000});
+    EXPECT_EQ(report.verdict, possible ? Verdict::completable : Verdict::unknown);
+    EXPECT_EQ(report.softlock_search, SoftlockSearch::cut_short);
+    EXPECT_THAT(report.findings, IsEmpty());
   }
+}
+
+TEST(Solver, FindsASoftlockBehindAKillThatTheVerdictDoesWithout) {
+  Web web;
+  const NodeId hall = web.add(Node{});
+  const NodeId lair = web.add(Node{});
+  const NodeId out = web.add(Node{});
+  const VarId dead = web.add(Variable{"boss dead"});
+  const ThingId boss = web.add(Thing{"boss", "the boss"});
+  web.set_start(hall);
+  const ActionId kill = web.add(Action{{}, {}, {{dead}}, boss, "kill", "the boss is killed"});
+  web.add(Leg{.from = hall, .to = lair, .forces = {kill}, .thing = boss});
+  web.add(Leg{.from = lair, .to = hall});
+  web.add(Leg{.from = hall, .to = out, .guard = {wend::Test::is(dead, 0)}});
+  web.add(Place{PlaceKind::exit, web.add(Thing{"exit", "the exit"}), {out}});
+  const Report report = check(web);
+  EXPECT_EQ(report.verdict, Verdict::completable);
+  EXPECT_THAT(report.assumes, IsEmpty());
+  EXPECT_THAT(findings_of(report),
+              ElementsAre(testing::EndsWith(", assuming that the boss is killed")));
 }
 
 TEST(Solver, ListsWhatAPlanAssumesAndNamesAStepThatIsNotSure) {

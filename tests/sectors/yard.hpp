@@ -43,4 +43,8 @@ struct Yard {
                                                 std::span<const sectors::Heights> heights,
                                                 const sectors::Obstacles& obstacles = {});
 
+inline std::pair<Vec2, Vec2> ends_of(const sectors::Map& map, std::size_t line) {
+  return {map.vertices[map.lines[line].from.index()], map.vertices[map.lines[line].to.index()]};
+}
+
 }  // namespace wend::test

@@ -14,15 +14,6 @@ namespace {
 /// rounding to `float` below, both show in their last bits.
 constexpr double turn = 2 * 3.141592657;
 
-/// For slopes from 0 to 1.
-double arctangent(double slope) {
-  // Halving the angle leaves a slope under 0.42, for which the series is quick.
-  const double x = slope / (1 + std::sqrt(1 + slope * slope));
-  double sum = 0;
-  for (int n = 47; n >= 1; n -= 2) sum = 1.0 / n - x * x * sum;
-  return 2 * x * sum;
-}
-
 }  // namespace
 
 std::span<const Fixed> sine_table() {
@@ -41,7 +32,7 @@ std::span<const std::uint32_t> arctangent_table() {
   static const auto table = [] {
     std::array<std::uint32_t, 2049> angles{};
     for (int i = 0; i <= 2048; ++i) {
-      const double turns = static_cast<float>(arctangent(i / 2048.0) / turn);
+      const double turns = static_cast<float>(angle_of({1, i / 2048.0}) / turn);
       angles[i] = static_cast<std::uint32_t>(turns * 0x1p32);
     }
     return angles;

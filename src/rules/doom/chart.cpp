@@ -1,52 +1,13 @@
 #include "rules/doom/chart.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <set>
 
-#include "base/text.hpp"
+#include "geom/lines.hpp"
+#include "rules/doom/actions.hpp"
 #include "rules/doom/races.hpp"
 
 namespace wend::doom {
-namespace {
-
-std::string noun_for(const Special& special) {
-  switch (special.effect) {
-    case Effect::teleport:
-    case Effect::line_teleport:
-      return "teleport";
-    case Effect::exit:
-      return special.trigger == Trigger::walk ? "exit" : "exit switch";
-    default:
-      break;
-  }
-  switch (special.trigger) {
-    case Trigger::door:
-      return special.locks.empty() ? "door" : "locked door";
-    case Trigger::press:
-      return special.locks.empty() ? "switch" : "locked switch";
-    case Trigger::shot:
-      return "gun switch";
-    default:
-      return "trigger";
-  }
-}
-
-const char* verb_for(Trigger trigger) {
-  switch (trigger) {
-    case Trigger::door:
-      return "use";
-    case Trigger::press:
-      return "press";
-    case Trigger::shot:
-      return "shoot";
-    default:
-      return "cross";
-  }
-}
-
-}  // namespace
 
 class ChartBuilder {
  public:
@@ -60,17 +21,7 @@ class ChartBuilder {
   void build() {
     for (const Variable& variable : machinery_.variables()) web_.add(variable);
     add_regions();
-    add_prizes();
-    for (const Gate& gate : survey_.gates) {
-      if (gate.kind == Gate::Kind::touch && survey_.conditions.always(gate.condition) &&
-          gate.sure) {
-        in_reach_[gate.subject].push_back(gate.from);
-      }
-      if (gate.kind == Gate::Kind::leap && gate.sure && !gate.daring &&
-          survey_.conditions.always(gate.condition)) {
-        surely_leapt_.emplace(gate.from, gate.to);
-      }
-    }
+    find_easy_ways();
     for (std::size_t g = 0; g < survey_.gates.size(); ++g) {
       const Gate& gate = survey_.gates[g];
       for (const Opening& opening : survey_.conditions.openings(gate.condition)) {
@@ -85,17 +36,10 @@ class ChartBuilder {
     if (stage_.map().scripted) doubt_everything("scripts", "the map's scripts");
     if (!races.complete) doubt_everything("races", "more moving parts than can be followed");
     add_places();
+    made_.line_things_ = things_.lines();
   }
 
  private:
-  ThingId add_thing(std::string_view kind, std::uint32_t index, std::string_view noun, Vec2 at) {
-    const std::string subject = cat(kind, " ", index);
-    return web_.add(Thing{subject,
-                          noun.empty() ? subject : cat(noun, " (", subject, ")"),
-                          stage_.map().source,
-                          {at.x, at.y, 0}});
-  }
-
   NodeId add_node(RegionId region, bool timed, Vec2 at, std::uint64_t size = 0) {
     made_.stops_.push_back({region, timed});
     return web_.add(Node{{at.x, at.y, 0}, size, region && survey_[region].deadly});
@@ -112,160 +56,28 @@ class ChartBuilder {
     if (gate && std::find(gates.begin(), gates.end(), gate) == gates.end()) gates.push_back(gate);
   }
 
-  [[nodiscard]] Vec2 middle_of(RegionId region) const {
-    const Vec2 middle = survey_.lattice[survey_[region].largest].middle;
-    return {std::round(middle.x), std::round(middle.y)};
-  }
-
   void add_regions() {
     for (std::size_t r = 0; r < survey_.regions.size(); ++r) {
-      add_node(RegionId(r), false, middle_of(RegionId(r)), survey_.regions[r].area);
-    }
-    made_.node_in_.resize(stage_.plan().sectors.size());
-    std::vector<std::uint32_t> largest(made_.node_in_.size());
-    for (std::size_t c = 0; c < survey_.lattice.cells().size(); ++c) {
-      const Cell& cell = survey_.lattice.cells()[c];
-      const RegionId region = survey_.region_of(CellId(c));
-      if (!region || cell.area <= largest[cell.sector.index()]) continue;
-      largest[cell.sector.index()] = cell.area;
-      made_.node_in_[cell.sector.index()] = Chart::node_of(region);
+      add_node(RegionId(r), false, survey_.middle_of(RegionId(r)), survey_.regions[r].area);
     }
   }
 
-  // Prize `i` is thing `i`.
-  void add_prizes() {
-    for (const Prize& prize : survey_.prizes) {
-      switch (prize.kind) {
-        case Prize::Kind::prop: {
-          const Prop& prop = stage_.props()[prize.index];
-          add_thing("thing", prop.index, prop.name, prize.at);
-          break;
-        }
-        case Prize::Kind::secret:
-          add_thing("sector", prize.index, "secret", prize.at);
-          break;
-        case Prize::Kind::last_sector:
-          add_thing("sector", prize.index, "exit", prize.at);
-          break;
-        case Prize::Kind::unknown_line:
-          add_thing(
-              "line", prize.index,
-              cat("special ", stage_.plan().lines[prize.index].special, ", which is not modelled"),
-              prize.at);
-          break;
-        case Prize::Kind::goal:
-          web_.add(Thing{"goal", "the goal", stage_.map().source, {prize.at.x, prize.at.y, 0}});
-          break;
-      }
-    }
+  void find_easy_ways() {
     for (std::uint32_t i = 0; i < survey_.prizes.size(); ++i) {
-      if (key_in(survey_.prizes[i])) keys_.push_back(i);
+      if (survey_.key_in(survey_.prizes[i])) keys_.push_back(i);
     }
     in_reach_.resize(survey_.prizes.size());
     touched_at_.resize(survey_.prizes.size());
-  }
-
-  ThingId thing_of(LineId id) {
-    const auto [entry, fresh] = made_.line_things_.try_emplace(id);
-    if (fresh) {
-      const sectors::Line& line = stage_.plan().lines[id.index()];
-      const Vec2 middle =
-          (stage_.plan().vertices[line.from.index()] + stage_.plan().vertices[line.to.index()]) / 2;
-      entry->second =
-          add_thing("line", id.index(), noun_for(machinery_.mechanism_of(id)->special), middle);
-    }
-    return entry->second;
-  }
-
-  ThingId thing_of_boss(std::uint32_t mechanism) {
-    const auto [entry, fresh] = boss_things_.try_emplace(mechanism);
-    for (const Prop& prop : stage_.props()) {
-      if (fresh && !entry->second && prop.type == machinery_.mechanisms()[mechanism].boss->type) {
-        entry->second = add_thing("thing", prop.index, prop.name, prop.at);
+    for (const Gate& gate : survey_.gates) {
+      if (gate.kind == Gate::Kind::touch && survey_.conditions.always(gate.condition) &&
+          gate.sure) {
+        in_reach_[gate.subject].push_back(gate.from);
+      }
+      if (gate.kind == Gate::Kind::leap && gate.sure && !gate.daring &&
+          survey_.conditions.always(gate.condition)) {
+        surely_leapt_.emplace(gate.from, gate.to);
       }
     }
-    return entry->second;
-  }
-
-  ThingId thing_of_region(RegionId region, std::string_view words) {
-    const SectorId sector = survey_.lattice[survey_[region].largest].sector;
-    const auto [entry, fresh] =
-        sector_things_.try_emplace({sector, survey_.island_of(region), words});
-    if (fresh) {
-      const std::string subject = cat("sector ", sector.index());
-      const Vec2 at = middle_of(region);
-      entry->second =
-          web_.add(Thing{subject, cat(words, " ", subject), stage_.map().source, {at.x, at.y, 0}});
-    }
-    return entry->second;
-  }
-
-  // What a move is blamed on: the moving sector that bars it, or else where it leads.
-  ThingId thing_of_move(const Gate& gate, const Guard& guard) {
-    if (gate.kind == Gate::Kind::leap) return thing_of_region(gate.to, "a gap before");
-    if (survey_.lattice[survey_[gate.to].largest].barrel)
-      return thing_of_region(gate.to, "a barrel in");
-    const auto rank = [&](SectorId sector) {
-      const Mobility& mobility = machinery_[sector];
-      if (mobility.wild || mobility.clocked) return 3;
-      const auto bars = [&](const Test& test) { return test.var == mobility.part; };
-      return std::any_of(guard.begin(), guard.end(), bars) ? 2 : 1;
-    };
-    const std::span<const SectorId> moving = survey_.conditions.sectors_of(gate.condition);
-    if (moving.empty() || survey_.conditions.always(gate.condition))
-      return thing_of_region(gate.to, "a drop into");
-    const SectorId sector = *std::max_element(
-        moving.begin(), moving.end(), [&](SectorId a, SectorId b) { return rank(a) < rank(b); });
-    const Mobility& mobility = machinery_[sector];
-    const std::string_view noun = mobility.wild ? "a mechanism that is not modelled"
-                                  : mobility.lowest == mobility.highest ? "door"
-                                                                        : "moving floor";
-    const auto [entry, fresh] = sector_things_.try_emplace({sector, 0, noun});
-    if (fresh) entry->second = add_thing("sector", sector.index(), noun, middle_of(gate.to));
-    return entry->second;
-  }
-
-  void add_deeds(const Mechanism& mechanism, Action action, std::vector<ActionId>& out) {
-    const Guard armed = action.guard;
-    for (const Case& c : mechanism.cases) {
-      if (!c.changes) continue;
-      action.guard = *both(c.guard, armed);
-      action.effect = {{c.part, c.becomes}};
-      out.push_back(web_.add(action));
-    }
-  }
-
-  const std::vector<ActionId>& actions_of(LineId line) {
-    const auto [entry, fresh] = line_actions_.try_emplace(line);
-    if (!fresh) return entry->second;
-    const Mechanism& mechanism = *machinery_.mechanism_of(line);
-    const Trigger trigger = mechanism.special.trigger;
-    const bool teleports = mechanism.cases.empty();
-    // The leg of a switch is itself guarded by the lock. A line is crossed whether it works or not.
-    for (const Guard& guard :
-         trigger == Trigger::walk ? machinery_.arming(line) : std::vector<Guard>(1)) {
-      Action action{
-          .guard = guard, .thing = thing_of(line), .verb = teleports ? "take" : verb_for(trigger)};
-      add_deeds(mechanism, action, entry->second);
-      if (!machinery_.spent(line)) continue;
-      action.effect = {{machinery_.spent(line)}};
-      entry->second.push_back(web_.add(std::move(action)));
-    }
-    return entry->second;
-  }
-
-  const std::vector<ActionId>& actions_of_boss(std::uint32_t index) {
-    const auto [entry, fresh] = boss_actions_.try_emplace(index);
-    if (!fresh) return entry->second;
-    const Mechanism& mechanism = machinery_.mechanisms()[index];
-    Action action{
-        .thing = thing_of_boss(index), .verb = "kill", .assumes = mechanism.boss->assumes};
-    add_deeds(mechanism, action, entry->second);
-    if (mechanism.ends_level) {
-      action.effect = {{web_.add(Variable{"the boss is dead"})}};
-      entry->second.push_back(web_.add(std::move(action)));
-    }
-    return entry->second;
   }
 
   NodeId exit_at(ThingId thing) {
@@ -290,27 +102,12 @@ class ChartBuilder {
     return anywhere_;
   }
 
-  // The variable for a prize that is a key, if some lock asks for it.
-  [[nodiscard]] VarId key_in(const Prize& prize) const {
-    return prize.kind == Prize::Kind::prop ? machinery_.holding(stage_.props()[prize.index].key)
-                                           : VarId();
-  }
-
-  ActionId taking_of(std::uint32_t prize) {
-    const auto [entry, fresh] = takings_.try_emplace(ThingId(prize));
-    if (fresh)
-      entry->second = web_.add(Action{
-          .effect = {{key_in(survey_.prizes[prize])}}, .thing = ThingId(prize), .verb = "take"});
-    return entry->second;
-  }
-
   // Whether a line cannot be crossed by this gate without picking the key up.
   [[nodiscard]] bool brushes(const Gate& gate, std::uint32_t prize) const {
     if (!gate.moves() || gate.lines.empty()) return false;
     const Prop& key = stage_.props()[survey_.prizes[prize].index];
     const auto near = [&](Vec2 at) {
-      return std::max(std::abs(at.x - key.at.x), std::abs(at.y - key.at.y)) <
-             survey_.build.radius + key.radius - 2;
+      return square_gap(at, key.at) < survey_.build.radius + key.radius - 2;
     };
     const auto close = [&](const Crossing& crossing) {
       return near(crossing.b) && (gate.kind == Gate::Kind::leap || near(crossing.a));
@@ -325,29 +122,30 @@ class ChartBuilder {
     Leg leg{.from = from, .guard = act.guard, .sure = act.sure};
     for (const LineId line : gate.lines) {
       const Mechanism& mechanism = *machinery_.mechanism_of(line);
-      const std::vector<ActionId>& actions = actions_of(line);
+      const std::vector<ActionId>& actions = actions_.of_line(line);
       leg.forces.insert(leg.forces.end(), actions.begin(), actions.end());
-      if (!leg.thing || mechanism.ends_level || mechanism.cases.empty()) leg.thing = thing_of(line);
+      if (!leg.thing || mechanism.ends_level || mechanism.cases.empty())
+        leg.thing = things_.of_line(line);
     }
     if (gate.kind == Gate::Kind::kill) {
-      leg.forces = actions_of_boss(gate.subject);
-      leg.thing = thing_of_boss(gate.subject);
+      leg.forces = actions_.of_boss(gate.subject);
+      leg.thing = things_.of_boss(gate.subject);
     }
     const Crossing& crossing = gate.crossings.front();
     const bool leaves = gate.to && survey_.island_of(gate.from) != survey_.island_of(gate.to);
-    if (crossing.to != crossing.beyond) {
+    if (crossing.warps()) {
       leg.how = Move::warp;
     } else if (gate.moves() && gate.to && (leaves || !act.guard.empty()) && leg.forces.empty()) {
-      leg.thing = thing_of_move(gate, act.guard);
+      leg.thing = things_.of_move(gate, act.guard);
       if (gate.kind == Gate::Kind::leap) leg.how = Move::one_way;
     }
     for (const std::uint32_t prize : keys_) {
-      if (brushes(gate, prize)) leg.forces.push_back(taking_of(prize));
+      if (brushes(gate, prize)) leg.forces.push_back(actions_.taking_of(prize));
     }
     if (gate.daring) {
       if (!dash_)
         dash_ = web_.add(
-            Action{.thing = leg.thing ? leg.thing : thing_of_region(gate.to, "a gap before"),
+            Action{.thing = leg.thing ? leg.thing : things_.of_region(gate.to, "a gap before"),
                    .assumes = "the player can leap while running and sidestepping at once"});
       leg.forces.push_back(dash_);
     }
@@ -381,17 +179,17 @@ class ChartBuilder {
       default:
         break;
     }
-    if (key_in(prize)) {
+    if (survey_.key_in(prize)) {
       Leg taking = leg;
-      taking.forces = {taking_of(gate.subject)};
+      taking.forces = {actions_.taking_of(gate.subject)};
       add_leg(std::move(taking), act.gate);
     }
     if (!plain) {
       // A place is a set of nodes, so touching one on some condition is a node of its own.
       const auto [entry, fresh] = nooks_.try_emplace({home, from, act.guard, act.sure});
-      if (fresh) entry->second = add_node(gate.from, false, middle_of(gate.from));
+      if (fresh) entry->second = add_node(gate.from, false, survey_.middle_of(gate.from));
       leg.to = entry->second;
-      leg.thing = act.guard.empty() ? ThingId() : thing_of_move(gate, act.guard);
+      leg.thing = act.guard.empty() ? ThingId() : things_.of_move(gate, act.guard);
       add_leg(std::move(leg), act.gate);
       add_leg({.from = entry->second, .to = home}, {});
       touched_at_[gate.subject].insert(entry->second);
@@ -413,17 +211,6 @@ class ChartBuilder {
       add_leg(std::move(leg), act.gate);
   }
 
-  // A lift or a timed door leaves no trace in the state, but it belongs in the order of play.
-  void tell_of(LineId line, Leg& leg) {
-    const Special& special = machinery_.mechanism_of(line)->special;
-    if (!actions_of(line).empty() || (special.trigger == Trigger::door && special.locks.empty()))
-      return;
-    const auto [entry, fresh] = tellings_.try_emplace(line);
-    if (fresh)
-      entry->second = web_.add(Action{.thing = thing_of(line), .verb = verb_for(special.trigger)});
-    leg.forces.push_back(entry->second);
-  }
-
   void add_race(const Race& race) {
     const Gate& first = survey_[race.acts.front().gate];
     const LineId cause = *std::find_if(first.lines.begin(), first.lines.end(), [&](LineId line) {
@@ -433,15 +220,15 @@ class ChartBuilder {
     for (const Act& act : std::span(race.acts).first(race.acts.size() - 1)) {
       const RegionId region = survey_[act.gate].to;
       Leg leg = leg_for(at, act);
-      if (&act == race.acts.data()) tell_of(cause, leg);
+      if (&act == race.acts.data()) actions_.tell_of(cause, leg);
       // The guard and the lines are the same for all that share a node, and so is the deadline.
       const auto [entry, fresh] =
           laps_.try_emplace({at, region, act.guard, act.sure, survey_[act.gate].lines});
       if (fresh) {
-        entry->second = add_node(region, true, middle_of(region));
+        entry->second = add_node(region, true, survey_.middle_of(region));
         // To dawdle is to be as one who set the mechanism off, or came here, with no thought of it.
-        const ThingId blame =
-            race.mechanism->harmless ? thing_of_region(region, "a drop into") : thing_of(cause);
+        const ThingId blame = race.mechanism->harmless ? things_.of_region(region, "a drop into")
+                                                       : things_.of_line(cause);
         add_leg({.from = entry->second, .to = Chart::node_of(region), .thing = blame}, {});
       }
       at = leg.to = entry->second;
@@ -488,8 +275,8 @@ class ChartBuilder {
     for (std::uint32_t m = 0; m < machinery_.mechanisms().size(); ++m) {
       const Mechanism& mechanism = machinery_.mechanisms()[m];
       if (!mechanism.ends_level) continue;
-      if (mechanism.boss) exit_at(thing_of_boss(m));
-      for (const LineId line : mechanism.lines) exit_at(thing_of(line));
+      if (mechanism.boss) exit_at(things_.of_boss(m));
+      for (const LineId line : mechanism.lines) exit_at(things_.of_line(line));
     }
     for (std::uint32_t i = 0; i < survey_.prizes.size(); ++i) {
       const Prize::Kind kind = survey_.prizes[i].kind;
@@ -508,15 +295,12 @@ class ChartBuilder {
   const Survey& survey_;
   const Stage& stage_;
   const Machinery& machinery_;
+  Things things_{survey_, web_};
+  Actions actions_{survey_, things_, web_};
   std::map<std::tuple<NodeId, NodeId, bool, Guard, std::vector<ActionId>>, std::size_t> legs_;
 
-  std::map<std::uint32_t, ThingId> boss_things_;
-  std::map<std::tuple<SectorId, std::uint32_t, std::string_view>, ThingId> sector_things_;
-  std::map<LineId, std::vector<ActionId>> line_actions_;
-  std::map<std::uint32_t, std::vector<ActionId>> boss_actions_;
-  std::map<LineId, ActionId> tellings_;
   std::vector<std::uint32_t> keys_;
-  std::map<ThingId, ActionId> takings_;
+
   std::map<ThingId, NodeId> exits_;
   std::map<std::tuple<NodeId, NodeId, Guard, bool>, NodeId> nooks_;
   std::map<std::tuple<NodeId, RegionId, Guard, bool, std::vector<LineId>>, NodeId> laps_;
@@ -532,6 +316,20 @@ class ChartBuilder {
 Chart::Chart(std::shared_ptr<const Stage> stage, const ChartOptions& options)
     : stage_(std::move(stage)), survey_(*stage_, options) {
   ChartBuilder(*this).build();
+}
+
+Sketch Chart::sketch() const {
+  Sketch sketch{std::vector<NodeId>(stage_->plan().sectors.size())};
+  std::vector<std::uint32_t> largest(sketch.nodes.size());
+  for (std::size_t c = 0; c < survey_.lattice.cells().size(); ++c) {
+    const Cell& cell = survey_.lattice.cells()[c];
+    const RegionId region = survey_.region_of(CellId(c));
+    if (!region || cell.area <= largest[cell.sector.index()]) continue;
+    largest[cell.sector.index()] = cell.area;
+    sketch.nodes[cell.sector.index()] = node_of(region);
+  }
+  for (const Thing& thing : web_.things()) sketch.things.push_back({thing.at.x, thing.at.y});
+  return sketch;
 }
 
 ThingId Chart::thing_of(LineId line) const {

@@ -2,9 +2,9 @@
 
 #include <map>
 #include <memory>
-#include <string>
 #include <vector>
 
+#include "rules/doom/draw.hpp"
 #include "rules/doom/survey.hpp"
 #include <wend/level/web.hpp>
 
@@ -23,9 +23,7 @@ class Chart {
   Chart(std::shared_ptr<const Stage> stage, const ChartOptions& options);
 
   [[nodiscard]] const Web& web() const { return web_; }
-
-  /// The node that has most of a sector's floor. Empty if the body fits nowhere in it.
-  [[nodiscard]] NodeId node_in(SectorId sector) const { return node_in_[sector.index()]; }
+  [[nodiscard]] Sketch sketch() const;
 
   [[nodiscard]] const std::shared_ptr<const Stage>& stage() const { return stage_; }
   [[nodiscard]] const Survey& survey() const { return survey_; }
@@ -46,7 +44,6 @@ class Chart {
   Survey survey_;
   Web web_;
 
-  std::vector<NodeId> node_in_;
   std::map<LineId, ThingId> line_things_;
   std::vector<Stop> stops_;
   std::vector<std::vector<GateId>> gates_of_;

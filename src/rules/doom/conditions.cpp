@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/sorted.hpp"
+
 namespace wend::doom {
 namespace {
 
@@ -136,8 +138,7 @@ std::vector<SectorId> Conditions::sectors_of(const Condition& condition) const {
     const std::vector<SectorId>& more = (*this)[clause.footing].moving;
     sectors.insert(sectors.end(), more.begin(), more.end());
   }
-  std::sort(sectors.begin(), sectors.end());
-  sectors.erase(std::unique(sectors.begin(), sectors.end()), sectors.end());
+  sort_unique(sectors);
   return sectors;
 }
 

@@ -22,7 +22,7 @@ class Controls {
   explicit Controls(Survey& survey) : survey_(survey), plan_(survey.stage.plan()) {}
 
   void add_line(LineId id, const Mechanism& mechanism) {
-    const auto [from, to] = ends_of(id);
+    const auto [from, to] = survey_.stage.ends_of(id);
     const double width = length(to - from);
     if (width == 0) return;
     const bool shot = mechanism.special.trigger == Trigger::shot;
@@ -109,15 +109,10 @@ class Controls {
   }
 
  private:
-  [[nodiscard]] std::pair<Vec2, Vec2> ends_of(LineId id) const {
-    const sectors::Line& line = plan_.lines[id.index()];
-    return {plan_.vertices[line.from.index()], plan_.vertices[line.to.index()]};
-  }
-
   void gather(Vec2 centre, double range, LineId but) {
     near_.clear();
     for (std::size_t i = 0; i < plan_.lines.size(); ++i) {
-      const auto [a, b] = ends_of(LineId(i));
+      const auto [a, b] = survey_.stage.ends_of(LineId(i));
       if (LineId(i) != but && std::max(a.x, b.x) >= centre.x - range &&
           std::min(a.x, b.x) <= centre.x + range && std::max(a.y, b.y) >= centre.y - range &&
           std::min(a.y, b.y) <= centre.y + range) {
@@ -129,7 +124,7 @@ class Controls {
   void meet_lines(Vec2 origin, Vec2 direction, double range) {
     met_.clear();
     for (const LineId line : near_) {
-      const auto [a, b] = ends_of(line);
+      const auto [a, b] = survey_.stage.ends_of(line);
       const double first = cross(direction, a - origin);
       const double second = cross(direction, b - origin);
       if ((first > 0) == (second > 0)) continue;

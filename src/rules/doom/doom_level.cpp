@@ -2,8 +2,8 @@
 #include <mutex>
 #include <set>
 
-#include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "level/levels.hpp"
 #include "level/positions.hpp"
 #include "rules/doom/chart.hpp"
 #include "rules/doom/doorways.hpp"
@@ -20,8 +20,6 @@ namespace {
 
 /// Above the floor, for a body 56 tall.
 constexpr double eye_height = 41;
-
-Vec2 flat(const Spot& spot) { return {spot.at.x, spot.at.y}; }
 
 std::string list_of(const std::set<std::int32_t>& numbers) {
   std::vector<std::string> some;
@@ -94,14 +92,15 @@ class DoomLevel final : public Level {
   }
 
   [[nodiscard]] const About& about() const override { return about_; }
-  [[nodiscard]] Web derive() const override { return Chart(stage_, chart_options_).web(); }
+  [[nodiscard]] Web derive() const override { return chart()->web(); }
 
   [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
     const ChartOptions usual;
     if (std::tie(chart_options_.radius, chart_options_.height, chart_options_.step) !=
         std::tie(usual.radius, usual.height, usual.step))
       return fault("only a body of the engine's own size can be played");
-    return begin_play(std::make_shared<const Chart>(stage_, chart_options_), chart_options_.start);
+    if (!start()) return fault("no start was found");
+    return doom::play(chart(), chart_options_.start);
   }
 
   Result<std::string> demo(std::span<const Intent> intents) const {
@@ -117,12 +116,7 @@ class DoomLevel final : public Level {
     return bytes ? std::move(bytes) : fault(bytes.error().message);
   }
 
-  [[nodiscard]] Picture picture() const override {
-    const Chart chart(stage_, chart_options_);
-    std::vector<NodeId> nodes(stage_->plan().sectors.size());
-    for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i] = chart.node_in(SectorId(i));
-    return draw(*stage_, chart.web(), nodes, start());
-  }
+  [[nodiscard]] Picture picture() const override { return draw(*stage_, *sketch(), start()); }
 
   [[nodiscard]] std::vector<Fact> facts() const override {
     const sectors::Map& plan = stage_->plan();
@@ -132,9 +126,7 @@ class DoomLevel final : public Level {
     std::vector<Fact> facts = {{"rules", foreign                  ? "foreign"
                                          : compat == Compat::boom ? "boom"
                                                                   : "vanilla"}};
-    const auto add = [&](const char* name, auto count) {
-      facts.push_back({name, static_cast<double>(count)});
-    };
+    const auto add = [&](const char* name, auto count) { facts.push_back(figure(name, count)); };
     const auto props = [&](Role role) {
       return std::count_if(stage_->props().begin(), stage_->props().end(),
                            [&](const Prop& prop) { return prop.role == role; });
@@ -180,18 +172,13 @@ class DoomLevel final : public Level {
     for (std::size_t i = 0; i < travel.size(); ++i) {
       travel[i].highest_ceiling = std::max(travel[i].highest_ceiling, heights[i].ceiling);
     }
-    std::vector<sectors::RouteScratch> scratch(worker_count(options.jobs, trips.size()));
-    std::vector<Route> routes(trips.size());
-    parallel_for(trips.size(), options.jobs, [&](std::size_t index, unsigned worker) {
-      const Vec2 from = flat(trips[index].from);
-      const Vec2 to = flat(trips[index].to);
-      Route& route = routes[index];
-      route.status = options.open_all ? router->route_moving(from, to, travel, scratch[worker])
-                                      : router->route(from, to, heights, scratch[worker], travel);
-      route.length = scratch[worker].length();
-      for (const Vec2 point : scratch[worker].points()) route.points.push_back({point.x, point.y});
-    });
-    return routes;
+    return route_each<sectors::RouteScratch>(
+        trips, options.jobs, [&](const Trip& trip, sectors::RouteScratch& scratch) {
+          const Vec2 from = flat(trip.from);
+          const Vec2 to = flat(trip.to);
+          return options.open_all ? router->route_moving(from, to, travel, scratch)
+                                  : router->route(from, to, heights, scratch, travel);
+        });
   }
 
   Result<std::vector<LevelDoor>> doors() const override {
@@ -230,7 +217,7 @@ class DoomLevel final : public Level {
     }
     sectors::ViewScratch lines;
     for (const LineId line : lines_seen(world, {eye, 0, 360, range}, heights, lines)) {
-      const Vec2 at = middle_of(*stage_, line);
+      const Vec2 at = stage_->middle_of(line);
       if (const std::optional<Ink> ink = ink_of(*stage_, line))
         seen.push_back({{at.x, at.y}, label_of(*ink, line)});
     }
@@ -270,6 +257,21 @@ class DoomLevel final : public Level {
     return heights;
   }
 
+  /// A chart takes up to tens of megabytes, and a caller may hold every map of a WAD at once. So it
+  /// is kept only while some Sim holds it, and its sketch for good.
+  [[nodiscard]] std::shared_ptr<const Chart> chart() const {
+    const std::scoped_lock lock(charting_);
+    std::shared_ptr<const Chart> chart = chart_.lock();
+    if (!chart) chart_ = chart = std::make_shared<const Chart>(stage_, chart_options_);
+    if (!sketch_) sketch_ = std::make_shared<const Sketch>(chart->sketch());
+    return chart;
+  }
+
+  [[nodiscard]] std::shared_ptr<const Sketch> sketch() const {
+    if (const std::scoped_lock lock(charting_); sketch_) return sketch_;
+    return std::make_shared<const Sketch>(chart()->sketch());
+  }
+
   /// Made on first use, since a check has no need of it.
   const Gazetteer& gazetteer() const {
     std::call_once(made_,
@@ -292,6 +294,9 @@ class DoomLevel final : public Level {
   std::map<std::string, std::string> names_;
   About about_;
   ChartOptions chart_options_;
+  mutable std::mutex charting_;
+  mutable std::weak_ptr<const Chart> chart_;
+  mutable std::shared_ptr<const Sketch> sketch_;
   mutable std::once_flag made_;
   mutable std::unique_ptr<const Gazetteer> gazetteer_;
 };

@@ -10,10 +10,7 @@ namespace wend::doom {
 std::vector<Doorway> doorways_of(const Stage& stage) {
   if (stage.map().dialect != Dialect::doom) return {};
   const sectors::Map& plan = stage.plan();
-  const auto heights = [&](SectorId sector) {
-    return Heights{to_fixed(plan.sectors[sector.index()].floor),
-                   to_fixed(plan.sectors[sector.index()].ceiling)};
-  };
+  const auto heights = [&](SectorId sector) { return first_heights(stage, sector); };
   const auto busy = [](SectorId /*sector*/) { return false; };
   std::set<SectorId> doors;
   std::vector<Motion> motions;
@@ -27,8 +24,8 @@ std::vector<Doorway> doorways_of(const Stage& stage) {
   for (const SectorId sector : doors) {
     Vec2 sum;
     for (const LineId id : stage.lines_of(sector)) {
-      sum = sum + plan.vertices[plan.lines[id.index()].from.index()] +
-            plan.vertices[plan.lines[id.index()].to.index()];
+      const auto [from, to] = stage.ends_of(id);
+      sum = sum + from + to;
     }
     const auto ends =
         static_cast<double>(std::max<std::size_t>(1, 2 * stage.lines_of(sector).size()));

@@ -15,8 +15,6 @@ namespace {
 
 using Form = Shape::Form;
 
-Vec2 on_page(Vec2 point) { return {point.x, -point.y}; }
-
 // A sector that is too thin to have a node, such as a door or a stair, takes the node of a
 // neighbour that it is level with.
 std::vector<NodeId> spread(const Stage& stage, std::span<const NodeId> own) {
@@ -51,7 +49,7 @@ void draw_floors(sectors::Map plan, std::span<const NodeId> nodes, Picture& pict
   std::vector<std::vector<Vec2>> floors = sectors::outlines(plan);
   for (std::size_t i = 0; i < floors.size(); ++i) {
     if (floors[i].empty()) continue;
-    for (Vec2& point : floors[i]) point = on_page(point);
+    for (Vec2& point : floors[i]) point = on_picture(point);
     picture.shapes.push_back({Form::polygon, Ink::floor, std::move(floors[i]), "",
                               nodes[plan.tree->subsectors[i].sector.index()]});
   }
@@ -71,10 +69,8 @@ void draw_lines(const Stage& stage, Picture& picture) {
         if (front.floor == back.floor && std::min(front.ceiling, back.ceiling) > front.floor)
           continue;
       }
-      picture.shapes.push_back(
-          {Form::line,
-           ink,
-           {on_page(plan.vertices[line.from.index()]), on_page(plan.vertices[line.to.index()])}});
+      const auto [from, to] = stage.ends_of(LineId(i));
+      picture.shapes.push_back({Form::line, ink, {on_picture(from), on_picture(to)}});
     }
   }
 }
@@ -89,13 +85,13 @@ void mark_lines(const Stage& stage, Picture& picture) {
     if (!ink || (line.back && !marked.emplace(line.special, line.tag, stage.facing(id, 1)).second))
       continue;
     picture.shapes.push_back(
-        {Form::mark, *ink, {on_page(middle_of(stage, id))}, label_of(*ink, id)});
+        {Form::mark, *ink, {on_picture(stage.middle_of(id))}, label_of(*ink, id)});
   }
 }
 
 void mark_things(const Stage& stage, Picture& picture) {
   for (const Prop& prop : stage.props()) {
-    const Vec2 at = on_page(prop.at);
+    const Vec2 at = on_picture(prop.at);
     if (prop.solid()) {
       const double r = prop.radius;
       picture.shapes.push_back(
@@ -117,8 +113,7 @@ std::optional<Ink> ink_of(const Stage& stage, LineId line) {
   const Special special = special_of(number, stage.settings().compat);
   if (special.trigger == Trigger::none || special.effect == Effect::nothing) return {};
   if (special.effect == Effect::exit) return Ink::exit;
-  if (special.effect == Effect::teleport || special.effect == Effect::line_teleport)
-    return Ink::warp;
+  if (special.teleports()) return Ink::warp;
   if (special.trigger == Trigger::walk) return {};
   return special.trigger == Trigger::door ? Ink::door : Ink::control;
 }
@@ -136,23 +131,16 @@ std::string label_of(const Prop& prop) {
                             : cat(prop.name, " (thing ", prop.index, ")");
 }
 
-Vec2 middle_of(const Stage& stage, LineId line) {
-  const sectors::Line& ends = stage.plan().lines[line.index()];
-  return (stage.plan().vertices[ends.from.index()] + stage.plan().vertices[ends.to.index()]) / 2;
-}
-
-Picture draw(const Stage& stage, const Web& web, std::span<const NodeId> nodes,
-             std::optional<Vec2> start) {
+Picture draw(const Stage& stage, const Sketch& sketch, std::optional<Vec2> start) {
   const Box2 box = bounds_of(stage.plan().vertices);
   Picture picture{
       .unit = std::max({24.0, (box.high.x - box.low.x) / 160, (box.high.y - box.low.y) / 160})};
-  draw_floors(stage.plan(), spread(stage, nodes), picture);
+  draw_floors(stage.plan(), spread(stage, sketch.nodes), picture);
   draw_lines(stage, picture);
   mark_things(stage, picture);
   mark_lines(stage, picture);
-  if (start) picture.shapes.push_back({Form::mark, Ink::start, {on_page(*start)}, "start"});
-  for (const Thing& thing : web.things())
-    picture.things.push_back(on_page({thing.at.x, thing.at.y}));
+  if (start) picture.shapes.push_back({Form::mark, Ink::start, {on_picture(*start)}, "start"});
+  for (const Vec2 at : sketch.things) picture.things.push_back(on_picture(at));
   return picture;
 }
 

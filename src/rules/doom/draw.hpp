@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "rules/doom/stage.hpp"
 #include <wend/level/picture.hpp>
@@ -14,10 +14,18 @@ namespace wend::doom {
 /// "door (line 12)", "medikit (thing 3)".
 [[nodiscard]] std::string label_of(Ink ink, LineId line);
 [[nodiscard]] std::string label_of(const Prop& prop);
-[[nodiscard]] Vec2 middle_of(const Stage& stage, LineId line);
 
-/// `nodes` has the node of `web` that colours each sector.
-[[nodiscard]] Picture draw(const Stage& stage, const Web& web, std::span<const NodeId> nodes,
-                           std::optional<Vec2> start);
+/// A picture has y pointing down.
+[[nodiscard]] inline Vec2 on_picture(Vec2 point) { return {point.x, -point.y}; }
+
+/// As much of a chart as a picture shows.
+struct Sketch {
+  /// By sector: the node that has most of its floor. Empty if the body fits nowhere in it.
+  std::vector<NodeId> nodes;
+  /// Where each thing of the web is.
+  std::vector<Vec2> things;
+};
+
+[[nodiscard]] Picture draw(const Stage& stage, const Sketch& sketch, std::optional<Vec2> start);
 
 }  // namespace wend::doom

@@ -67,12 +67,11 @@ class Driver : Steering {
   }
 
   void cross(const Gate& gate) {
-    const sectors::Map& plan = survey_.stage.plan();
-    const sectors::Line& line = plan.lines[gate.lines.back().index()];
-    const Vec2 from = plan.vertices[line.from.index()];
-    const Vec2 along = plan.vertices[line.to.index()] - from;
+    const std::pair ends = survey_.stage.ends_of(gate.lines.back());
+    const Vec2 from = ends.first;
+    const Vec2 along = ends.second - from;
     const auto side = [&](Vec2 point) { return wend::cross(along, point - from) >= 0; };
-    const bool warps = passage().crossing.to != passage().crossing.beyond;
+    const bool warps = passage().crossing.warps();
     const int began = game_.tics();
     approach([&] {
       if (warps) return game_.teleported() && game_.tics() > began;
@@ -199,7 +198,7 @@ class Driver : Steering {
       if (!is_innocent(game)) return false;
     }
     ahead_ = game;
-    if (game.teleported() != (crossing.to != crossing.beyond)) return false;
+    if (game.teleported() != (crossing.warps())) return false;
     if (!game.exited() && !game.teleported() && !can_go_on(deed_ + 1, next_deed())) return false;
     for (const Intent& intent : flight.intents) play(intent);
     return true;

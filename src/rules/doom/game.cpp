@@ -25,9 +25,8 @@ Game::Game(std::shared_ptr<const Stage> stage) : Game(stage, start_of(*stage)) {
 Game::Game(std::shared_ptr<const Stage> stage, const Pose& start)
     : arena_(std::make_shared<Arena>(std::move(stage))) {
   const Stage& map = arena_->stage();
-  for (const sectors::Sector& sector : map.plan().sectors) {
-    heights_.push_back({to_fixed(sector.floor), to_fixed(sector.ceiling)});
-  }
+  for (std::size_t i = 0; i < map.plan().sectors.size(); ++i)
+    heights_.push_back(first_heights(map, SectorId(i)));
   surfaces_.assign(map.surfaces().begin(), map.surfaces().end());
   marks_.resize(heights_.size());
   spent_.resize(map.plan().lines.size() / 64 + 1);

@@ -29,10 +29,7 @@ std::vector<sectors::Travel> Gazetteer::travel() const {
   for (const sectors::Heights& now : world_.heights())
     travel.push_back({now.floor, now.floor, now.ceiling});
   if (stage_.map().dialect != Dialect::doom) return travel;
-  const auto heights = [&](SectorId sector) {
-    const sectors::Heights& now = world_.heights()[sector.index()];
-    return Heights{to_fixed(now.floor), to_fixed(now.ceiling)};
-  };
+  const auto heights = [&](SectorId sector) { return first_heights(stage_, sector); };
   const auto busy = [](SectorId /*sector*/) { return false; };
   std::vector<Motion> motions;
   const auto take_motions = [&] {
@@ -82,9 +79,8 @@ bool Gazetteer::fits(Vec2 at) const {
 
 // On it if it is there to be crossed, and else in front of it and within reach.
 Vec2 Gazetteer::by_line(LineId id) const {
-  const sectors::Line& line = stage_.plan().lines[id.index()];
-  const Vec2 middle = middle_of(stage_, id);
-  const Vec2 along = (stage_.plan().vertices[line.to.index()] - middle) * 2;
+  const Vec2 middle = stage_.middle_of(id);
+  const Vec2 along = (stage_.ends_of(id).second - middle) * 2;
   if (along == Vec2{}) return middle;
   const Vec2 ahead = Vec2{along.y, -along.x} / length(along);
   for (int distance = 0; distance < 64; distance += distance == 0 ? 1 : 4) {

@@ -6,8 +6,6 @@
 namespace wend::doom {
 namespace {
 
-/// A floor that ends the level of a player who is nearly dead.
-constexpr std::int32_t last_stand = 11;
 constexpr Fixed blast_range = 128 * one;
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <queue>
 #include <unordered_map>
 
-#include "rules/doom/races.hpp"
+#include "geom/lines.hpp"
 
 namespace wend::doom {
 namespace {
@@ -128,9 +128,8 @@ class Voyage {
 
   // How far past the end of a line a point lies. A fast body can cross there and miss it.
   [[nodiscard]] double overhang(LineId id, Vec2 point) const {
-    const sectors::Map& plan = survey_.stage.plan();
-    const Vec2 from = plan.vertices[plan.lines[id.index()].from.index()];
-    const Vec2 along = plan.vertices[plan.lines[id.index()].to.index()] - from;
+    const auto [from, to] = survey_.stage.ends_of(id);
+    const Vec2 along = to - from;
     const double width = std::max(1.0, length(along));
     return std::max(0.0, std::abs(dot(point - from, along) / width - width / 2) - width / 2 + 4);
   }
@@ -167,7 +166,7 @@ class Voyage {
         next.cost += gate.daring ? to_dare : to_leap;
         next.at = crossing.b;
       }
-      if (crossing.to != crossing.beyond) {
+      if (crossing.warps()) {
         next.cost += to_teleport;
         next.at = survey_.lattice[crossing.to].middle;
       }

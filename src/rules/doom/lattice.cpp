@@ -4,44 +4,18 @@
 #include <limits>
 #include <map>
 
+#include "base/sorted.hpp"
+#include "rules/doom/shadows.hpp"
+
 namespace wend::doom {
 namespace {
 
 /// Cells end at multiples of this, so that a cell says roughly where the body is.
 constexpr int tile = 128;
-/// The engine rounds in its test of a slanted wall, so a sample must be this clear of one.
-constexpr double wall_margin = 0.25;
 /// Rows that lines reach, summed over the lines: forty times Freedoom's largest map.
 constexpr double most_work = 3e7;
 constexpr std::size_t most_cells = 4'000'000;
 constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
-
-/// The centres at which the body's box overlaps a line or a thing.
-struct Shadow {
-  enum class Kind : std::uint8_t { solid, barrel, heights };
-
-  /// `low.y <= high.y`.
-  Vec2 low;
-  Vec2 high;
-  double reach = 0;
-  Kind kind = Kind::solid;
-  Footing footing = {};
-  /// If the side that the centre is on matters.
-  LineId marked = {};
-  bool points_up = false;
-  int first_row = 0;
-  int end_row = 0;
-};
-
-/// Where a row enters or leaves a shadow.
-struct Edge {
-  std::int32_t x;
-  /// Of x against y.
-  float slope;
-  std::uint32_t shadow;
-  std::uint8_t side;
-  bool enters;
-};
 
 /// What the body overlaps, apart from the sector under its centre.
 struct Overlap {
@@ -63,9 +37,6 @@ struct Piece {
   bool continued = false;
 };
 
-int first_sample_after(double x) { return static_cast<int>(std::floor(x - 0.5)) + 1; }
-int first_sample_from(double x) { return static_cast<int>(std::ceil(x - 0.5)); }
-
 // Whether a side that went by `step` from one row to the next is straight or bends inward.
 bool keeps_convex(int step, float before, float after) {
   if (after < before) return false;
@@ -82,7 +53,7 @@ class LatticeBuilder {
       : stage_(stage), machinery_(machinery), build_(build), conditions_(conditions), made_(made) {}
 
   void build() {
-    cast_shadows();
+    shadows_ = cast_shadows(stage_, machinery_, build_, conditions_);
     more_.emplace_back();
     made_.marks_.emplace_back();
     double work = 0;
@@ -98,8 +69,8 @@ class LatticeBuilder {
     for (int y = made_.bottom_; next < shadows_.size() || !live.empty(); ++y) {
       while (next < shadows_.size() && shadows_[next].first_row == y) live.push_back(next++);
       std::erase_if(live, [&](std::uint32_t i) { return shadows_[i].end_row <= y; });
-      edges_.clear();
-      for (const std::uint32_t i : live) add_edges(i, y + 0.5);
+      rims_.clear();
+      for (const std::uint32_t i : live) add_rims(shadows_[i], i, y + 0.5, rims_);
       cut_row();
       join_row(y);
       if (made_.cells_.size() > most_cells || made_.stretches_.size() > 8 * most_cells) {
@@ -114,119 +85,20 @@ class LatticeBuilder {
   }
 
  private:
-  void cast(Shadow shadow) {
-    shadow.points_up = shadow.low.y < shadow.high.y ||
-                       (shadow.low.y == shadow.high.y && shadow.low.x < shadow.high.x);
-    if (!shadow.points_up) std::swap(shadow.low, shadow.high);
-    shadow.first_row = first_sample_after(shadow.low.y - shadow.reach);
-    shadow.end_row = first_sample_from(shadow.high.y + shadow.reach);
-    shadows_.push_back(std::move(shadow));
-  }
-
-  // Whether it matters which of the two sectors the centre is in.
-  [[nodiscard]] bool told_apart(SectorId a, SectorId b) const {
-    const Compat compat = stage_.settings().compat;
-    const std::int32_t first = stage_.plan().sectors[a.index()].special;
-    const std::int32_t second = stage_.plan().sectors[b.index()].special;
-    return a != b &&
-           (is_secret(first, compat) || is_secret(second, compat) ||
-            (first != second && damage_of(first, compat) + damage_of(second, compat) > 0));
-  }
-
-  // Mappers draw unseen floors with lines that have one sector on both sides.
-  [[nodiscard]] bool hides_a_sector(Vec2 from, Vec2 to, SectorId sector) const {
-    if (from == to) return false;
-    const Vec2 aside = Vec2{to.y - from.y, from.x - to.x} / length(to - from);
-    const Vec2 middle = (from + to) / 2;
-    return sector_at(middle + aside) != sector || sector_at(middle - aside) != sector;
-  }
-
-  [[nodiscard]] SectorId sector_at(Vec2 point) const {
-    const auto fixed = [](double x) {
-      return static_cast<Fixed>(std::clamp(x, -32767.0, 32767.0) * one);
-    };
-    return stage_.sector_at(fixed(point.x), fixed(point.y));
-  }
-
-  void cast_shadows() {
-    const sectors::Map& plan = stage_.plan();
-    const double radius = build_.radius;
-    for (std::uint32_t i = 0; i < plan.lines.size(); ++i) {
-      const sectors::Line& line = plan.lines[i];
-      const Vec2 from = plan.vertices[line.from.index()];
-      const Vec2 to = plan.vertices[line.to.index()];
-      const SectorId front = stage_.facing(LineId(i), 0);
-      const SectorId back = stage_.facing(LineId(i), 1);
-      Shadow shadow{from, to, radius, Shadow::Kind::heights};
-      if (front && back) {
-        conditions_.include(shadow.footing, front);
-        conditions_.include(shadow.footing, back);
-      }
-      if (!front || !back || (line.flags & sectors::flag::blocks) != 0 ||
-          shadow.footing.fixed.ceiling - shadow.footing.fixed.floor < build_.height) {
-        cast({from, to, radius + wall_margin});
-        continue;
-      }
-      const Mechanism* mechanism = machinery_.mechanism_of(LineId(i));
-      const bool marked = (mechanism != nullptr && mechanism->special.trigger == Trigger::walk) ||
-                          told_apart(front, back) ||
-                          (front == back && hides_a_sector(from, to, front));
-      const bool flat = front == back || (shadow.footing.moving.empty() &&
-                                          machinery_.at_first(front) == machinery_.at_first(back));
-      if (marked) shadow.marked = LineId(i);
-      if (marked || !flat) cast(std::move(shadow));
-    }
-    for (const Prop& prop : stage_.props()) {
-      if (!prop.solid()) continue;
-      cast({prop.at, prop.at, radius + prop.radius,
-            prop.role == Role::barrel ? Shadow::Kind::barrel : Shadow::Kind::solid});
-    }
-  }
-
-  void add_edges(std::uint32_t index, double y) {
-    const Shadow& shadow = shadows_[index];
-    const Vec2 along = shadow.high - shadow.low;
-    const double slope = along.y == 0 ? 0 : along.x / along.y;
-    // The ends of the part of the line that the box is level with.
-    std::pair<double, double> left(shadow.low.x, 0);
-    std::pair<double, double> right(shadow.high.x, 0);
-    if (y - shadow.reach > shadow.low.y)
-      left = {shadow.low.x + (y - shadow.reach - shadow.low.y) * slope, slope};
-    if (y + shadow.reach < shadow.high.y)
-      right = {shadow.low.x + (y + shadow.reach - shadow.low.y) * slope, slope};
-    if (along.x < 0) std::swap(left, right);
-    const int from = first_sample_after(left.first - shadow.reach);
-    const int to = first_sample_from(right.first + shadow.reach);
-    const auto add = [&](int x0, double slope0, int x1, double slope1, bool on_left) {
-      if (x0 >= x1) return;
-      const std::uint8_t side = on_left == shadow.points_up ? 1 : 0;
-      edges_.push_back({x0, static_cast<float>(slope0), index, side, true});
-      edges_.push_back({x1, static_cast<float>(slope1), index, side, false});
-    };
-    if (!shadow.marked || along.y == 0)
-      return add(from, left.second, to, right.second, y > shadow.low.y);
-    const double crossing = shadow.low.x + (y - shadow.low.y) * slope;
-    const int middle = first_sample_from(std::clamp<double>(crossing, from, to));
-    add(from, left.second, middle, middle < to ? slope : right.second, true);
-    add(middle, middle > from ? slope : left.second, to, right.second, false);
-  }
-
   Overlap overlap_now() {
     Overlap overlap{{-boundless, boundless}};
     scratch_.first.clear();
     scratch_.second.clear();
-    for (const Edge& edge : within_) {
-      const Shadow& shadow = shadows_[edge.shadow];
+    for (const Rim& rim : within_) {
+      const Shadow& shadow = shadows_[rim.shadow];
       overlap.barrel = overlap.barrel || shadow.kind == Shadow::Kind::barrel;
       overlap.fixed = {std::max(overlap.fixed.floor, shadow.footing.fixed.floor),
                        std::min(overlap.fixed.ceiling, shadow.footing.fixed.ceiling)};
       for (const SectorId sector : shadow.footing.moving) scratch_.first.push_back(sector);
-      if (shadow.marked) scratch_.second.push_back({shadow.marked, edge.side});
+      if (shadow.marked) scratch_.second.push_back({shadow.marked, rim.side});
     }
     if (scratch_.first.empty() && scratch_.second.empty()) return overlap;
-    std::sort(scratch_.first.begin(), scratch_.first.end());
-    scratch_.first.erase(std::unique(scratch_.first.begin(), scratch_.first.end()),
-                         scratch_.first.end());
+    sort_unique(scratch_.first);
     std::sort(scratch_.second.begin(), scratch_.second.end());
     const auto [entry, fresh] = known_.try_emplace(scratch_, more_.size());
     if (fresh) {
@@ -237,38 +109,37 @@ class LatticeBuilder {
     return overlap;
   }
 
-  // Turns the edges of a row into the pieces in which the body may fit.
+  // Turns the rims of a row into the pieces in which the body may fit.
   void cut_row() {
-    std::sort(edges_.begin(), edges_.end(), [](const Edge& a, const Edge& b) {
+    std::sort(rims_.begin(), rims_.end(), [](const Rim& a, const Rim& b) {
       return a.x != b.x ? a.x < b.x : a.shadow < b.shadow;
     });
     whole_.clear();
     int solid = 0;
-    for (std::size_t i = 0; i < edges_.size();) {
-      const std::int32_t x = edges_[i].x;
-      float slope = edges_[i].slope;
-      for (; i < edges_.size() && edges_[i].x == x; ++i) {
-        const Edge& edge = edges_[i];
-        if (shadows_[edge.shadow].kind == Shadow::Kind::solid) {
-          solid += edge.enters ? 1 : -1;
-          slope = edge.slope;
-        } else if (edge.enters) {
-          within_.push_back(edge);
+    for (std::size_t i = 0; i < rims_.size();) {
+      const std::int32_t x = rims_[i].x;
+      float slope = rims_[i].slope;
+      for (; i < rims_.size() && rims_[i].x == x; ++i) {
+        const Rim& rim = rims_[i];
+        if (shadows_[rim.shadow].kind == Shadow::Kind::solid) {
+          solid += rim.enters ? 1 : -1;
+          slope = rim.slope;
+        } else if (rim.enters) {
+          within_.push_back(rim);
         } else {
-          std::erase_if(within_, [&](const Edge& e) {
-            return e.shadow == edge.shadow && e.side == edge.side;
-          });
+          std::erase_if(within_,
+                        [&](const Rim& e) { return e.shadow == rim.shadow && e.side == rim.side; });
         }
       }
       Piece* open = !whole_.empty() && whole_.back().to == x ? &whole_.back() : nullptr;
       if (open != nullptr) open->right = slope;
-      if (solid > 0 || i == edges_.size()) continue;
+      if (solid > 0 || i == rims_.size()) continue;
       const Overlap overlap = overlap_now();
       if (overlap.fixed.ceiling - overlap.fixed.floor < build_.height) continue;
       if (open != nullptr && open->overlap == overlap) {
-        open->to = edges_[i].x;
+        open->to = rims_[i].x;
       } else {
-        whole_.push_back({x, edges_[i].x, slope, 0, overlap});
+        whole_.push_back({x, rims_[i].x, slope, 0, overlap});
       }
     }
     std::swap(row_, below_);
@@ -284,7 +155,7 @@ class LatticeBuilder {
   }
 
   CellId new_cell(const Piece& piece, int y) {
-    const SectorId sector = sector_at({(piece.from + piece.to) / 2.0, y + 0.5});
+    const SectorId sector = sector_under(stage_, {(piece.from + piece.to) / 2.0, y + 0.5});
     Footing footing{piece.overlap.fixed, more_[piece.overlap.more]};
     conditions_.include(footing, sector);
     made_.cells_.push_back(
@@ -379,8 +250,8 @@ class LatticeBuilder {
   Conditions& conditions_;
   Lattice& made_;
   std::vector<Shadow> shadows_;
-  std::vector<Edge> edges_;
-  std::vector<Edge> within_;
+  std::vector<Rim> rims_;
+  std::vector<Rim> within_;
   std::vector<Piece> whole_;
   std::vector<Piece> row_;
   std::vector<Piece> below_;

@@ -10,8 +10,7 @@
 namespace wend::doom {
 namespace {
 
-/// What a tic adds to the speed: running, and running and sidestepping at once.
-constexpr double plain_thrust = 50.0 / 32;
+/// What a tic adds to the speed by running and sidestepping at once.
 constexpr double daring_thrust = 2;
 /// What a tic on the ground leaves of it.
 constexpr double grip = 0.90625;

@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "rules/doom/guards.hpp"
-#include "rules/doom/specials.hpp"
+#include "rules/doom/runs.hpp"
 
 namespace wend::doom {
 
@@ -35,35 +34,6 @@ struct Part {
   std::vector<SectorId> sectors;
   /// For each value, the stance of each sector. Value 0 is how play begins.
   std::vector<std::vector<Stance>> stances;
-};
-
-/// A motion, and the height that it sets out from.
-struct Stroke {
-  Motion motion;
-  int from = 0;
-
-  [[nodiscard]] double tics() const;
-  [[nodiscard]] int height_at(double tic) const;
-};
-
-/// What a mechanism does to one part in some states.
-struct Case {
-  Guard guard;
-  VarId part;
-  std::uint8_t becomes = 0;
-  bool changes = false;
-  std::vector<Stroke> strokes;
-};
-
-/// The time in which a mechanism is at work, having been set off where `guard` held.
-struct Run {
-  Guard guard;
-  std::vector<Stroke> strokes;
-  double tics = 0;
-  /// What the parts that it moves come to.
-  std::vector<Assign> after;
-
-  [[nodiscard]] bool returns() const { return strokes.front().motion.cycle == Cycle::and_back; }
 };
 
 /// Lines that all do the same to the same sectors, or else the death of a boss.
@@ -125,7 +95,13 @@ class Machinery {
   [[nodiscard]] std::vector<Guard> arming(LineId line) const;
 
  private:
-  friend class MachineryBuilder;
+  friend class Workshop;
+
+  void read_sectors(const Stage& stage);
+  void gather_mechanisms(const Stage& stage);
+  /// A card and a skull of one colour are one variable, unless some lock tells them apart.
+  void add_keys();
+  void note_extremes(const Stage& stage, Mechanism& mechanism);
 
   std::vector<Part> parts_;
   std::vector<Mechanism> mechanisms_;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "level/levels.hpp"
 #include "rules/doom/doorways.hpp"
+#include "rules/doom/draw.hpp"
 #include "rules/doom/rehearsal.hpp"
 #include "rules/doom/senses.hpp"
 
@@ -68,7 +70,7 @@ class DoomSim final : public Sim {
   [[nodiscard]] std::vector<Vec2> on_picture(std::span<const Spot> spots) const override {
     std::vector<Vec2> points;
     points.reserve(spots.size());
-    for (const Spot& spot : spots) points.push_back({spot.at.x, -spot.at.y});
+    for (const Spot& spot : spots) points.push_back(doom::on_picture(flat(spot)));
     return points;
   }
 
@@ -82,7 +84,8 @@ class DoomSim final : public Sim {
   }
 
   Result<void> set_door(std::size_t index, bool open) override {
-    const Doorway& door = guide_->doorways.at(index);
+    WEND_REQUIRE(index < guide_->doorways.size());
+    const Doorway& door = guide_->doorways[index];
     if (game_.force_ceiling(door.sector, open ? door.top : game_.heights(door.sector).floor))
       return {};
     return Error{cat("the body is in the way of sector ", door.sector.index())};
@@ -195,7 +198,7 @@ class DoomSim final : public Sim {
 
 }  // namespace
 
-std::unique_ptr<Sim> begin_play(std::shared_ptr<const Chart> chart, std::optional<Vec2> start) {
+std::unique_ptr<Sim> play(std::shared_ptr<const Chart> chart, std::optional<Vec2> start) {
   return std::make_unique<DoomSim>(std::move(chart), start);
 }
 

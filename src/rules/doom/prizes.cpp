@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geom/lines.hpp"
 #include "rules/doom/survey.hpp"
 
 namespace wend::doom {
@@ -11,7 +12,6 @@ namespace {
 constexpr double lunge = 16;
 /// A thing this far below the feet is still picked up.
 constexpr int stoop = 8;
-constexpr int ends_the_level = 11;
 
 class Prizes {
  public:
@@ -26,7 +26,7 @@ class Prizes {
     const Clause clause{
         .footing = shelf, .floor_at_most = survey_.build.height, .floor_at_least = -stoop};
     for (const auto& [cell, sample] : nearest_by_cell(prop.at, reach + lunge)) {
-      const double far = reach_between(sample, prop.at);
+      const double far = square_gap(sample, prop.at);
       const Vec2 short_by{std::max(0.0, std::abs(sample.x - prop.at.x) - reach),
                           std::max(0.0, std::abs(sample.y - prop.at.y) - reach)};
       if (length(short_by) > lunge) continue;
@@ -49,13 +49,11 @@ class Prizes {
     for (std::uint32_t s = 0; s < prize_of.size(); ++s) {
       const std::int32_t special = stage.plan().sectors[s].special;
       const std::span<const LineId> lines = stage.lines_of(SectorId(s));
-      if (lines.empty() ||
-          (special != ends_the_level && !is_secret(special, stage.settings().compat)))
+      if (lines.empty() || (special != last_stand && !is_secret(special, stage.settings().compat)))
         continue;
-      const Vec2 corner =
-          stage.plan().vertices[stage.plan().lines[lines.front().index()].from.index()];
-      prize_of[s] = add(
-          {special == ends_the_level ? Prize::Kind::last_sector : Prize::Kind::secret, s, corner});
+      const Vec2 corner = stage.ends_of(lines.front()).first;
+      prize_of[s] =
+          add({special == last_stand ? Prize::Kind::last_sector : Prize::Kind::secret, s, corner});
     }
     std::vector<std::uint32_t> largest(survey_.prizes.size());
     for (std::size_t c = 0; c < survey_.lattice.cells().size(); ++c) {
@@ -72,10 +70,6 @@ class Prizes {
   }
 
  private:
-  static double reach_between(Vec2 a, Vec2 b) {
-    return std::max(std::abs(a.x - b.x), std::abs(a.y - b.y));
-  }
-
   std::uint32_t add(const Prize& prize) {
     survey_.prizes.push_back(prize);
     return static_cast<std::uint32_t>(survey_.prizes.size() - 1);
@@ -95,7 +89,7 @@ class Prizes {
                                       [&](const auto& entry) { return entry.first == cell; });
       if (known == found.rend()) {
         found.emplace_back(cell, sample);
-      } else if (reach_between(sample, point) < reach_between(known->second, point)) {
+      } else if (square_gap(sample, point) < square_gap(known->second, point)) {
         known->second = sample;
       }
     });
@@ -128,9 +122,7 @@ Aloft add_prizes(Survey& survey, std::optional<Vec2> goal) {
   if (goal) prizes.add_point({Prize::Kind::goal, 0, *goal}, goal_reach);
   for (std::uint32_t i = 0; i < stage.plan().lines.size(); ++i) {
     if (!is_unknown(stage, LineId(i))) continue;
-    const sectors::Line& line = stage.plan().lines[i];
-    const Vec2 from = stage.plan().vertices[line.from.index()];
-    const Vec2 to = stage.plan().vertices[line.to.index()];
+    const auto [from, to] = stage.ends_of(LineId(i));
     constexpr double longest = 512;
     prizes.add_point({Prize::Kind::unknown_line, i, (from + to) / 2},
                      64 + std::min(length(to - from) / 2, longest));

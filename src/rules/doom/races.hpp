@@ -36,7 +36,4 @@ struct Races {
 
 [[nodiscard]] Races find_races(const Survey& survey);
 
-/// The point between `p` and `q` that is least out of the way from `from` to `to`.
-[[nodiscard]] Vec2 on_the_way(Vec2 p, Vec2 q, Vec2 from, Vec2 to);
-
 }  // namespace wend::doom

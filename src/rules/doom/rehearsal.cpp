@@ -20,8 +20,16 @@ constexpr int most_itineraries = 8;
 constexpr int most_doses = 8;
 /// Below this the body looks for ways to be better off.
 constexpr int fair_health = 70;
-constexpr std::array suits = {2025, 2022};
-constexpr std::array medicines = {2011, 2012, 2013, 2023, 83};
+
+/// What a body may go out of its way for.
+enum class Supply : std::uint8_t { suit, medicine };
+
+bool is_of(Supply supply, const Prop& prop) {
+  constexpr std::array suits = {2025, 2022};
+  constexpr std::array medicines = {2011, 2012, 2013, 2023, 83};
+  return supply == Supply::suit ? std::count(suits.begin(), suits.end(), prop.type) > 0
+                                : std::count(medicines.begin(), medicines.end(), prop.type) > 0;
+}
 
 class Director {
  public:
@@ -45,7 +53,8 @@ class Director {
         best = std::move(take);
     };
     const auto with_a_suit = [&](const Take& from) {
-      if (const std::optional<Take> suited = will_do() ? std::nullopt : fetch(from, quest, suits))
+      if (const std::optional<Take> suited =
+              will_do() ? std::nullopt : fetch(from, quest, Supply::suit))
         consider(*suited);
     };
     if (!will_do()) consider({game});
@@ -53,7 +62,7 @@ class Director {
     Take healed{game};
     for (int dose = 0; dose < most_doses && !will_do() && healed.game.player().health < 100;
          ++dose) {
-      std::optional<Take> better = fetch(healed, quest, medicines);
+      std::optional<Take> better = fetch(healed, quest, Supply::medicine);
       if (!better || better->game.player().health <= healed.game.player().health) break;
       healed = std::move(*better);
       consider(healed);
@@ -63,15 +72,14 @@ class Director {
   }
 
  private:
-  std::optional<Take> fetch(const Take& from, const Quest& quest, std::span<const int> types) {
+  std::optional<Take> fetch(const Take& from, const Quest& quest, Supply supply) {
     Quest errand = quest;
-    errand.supplies_protect = types.data() == suits.data();
+    errand.supplies_protect = supply == Supply::suit;
     errand.caution = 10;
     for (std::uint32_t i = 0; i < survey_.prizes.size(); ++i) {
       const Prize& prize = survey_.prizes[i];
       if (prize.kind != Prize::Kind::prop || from.game.touched(prize.index)) continue;
-      if (std::count(types.begin(), types.end(), survey_.stage.props()[prize.index].type) > 0)
-        errand.supplies.insert(i);
+      if (is_of(supply, survey_.stage.props()[prize.index])) errand.supplies.insert(i);
     }
     return errand.supplies.empty() ? std::nullopt : carry_out(from, errand);
   }
@@ -82,10 +90,7 @@ class Director {
     const RegionId end = chart_[quest.end].region;
     if (!end && !errand) return true;
     State wanted = errand ? quest.states.front() : quest.states.back();
-    for (Keys key = 1; key < 64; key *= 2) {
-      const VarId var = survey_.machinery.holding(key);
-      if (var && (game.player().keys & key) != 0) wanted.set(var, 1);
-    }
+    note_keys(survey_.machinery, game, wanted);
     return !game.exited() && (errand || region_of(survey_, game) == end) &&
            state_of(chart_, game) == wanted;
   }

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geom/lines.hpp"
+
 namespace wend::doom {
 namespace {
-
-constexpr double full_forward = 50;
-constexpr double full_side = 40;
 
 // How far a sector is from a stance.
 int distance_from(const Game& game, SectorId sector, const Stance& stance) {
@@ -60,6 +59,13 @@ RegionId region_of(const Survey& survey, const Game& game) {
   return cell ? survey.region_of(cell) : RegionId();
 }
 
+void note_keys(const Machinery& machinery, const Game& game, State& state) {
+  for (Keys key = 1; key < 64; key *= 2) {
+    if ((game.player().keys & key) != 0 && machinery.holding(key))
+      state.set(machinery.holding(key), 1);
+  }
+}
+
 State state_of(const Chart& chart, const Game& game) {
   const Machinery& machinery = chart.survey().machinery;
   State state(chart.web());
@@ -75,10 +81,7 @@ State state_of(const Chart& chart, const Game& game) {
       state.set(VarId(p), static_cast<std::uint8_t>(value));
     }
   }
-  for (Keys key = 1; key < 64; key *= 2) {
-    if ((game.player().keys & key) != 0 && machinery.holding(key))
-      state.set(machinery.holding(key), 1);
-  }
+  note_keys(machinery, game, state);
   for (const Mechanism& mechanism : machinery.mechanisms()) {
     for (const LineId line : mechanism.lines) {
       if (machinery.spent(line) && game.spent(line)) state.set(machinery.spent(line), 1);
@@ -95,10 +98,8 @@ bool has_touched(const Game& game, const Prize& prize) {
       return game.found(SectorId(prize.index));
     case Prize::Kind::last_sector:
       return game.exited() && game.player().sector == SectorId(prize.index);
-    case Prize::Kind::goal: {
-      const Vec2 apart = position_of(game) - prize.at;
-      return std::max(std::abs(apart.x), std::abs(apart.y)) <= goal_reach + 1;
-    }
+    case Prize::Kind::goal:
+      return square_gap(position_of(game), prize.at) <= goal_reach + 1;
     case Prize::Kind::unknown_line:
       break;
   }

@@ -17,6 +17,8 @@ namespace wend::doom {
 /// The cell that the body is in, or next to where it is between samples. May be empty.
 [[nodiscard]] CellId cell_of(const Survey& survey, const Game& game);
 [[nodiscard]] RegionId region_of(const Survey& survey, const Game& game);
+/// Sets the variable of each key that the player holds.
+void note_keys(const Machinery& machinery, const Game& game, State& state);
 /// As things will be when they have come to rest.
 [[nodiscard]] State state_of(const Chart& chart, const Game& game);
 [[nodiscard]] bool has_touched(const Game& game, const Prize& prize);

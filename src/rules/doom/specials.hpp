@@ -50,6 +50,10 @@ struct Special {
   bool reversed = false;
   /// A conveyor, a wind or ice: it acts on bodies in the tagged sectors all the time.
   bool pushes = false;
+
+  [[nodiscard]] bool teleports() const {
+    return effect == Effect::teleport || effect == Effect::line_teleport;
+  }
 };
 
 /// Under vanilla rules, a number that only Boom knows does nothing.
@@ -61,6 +65,12 @@ struct Heights {
 
   friend constexpr auto operator<=>(const Heights&, const Heights&) = default;
 };
+
+/// As play begins.
+[[nodiscard]] inline Heights first_heights(const Stage& stage, SectorId sector) {
+  const sectors::Sector& drawn = stage.plan().sectors[sector.index()];
+  return {to_fixed(drawn.floor), to_fixed(drawn.ceiling)};
+}
 
 enum class Plane : std::uint8_t { floor, ceiling };
 

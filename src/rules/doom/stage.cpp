@@ -177,6 +177,11 @@ const MapThing* Stage::start() const {
   return last == map_.things.rend() ? nullptr : &*last;
 }
 
+Vec2 Stage::middle_of(LineId line) const {
+  const auto [from, to] = ends_of(line);
+  return (from + to) / 2;
+}
+
 SectorId Stage::facing(LineId line, int side) const { return faces_[line.index()][side]; }
 
 SectorId Stage::beyond(LineId line, SectorId sector) const {

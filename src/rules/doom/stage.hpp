@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <wend/rules/doom/map.hpp>
@@ -34,6 +35,12 @@ inline constexpr Fixed one = 1 << 16;
 /// Bits of `Line::flags` that only Doom has.
 inline constexpr std::uint32_t two_sided = 4;
 inline constexpr std::uint32_t passes_use = 512;
+
+/// Sector specials: a door that shuts after 30 seconds, a floor that hurts until the level ends,
+/// and a door that opens after 5 minutes.
+inline constexpr std::int32_t shuts_by_clock = 10;
+inline constexpr std::int32_t last_stand = 11;
+inline constexpr std::int32_t opens_by_clock = 14;
 
 /// A bit for each key: blue, yellow and red cards, then the skulls in the same order.
 using Keys = std::uint8_t;
@@ -92,6 +99,11 @@ class Stage {
   /// Null if the map has no start for the first player.
   [[nodiscard]] const MapThing* start() const;
 
+  [[nodiscard]] std::pair<Vec2, Vec2> ends_of(LineId line) const {
+    const sectors::Line& drawn = plan().lines[line.index()];
+    return {plan().vertices[drawn.from.index()], plan().vertices[drawn.to.index()]};
+  }
+  [[nodiscard]] Vec2 middle_of(LineId line) const;
   /// The sector that side 0 or 1 of a line faces. Empty if it has no such side.
   [[nodiscard]] SectorId facing(LineId line, int side) const;
   /// Both in ascending order.

@@ -8,8 +8,7 @@
 namespace wend::doom {
 namespace {
 
-/// What a tic at full stick adds to the speed, and the same for running and sidestepping at once.
-constexpr double thrust = 50.0 / 32;
+/// Running and sidestepping at once, as a share of a plain run.
 constexpr double diagonal = 1.28;
 /// How far ahead a point may be steered for.
 constexpr double horizon = 320;
@@ -26,7 +25,7 @@ bool is_over(const Game& game) { return game.exited() || game.dead(); }
 Vec2 unit(Vec2 v) { return length(v) > 0 ? v / length(v) : Vec2{1, 0}; }
 
 Intent toward(const Game& game, Vec2 wanted, bool hasty) {
-  Vec2 push = (wanted - velocity_of(game)) / thrust;
+  Vec2 push = (wanted - velocity_of(game)) / plain_thrust;
   const double most = hasty ? diagonal : 1;
   if (length(push) > most) push = push * (most / length(push));
   Intent intent{in_space(push)};
@@ -272,7 +271,7 @@ double Steering::speed_at_aim() const {
   const bool crossing =
       track_[deed_].deed && passage().gate && survey_[passage().gate].kind == Gate::Kind::step;
   if (aim_ == limit() && (held_ || !crossing)) return 0;
-  if (aim_ == deed_ && passage().crossing.to != passage().crossing.beyond) return flat_out;
+  if (aim_ == deed_ && passage().crossing.warps()) return flat_out;
   std::size_t later = aim_;
   while (later + 1 < track_.size() && length(track_[later].at - track_[aim_].at) < 40) {
     if (!is_open(++later)) return 0;

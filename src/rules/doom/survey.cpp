@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "geom/trig.hpp"
+#include "base/sorted.hpp"
 
 namespace wend::doom {
 namespace {
@@ -21,26 +21,6 @@ std::uint64_t pair_of(FootingId a, FootingId b) {
 }
 
 }  // namespace
-
-Vec2 heading(int index) {
-  static const std::array<Vec2, 256> table = [] {
-    std::array<Vec2, 256> all;
-    for (std::size_t i = 0; i < all.size(); ++i)
-      all[i] = unit_at_degrees(static_cast<double>(i) * 360 / 256);
-    return all;
-  }();
-  return table[index & 255];
-}
-
-int nearest_heading(Vec2 direction) {
-  int best = 0;
-  for (int stride = 64; stride > 0; stride /= 2) {
-    for (const int step : {stride, -stride}) {
-      while (dot(heading(best + step), direction) > dot(heading(best), direction)) best += step;
-    }
-  }
-  return best & 255;
-}
 
 Survey::Survey(const Stage& of, const ChartOptions& options)
     : stage(of),
@@ -60,29 +40,29 @@ Survey::Survey(const Stage& of, const ChartOptions& options)
   add_leaps(*this, add_prizes(*this, options.goal));
   known_.clear();
 
-  std::vector<std::pair<CellId, Exit>> exits;
+  std::vector<search::ListsOf<Exit>::Entry> exits;
   for (std::size_t g = 0; g < gates.size(); ++g) {
     for (std::uint32_t c = 0; c < gates[g].crossings.size(); ++c) {
-      exits.push_back({gates[g].crossings[c].from, {GateId(g), c}});
+      exits.push_back({gates[g].crossings[c].from.index(), {GateId(g), c}});
     }
   }
-  exits_ = by_cell(exits);
-}
-
-template <class T>
-Survey::ByCell<T> Survey::by_cell(const std::vector<std::pair<CellId, T>>& entries) const {
-  ByCell<T> all{std::vector<std::uint32_t>(lattice.cells().size() + 2),
-                std::vector<T>(entries.size())};
-  for (const auto& entry : entries) ++all.first[entry.first.index() + 2];
-  std::partial_sum(all.first.begin(), all.first.end(), all.first.begin());
-  for (const auto& [cell, item] : entries) all.items[all.first[cell.index() + 1]++] = item;
-  return all;
+  exits_ = {lattice.cells().size(), exits};
 }
 
 int Survey::damage_in(CellId cell) const {
   if (stage.map().dialect == Dialect::foreign) return 0;
   return damage_of(stage.plan().sectors[lattice[cell].sector.index()].special,
                    stage.settings().compat);
+}
+
+Vec2 Survey::middle_of(RegionId region) const {
+  const Vec2 middle = lattice[(*this)[region].largest].middle;
+  return {std::round(middle.x), std::round(middle.y)};
+}
+
+VarId Survey::key_in(const Prize& prize) const {
+  return prize.kind == Prize::Kind::prop ? machinery.holding(stage.props()[prize.index].key)
+                                         : VarId();
 }
 
 void Survey::crossed(CellId from, CellId to, std::vector<LineId>& lines) const {
@@ -94,12 +74,9 @@ void Survey::crossed(CellId from, CellId to, std::vector<LineId>& lines) const {
         !std::binary_search(before.begin(), before.end(), Mark{mark.line, 1 - mark.side})) {
       continue;
     }
-    const Effect effect = mechanism->special.effect;
-    const bool teleports = effect == Effect::teleport || effect == Effect::line_teleport;
-
     // From behind, a teleport does nothing but be used up.
-    if (teleports ? mark.side == 1 || machinery.spent(mark.line)
-                  : mechanism->ends_level || !mechanism->cases.empty()) {
+    if (mechanism->special.teleports() ? mark.side == 1 || machinery.spent(mark.line)
+                                       : mechanism->ends_level || !mechanism->cases.empty()) {
       lines.push_back(mark.line);
     }
   }
@@ -135,7 +112,7 @@ void Survey::form_regions() {
   search::DisjointSets joined(in_play.size());
   std::unordered_map<std::uint64_t, bool> level;
   std::vector<LineId> lines;
-  std::vector<std::pair<CellId, Link>> links;
+  std::vector<search::ListsOf<Link>::Entry> links;
   for (std::uint32_t i = 0; i < lattice.portals().size(); ++i) {
     const auto [a, b] = lattice.portals()[i].cells;
     if (!in_play[a.index()] || lattice[a].barrel != lattice[b].barrel) continue;
@@ -151,10 +128,10 @@ void Survey::form_regions() {
     }
     if ((damage_in(a) > 0) != (damage_in(b) > 0)) continue;
     joined.unite(a.index(), b.index());
-    links.push_back({a, {b, i}});
-    links.push_back({b, {a, i}});
+    links.push_back({a.index(), {b, i}});
+    links.push_back({b.index(), {a, i}});
   }
-  links_ = by_cell(links);
+  links_ = {lattice.cells().size(), links};
 
   region_of_.resize(in_play.size());
   for (std::uint32_t c = 0; c < in_play.size(); ++c) {
@@ -212,7 +189,6 @@ void Survey::doubt_crannies() {
 
 // Where a teleport puts the body, and whether that is certain.
 std::optional<std::pair<Vec2, bool>> Survey::arrival_by(LineId line) const {
-  const sectors::Map& plan = stage.plan();
   const auto fit = [&](Vec2 point, bool exact) -> std::optional<std::pair<Vec2, bool>> {
     if (const std::optional<Vec2> near = lattice.nearest(point, 8)) return std::pair(*near, exact);
     if (const std::optional<Vec2> far = lattice.nearest(point, 32)) return std::pair(*far, false);
@@ -221,9 +197,8 @@ std::optional<std::pair<Vec2, bool>> Survey::arrival_by(LineId line) const {
   if (machinery.mechanism_of(line)->special.effect == Effect::line_teleport) {
     const LineId twin = twin_of(stage, line);
     if (!twin) return {};
-    const sectors::Line& other = plan.lines[twin.index()];
-    const Vec2 from = plan.vertices[other.from.index()];
-    const Vec2 along = plan.vertices[other.to.index()] - from;
+    const auto [from, to] = stage.ends_of(twin);
+    const Vec2 along = to - from;
     if (along == Vec2{}) return {};
     const bool reversed = machinery.mechanism_of(line)->special.reversed;
     const Vec2 out =
@@ -242,9 +217,7 @@ void Survey::add_move(Gate gate, Crossing crossing) {
       gate.to = {};
       return add(std::move(gate), crossing);
     }
-    if (mechanism.special.effect != Effect::teleport &&
-        mechanism.special.effect != Effect::line_teleport)
-      continue;
+    if (!mechanism.special.teleports()) continue;
     const std::span<const Mark> marks = lattice.marks_of(crossing.beyond);
     if (std::binary_search(marks.begin(), marks.end(), Mark{line, 0}) && gate.moves()) continue;
     const auto landing = arrival_by(line);
@@ -303,8 +276,7 @@ void Survey::find_islands() {
   islands_ = search::strong_components({regions.size(), plain});
   if (islands_.count > most_islands) return;
   for (auto& [from, to] : plain) std::tie(from, to) = std::pair(islands_.of[from], islands_.of[to]);
-  std::sort(plain.begin(), plain.end());
-  plain.erase(std::unique(plain.begin(), plain.end()), plain.end());
+  sort_unique(plain);
   row_words_ = islands_.count / 64 + 1;
   downstream_.resize(islands_.count * row_words_);
   for (const auto& [from, to] : plain) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rules/doom/lattice.hpp"
+#include "rules/doom/running.hpp"
 #include "search/components.hpp"
 
 namespace wend::doom {
@@ -55,6 +56,8 @@ struct Crossing {
   /// For a leap: the straight run before it, and the speed to leave at.
   float run_up = 0;
   float speed = 0;
+
+  [[nodiscard]] bool warps() const { return to != beyond; }
 };
 
 /// Something that the body can do from one region when the heights allow.
@@ -110,8 +113,8 @@ class Survey {
   [[nodiscard]] RegionId region_of(CellId cell) const { return region_of_[cell.index()]; }
   const Region& operator[](RegionId id) const { return regions[id.index()]; }
   const Gate& operator[](GateId id) const { return gates[id.index()]; }
-  [[nodiscard]] std::span<const Link> links_of(CellId cell) const { return slice(links_, cell); }
-  [[nodiscard]] std::span<const Exit> exits_of(CellId cell) const { return slice(exits_, cell); }
+  [[nodiscard]] std::span<const Link> links_of(CellId cell) const { return links_[cell.index()]; }
+  [[nodiscard]] std::span<const Exit> exits_of(CellId cell) const { return exits_[cell.index()]; }
   /// Whether plain steps lead from one to the other in every state, and change nothing.
   [[nodiscard]] bool leads_to(RegionId from, RegionId to) const;
   /// The same number for regions that each lead to the other.
@@ -121,6 +124,10 @@ class Survey {
   /// Adds the lines that the centre crosses from one cell to the next, if that sets them off.
   void crossed(CellId from, CellId to, std::vector<LineId>& lines) const;
   [[nodiscard]] int damage_in(CellId cell) const;
+  /// The middle of its largest cell, in whole units.
+  [[nodiscard]] Vec2 middle_of(RegionId region) const;
+  /// The variable for a prize that is a key, if some lock asks for it.
+  [[nodiscard]] VarId key_in(const Prize& prize) const;
 
   /// Adds a way to move, with whatever teleport or exit its lines make of it.
   void add_move(Gate gate, Crossing crossing);
@@ -138,19 +145,6 @@ class Survey {
   std::optional<Vec2> start;
 
  private:
-  template <class T>
-  struct ByCell {
-    std::vector<std::uint32_t> first;
-    std::vector<T> items;
-  };
-  template <class T>
-  static std::span<const T> slice(const ByCell<T>& all, CellId cell) {
-    return {all.items.data() + all.first[cell.index()],
-            all.items.data() + all.first[cell.index() + 1]};
-  }
-  template <class T>
-  [[nodiscard]] ByCell<T> by_cell(const std::vector<std::pair<CellId, T>>& entries) const;
-
   [[nodiscard]] std::vector<bool> cells_in_play() const;
   void form_regions();
   void add_steps();
@@ -159,8 +153,8 @@ class Survey {
   [[nodiscard]] std::optional<std::pair<Vec2, bool>> arrival_by(LineId line) const;
 
   std::vector<RegionId> region_of_;
-  ByCell<Link> links_;
-  ByCell<Exit> exits_;
+  search::ListsOf<Link> links_;
+  search::ListsOf<Exit> exits_;
   search::Components islands_;
   /// A row of bits for each island: those that it leads to.
   std::vector<std::uint64_t> downstream_;
@@ -179,9 +173,5 @@ void add_controls(Survey& survey);
 /// Adds the prizes, and the gates that touch them.
 Aloft add_prizes(Survey& survey, std::optional<Vec2> goal);
 void add_leaps(Survey& survey, const Aloft& aloft);
-
-/// The direction of one of the 256 headings that a demo can face.
-[[nodiscard]] Vec2 heading(int index);
-[[nodiscard]] int nearest_heading(Vec2 direction);
 
 }  // namespace wend::doom

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rules/doom/races.hpp"
+#include "geom/lines.hpp"
 
 namespace wend::doom {
 namespace {
@@ -26,7 +26,7 @@ Track::Track(const Survey& survey, Vec2 start, CellId cell, std::span<const Pass
   }
   const auto after = [&](std::size_t i) {
     const Crossing& crossing = passages[i].crossing;
-    if (crossing.to != crossing.beyond) return survey.lattice[crossing.to].middle;
+    if (crossing.warps()) return survey.lattice[crossing.to].middle;
     return passages[i].gate && survey[passages[i].gate].kind == Gate::Kind::leap ? crossing.b
                                                                                  : at[i];
   };
@@ -39,7 +39,7 @@ Track::Track(const Survey& survey, Vec2 start, CellId cell, std::span<const Pass
       if (!is_portal(passages[i]) || width <= 2 * portal_margin) continue;
       const Vec2 margin = (crossing.b - crossing.a) * (portal_margin / width);
       const Vec2 from = i == 0 ? start : after(i - 1);
-      const bool last = i + 1 == at.size() || crossing.to != crossing.beyond;
+      const bool last = i + 1 == at.size() || crossing.warps();
       at[i] = on_the_way(crossing.a + margin, crossing.b - margin, from, last ? from : at[i + 1]);
     }
   }
@@ -61,8 +61,7 @@ Track::Track(const Survey& survey, Vec2 start, CellId cell, std::span<const Pass
       add(moves ? inside(crossing.from, at[i], 3) : at[i], crossing.from, i, true);
     }
     if (points_.back().deed)
-      add(inside(crossing.to, crossing.to != crossing.beyond || moves ? after(i) : at[i],
-                 moves ? 4 : 0),
+      add(inside(crossing.to, crossing.warps() || moves ? after(i) : at[i], moves ? 4 : 0),
           crossing.to, i, false);
   }
 }

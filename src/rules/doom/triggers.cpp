@@ -147,7 +147,7 @@ void Game::start(const Motion& motion, LineId line) {
 void Game::start_timers() {
   for (std::size_t index = 0; index < surfaces_.size(); ++index) {
     const std::int32_t special = surfaces_[index].special;
-    if (special != 10 && special != 14) continue;
+    if (special != shuts_by_clock && special != opens_by_clock) continue;
     const SectorId sector(index);
     Motion door{.sector = sector,
                 .plane = Plane::ceiling,
@@ -158,7 +158,7 @@ void Game::start_timers() {
                 .effect = Effect::door};
     // One that shuts is a door left open, which has no height to go back up to but 0.
     Mover mover{door, Phase::waiting, 1, 30 * 35};
-    if (special == 14) {
+    if (special == opens_by_clock) {
       door.target = open_height(stage(), sector, [&](SectorId other) { return heights(other); });
       door.wait = 150;
       mover = {door, Phase::waiting, -1, 300 * 35};

@@ -24,7 +24,7 @@ class Deriver {
     const NodeId start(*site_.start);
     web_.set_start(start);
     for (std::size_t flag = 0; flag < site_.flags.size(); ++flag) {
-      for (const Way& way : site_.flags[flag].ways) add_way(VarId(flag), way);
+      for (const Cause& cause : site_.flags[flag].causes) add_cause(VarId(flag), cause);
     }
     add_places();
     if (site_.goal) {
@@ -79,16 +79,20 @@ class Deriver {
     add_both_ways({.from = from, .to = to, .thing = gap, .sure = false});
   }
 
-  void add_way(VarId flag, const Way& way) {
-    Action action = {
-        NodeId(way.node.value_or(*site_.start)), {}, {{flag}}, way.thing, way.verb, way.assumes};
-    if (way.after) action.guard.push_back(Test::is(VarId(*way.after), 1));
-    if (!way.zone) {
+  void add_cause(VarId flag, const Cause& cause) {
+    Action action = {NodeId(cause.node.value_or(*site_.start)),
+                     {},
+                     {{flag}},
+                     cause.thing,
+                     cause.verb,
+                     cause.assumes};
+    if (cause.after) action.guard.push_back(Test::is(VarId(*cause.after), 1));
+    if (!cause.zone) {
       web_.add(std::move(action));
       return;
     }
     std::vector<volume::Near> within;
-    graph_.nearest(way.zone->centre, graph_.stops.size(), way.zone->radius, within);
+    graph_.nearest(cause.zone->centre, graph_.stops.size(), cause.zone->radius, within);
     std::vector<bool> offered(regions_.count);
     for (const auto& [distance, node] : within) {
       if (offered[regions_.of[node]]) continue;
@@ -97,10 +101,10 @@ class Deriver {
       web_.add(action);
     }
     // With no node at all, the action is still there for the solver to name as the cause.
-    if (!way.in_doubt && !within.empty()) return;
-    action.at = web_.add(Node{way.zone->centre + site_.relic.origin, 0});
-    if (way.in_doubt)
-      add_unsure(web_.start(), action.at, cat("a tight gap near ", web_[way.thing].label));
+    if (!cause.in_doubt && !within.empty()) return;
+    action.at = web_.add(Node{cause.zone->centre + site_.relic.origin, 0});
+    if (cause.in_doubt)
+      add_unsure(web_.start(), action.at, cat("a tight gap near ", web_[cause.thing].label));
     web_.add(std::move(action));
   }
 

@@ -19,17 +19,16 @@ struct View {
   [[nodiscard]] Vec2 operator()(Vec3 at) const { return offset + Vec2{at.x, sign * (at.*down)}; }
 };
 
-volume::Bounds bounds_of(const Site& site) {
+Bounds bounds_of(const Site& site) {
   const std::vector<Form>& rooms = site.graph().space->rooms.all;
-  volume::Bounds bounds = rooms.empty() ? volume::Bounds{{}, {1, 1, 1}} : rooms.front().bounds();
+  Bounds bounds = rooms.empty() ? Bounds{{}, {1, 1, 1}} : rooms.front().bounds();
   for (const Form& room : rooms) {
-    bounds = {volume::least(bounds.low, room.bounds().low),
-              volume::most(bounds.high, room.bounds().high)};
+    bounds = {least(bounds.low, room.bounds().low), most(bounds.high, room.bounds().high)};
   }
   return bounds;
 }
 
-View from_above(const volume::Bounds& bounds) {
+View from_above(const Bounds& bounds) {
   return {
       "from above: x to the right, z up the page", &Vec3::z, -1, {-bounds.low.x, bounds.high.z}};
 }
@@ -56,8 +55,8 @@ class Painter {
  public:
   explicit Painter(const Site& site) : site_(site), graph_(site.graph()) {}
 
-  Picture paint() && {
-    const volume::Bounds bounds = bounds_of(site_);
+  Picture run() && {
+    const Bounds bounds = bounds_of(site_);
     const Vec3 size = bounds.high - bounds.low;
     picture_.unit = std::max({size.x / 46, size.y / 36, size.z / 36});
     right_ = std::max(size.x, 36 * picture_.unit);
@@ -88,11 +87,11 @@ class Painter {
     const std::vector<Form>& rooms = graph_.space->rooms.all;
     for (std::uint32_t i = 0; i < rooms.size(); ++i) {
       // A room takes the fate of the node nearest to its middle.
-      volume::Near middle(volume::infinity, 0);
+      volume::Near middle(infinity, 0);
       for (const std::uint32_t node : graph_.nodes_in({&i, 1}))
         middle = std::min(middle, {length(graph_.stops[node].at - rooms[i].centre()), node});
       Shape& floor = add(Shape::Form::polygon, Ink::floor, outline_of(rooms[i], view));
-      if (middle.first < volume::infinity) floor.node = NodeId(middle.second);
+      if (middle.first < infinity) floor.node = NodeId(middle.second);
       add(Shape::Form::line, Ink::outline, outline_of(rooms[i], view));
     }
     for (const Form& solid : graph_.space->solids.all)
@@ -124,8 +123,8 @@ class Painter {
     const double width = 0.45 * unit * static_cast<double>(text.size());
     Vec3 at = {place.x + 0.6 * unit, place.y + 0.9 * unit};
     if (at.x + width > right_) at.x = place.x - 0.6 * unit - width;
-    volume::Bounds box;
-    const auto taken = [&](const volume::Bounds& other) { return other.meets(box); };
+    Bounds box;
+    const auto taken = [&](const Bounds& other) { return other.meets(box); };
     for (int tries = 0; tries < 4; ++tries, at.y += 0.85 * unit) {
       box = {at, at + Vec3{width, 0.8 * unit}};
       if (std::none_of(labels_.begin(), labels_.end(), taken)) break;
@@ -138,7 +137,7 @@ class Painter {
   const volume::Graph& graph_;
   Picture picture_;
   double right_ = 0;
-  std::vector<volume::Bounds> labels_;
+  std::vector<Bounds> labels_;
 };
 
 }  // namespace
@@ -151,6 +150,6 @@ std::vector<Vec2> on_picture(const Site& site, std::span<const Spot> spots) {
   return points;
 }
 
-Picture draw(const Site& site) { return Painter(site).paint(); }
+Picture draw(const Site& site) { return Painter(site).run(); }
 
 }  // namespace wend::relic

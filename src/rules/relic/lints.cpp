@@ -86,7 +86,7 @@ class Linter {
   }
 
   struct Gap {
-    double width = volume::infinity;
+    double width = infinity;
     const Piece* room = nullptr;
     const Piece* other = nullptr;
   };
@@ -125,18 +125,19 @@ class Linter {
     }
     for (const auto& [barrier, places] : lost) {
       const Thing& thing = site_.things[site_.barrier_thing(barrier).index()];
-      site_.report("relic-barrier-seals", thing,
-                   cat(thing.label, " seals off ", join(places, ", "), " for good: ",
-                       site_.flags[barrier].ways.empty() ? "nothing opens it"
-                                                         : "what opens it can never happen first"));
+      site_.report(
+          "relic-barrier-seals", thing,
+          cat(thing.label, " seals off ", join(places, ", "), " for good: ",
+              site_.flags[barrier].causes.empty() ? "nothing opens it"
+                                                  : "what opens it can never happen first"));
     }
     for (std::size_t i = 0; i < relic_.contents.size(); ++i) {
       const Flag& taken = site_.flags[relic_.barriers.size() + i];
       if (taken.raised || relic_.contents[i].item.empty()) continue;
-      const Way& way = taken.ways.front();
-      const bool appears = !way.after || site_.flags[*way.after].raised;
+      const Cause& cause = taken.causes.front();
+      const bool appears = !cause.after || site_.flags[*cause.after].raised;
       // One at a place that cannot be reached is told of with the place.
-      if (appears && way.node) continue;
+      if (appears && cause.node) continue;
       const Thing& thing = site_.things[site_.contents_thing(i).index()];
       site_.report("item-unreachable", thing,
                    cat(thing.label, appears ? " cannot be reached" : " never appears"));
@@ -152,7 +153,7 @@ class Linter {
       if (played.of[rail.a] == played.of[rail.b]) continue;
       for (const std::uint32_t end : {rail.a, rail.b}) {
         const Vec3 from = graph_.stops[end].at;
-        volume::Near first(volume::infinity, no_barrier);
+        volume::Near first(infinity, no_barrier);
         const Vec3 to = graph_.stops[rail.other(end)].at;
         for (const std::uint32_t i : graph_.barriers_across(from, to)) {
           if (!site_.flags[i].raised)

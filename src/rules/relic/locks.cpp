@@ -36,22 +36,22 @@ class Wiring {
   void wire_barrier(std::size_t i) {
     const Barrier& barrier = relic_.barriers[i];
     const ThingId thing = site_.barrier_thing(i);
-    if (barrier.opens) site_.flags[i].ways = ways_of(*barrier.opens, thing);
+    if (barrier.opens) site_.flags[i].causes = causes_of(*barrier.opens, thing);
     std::vector<std::string> means;
-    for (const std::string& way : barrier.clear_with) {
-      const std::string lowered = lower(way);
+    for (const std::string& tool : barrier.clear_with) {
+      const std::string lowered = lower(tool);
       const std::vector<std::string_view> words = split(lowered, " \t");
       if (!words.empty() && (words[0] == "beam" || words[0] == "tether" || words[0] == "check")) {
         means.push_back(lowered);
       } else {
         site_.report("relic-structure", thing, barrier.clear_source,
-                     cat(in_quotes(way), " does not clear a barrier; beam, tether and check do"));
+                     cat(in_quotes(tool), " does not clear a barrier; beam, tether and check do"));
       }
     }
     if (means.empty()) return;
     const double reach =
         std::max(arms_length_in_margins * site_.graph().options.margin, barrier.sphere.radius / 20);
-    site_.flags[i].ways.push_back(
+    site_.flags[i].causes.push_back(
         {.zone = volume::Sphere{barrier.sphere.centre, barrier.sphere.radius + reach},
          .verb = "clear",
          .thing = thing,
@@ -62,64 +62,64 @@ class Wiring {
   void wire_contents(std::size_t i) {
     const Contents& contents = relic_.contents[i];
     const ThingId thing = site_.contents_thing(i);
-    Way take = {.verb = "take", .thing = thing, .chosen = true};
+    Cause take = {.verb = "take", .thing = thing, .chosen = true};
     if (contents.starts) {
       take.after = add_flag(contents.key + " has appeared");
-      site_.flags.back().ways = ways_of(*contents.starts, thing);
+      site_.flags.back().causes = causes_of(*contents.starts, thing);
     }
     const auto point = std::find_if(relic_.points.begin(), relic_.points.end(),
                                     [&](const Point& other) { return other.key == contents.key; });
     if (point != relic_.points.end()) {
       take.node = site_.node_of(*point);
       if (has_role(*point, "relic_piece") && !contents.item.empty())
-        site_.flags[taken_].ways.push_back(take);
+        site_.flags[taken_].causes.push_back(take);
     } else {
       const volume::Graph& graph = site_.graph();
       const double margin = graph.options.margin;
       take.zone = {graph.space->nearest_inside(contents.at, margin).value_or(contents.at), margin};
     }
-    site_.flags[relic_.barriers.size() + i].ways.push_back(std::move(take));
+    site_.flags[relic_.barriers.size() + i].causes.push_back(std::move(take));
   }
 
-  std::vector<Way> ways_of(const Trigger& trigger, ThingId owner) {
+  std::vector<Cause> causes_of(const Trigger& trigger, ThingId owner) {
     const std::string& label = site_.things[owner.index()].label;
-    std::vector<Way> ways;
+    std::vector<Cause> causes;
     std::string dead = cat(in_quotes(trigger.name), " is not reach, signal or a time");
     if (trigger.kind == Trigger::Kind::timer) {
-      ways.push_back({.verb = cat("wait until ", trigger.amount, " seconds are up for"),
-                      .thing = owner,
-                      .seconds = trigger.amount});
+      causes.push_back({.verb = cat("wait until ", trigger.amount, " seconds are up for"),
+                        .thing = owner,
+                        .seconds = trigger.amount});
     } else if (trigger.kind == Trigger::Kind::signal) {
-      ways = ways_of_signal(trigger.name, owner);
+      causes = causes_of_signal(trigger.name, owner);
     } else if (trigger.kind == Trigger::Kind::reach) {
       for (std::size_t i = 0; i < relic_.points.size(); ++i) {
         if (!has_role(relic_.points[i], trigger.name)) continue;
-        ways.push_back({.zone = volume::Sphere{relic_.points[i].at, trigger.amount},
-                        .verb = cat("come within ", trigger.amount, " of"),
-                        .thing = Site::point_thing(i)});
+        causes.push_back({.zone = volume::Sphere{relic_.points[i].at, trigger.amount},
+                          .verb = cat("come within ", trigger.amount, " of"),
+                          .thing = Site::point_thing(i)});
       }
       dead = cat("no point has the role ", in_quotes(trigger.name));
       const auto plural = [&](const Point& point) { return has_role(point, trigger.name + "s"); };
       if (std::any_of(relic_.points.begin(), relic_.points.end(), plural))
         dead += " (a trigger drops the last s of a role)";
     }
-    if (ways.empty()) {
+    if (causes.empty()) {
       site_.report("relic-dead-trigger", owner, trigger.source,
                    cat("the trigger of ", label, " never fires: ", dead));
     }
-    return ways;
+    return causes;
   }
 
-  [[nodiscard]] std::vector<Way> ways_of_signal(const std::string& name, ThingId owner) const {
+  [[nodiscard]] std::vector<Cause> causes_of_signal(const std::string& name, ThingId owner) const {
     if (name == signal_name(relic_.key, "taken"))
       return {{.after = taken_, .verb = cat("send ", name, " to"), .thing = owner}};
-    std::vector<Way> ways;
+    std::vector<Cause> causes;
     for (std::uint32_t i = 0; i < relic_.barriers.size(); ++i) {
       if (name == signal_name(relic_.barriers[i].key, "opened"))
-        ways.push_back(
+        causes.push_back(
             {.after = i, .verb = "hear the opening of", .thing = site_.barrier_thing(i)});
     }
-    if (!ways.empty()) return ways;
+    if (!causes.empty()) return causes;
     return {{.verb = cat("wait for the signal ", name, " to"),
              .thing = owner,
              .assumes = cat("the story sends the signal ", name),
@@ -151,8 +151,9 @@ class Player {
   bool raise(Works&& works) {
     bool any = false;
     for (Flag& flag : site_.flags) {
-      for (Way& way : flag.ways) {
-        if (flag.raised || (way.after && !site_.flags[*way.after].raised) || !works(way)) continue;
+      for (Cause& cause : flag.causes) {
+        if (flag.raised || (cause.after && !site_.flags[*cause.after].raised) || !works(cause))
+          continue;
         any = flag.raised = true;
       }
     }
@@ -165,19 +166,19 @@ class Player {
     std::vector<bool> reached(parts.of.size());
     for (std::size_t node = 0; node < reached.size(); ++node)
       reached[node] = parts.of[node] == parts.of[start_];
-    return raise([&](const Way& way) {
-      return way.zone ? step_into(graph_, reached, *way.zone, gates)
-                      : reached[way.node.value_or(start_)];
+    return raise([&](const Cause& cause) {
+      return cause.zone ? step_into(graph_, reached, *cause.zone, gates)
+                        : reached[cause.node.value_or(start_)];
     });
   }
 
   bool raise_by_search() {
     const volume::Gates gates = site_.still_shut();
     bool found = false;
-    return raise([&](Way& way) {
-      if (!way.zone || found) return false;
-      const volume::Reach reach = seek(graph_, start_, *way.zone, gates);
-      way.in_doubt = reach == volume::Reach::perhaps;
+    return raise([&](Cause& cause) {
+      if (!cause.zone || found) return false;
+      const volume::Reach reach = seek(graph_, start_, *cause.zone, gates);
+      cause.in_doubt = reach == volume::Reach::perhaps;
       found = reach == volume::Reach::yes;
       return found;
     });
@@ -185,8 +186,8 @@ class Player {
 
   bool raise_in_doubt() {
     const search::Components parts = site_.maybe_joined(site_.still_shut());
-    return raise([&](const Way& way) {
-      return way.node ? parts.of[*way.node] == parts.of[start_] : way.in_doubt;
+    return raise([&](const Cause& cause) {
+      return cause.node ? parts.of[*cause.node] == parts.of[start_] : cause.in_doubt;
     });
   }
 

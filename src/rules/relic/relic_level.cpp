@@ -1,8 +1,8 @@
 #include <array>
 #include <cmath>
 
-#include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "level/levels.hpp"
 #include "level/positions.hpp"
 #include "rules/relic/site.hpp"
 #include <wend/level/sim.hpp>
@@ -10,9 +10,8 @@
 namespace wend::relic {
 namespace {
 
-template <class Number>
-Fact figure(std::string name, Number number) {
-  return {std::move(name), std::round(static_cast<double>(number) * 1000) / 1000};
+Fact measure(std::string name, double number) {
+  return figure(std::move(name), std::round(number * 1000) / 1000);
 }
 
 Fact flag(std::string name, bool holds) { return {std::move(name), holds ? "yes" : "no"}; }
@@ -37,9 +36,9 @@ class RelicLevel final : public Level {
             figure("places", relic.points.size()),
             figure("barriers", relic.barriers.size()),
             figure("contents", relic.contents.size()),
-            figure("margin", stats.margin),
-            figure("step", stats.step),
-            figure("lane", stats.lane),
+            measure("margin", stats.margin),
+            measure("step", stats.step),
+            measure("lane", stats.lane),
             figure("nodes", stats.nodes),
             figure("legs", stats.legs),
             figure("unpruned_legs", stats.legs_before_pruning),
@@ -50,8 +49,8 @@ class RelicLevel final : public Level {
             figure("orphans", stats.orphans.size()),
             figure("components", stats.components),
             figure("legs_under_lane", stats.legs_under_lane),
-            figure("leg_clearance", stats.least_leg_clearance),
-            figure("node_clearance", stats.least_node_clearance)};
+            measure("leg_clearance", stats.least_leg_clearance),
+            measure("node_clearance", stats.least_node_clearance)};
   }
 
   [[nodiscard]] std::vector<Listing> listings() const override {
@@ -61,9 +60,9 @@ class RelicLevel final : public Level {
     for (const volume::RailNode& node : dump.nodes) {
       lists[0].rows.push_back({{"key", node.key},
                                {"kind", kinds[static_cast<int>(node.kind)]},
-                               figure("x", node.at.x),
-                               figure("y", node.at.y),
-                               figure("z", node.at.z),
+                               measure("x", node.at.x),
+                               measure("y", node.at.y),
+                               measure("z", node.at.z),
                                {"roles", join(node.roles, ", ")},
                                {"display", node.display},
                                flag("hidden", node.hidden)});
@@ -71,17 +70,17 @@ class RelicLevel final : public Level {
     for (const volume::RailLeg& leg : dump.legs) {
       lists[1].rows.push_back({{"from", leg.from},
                                {"to", leg.to},
-                               figure("cost", leg.cost),
-                               figure("clearance", leg.clearance),
+                               measure("cost", leg.cost),
+                               measure("clearance", leg.clearance),
                                flag("cut", leg.cut),
                                {"barriers", join(leg.barriers, ", ")}});
     }
     for (const volume::Barrier& barrier : dump.barriers) {
       lists[2].rows.push_back({{"key", barrier.key},
-                               figure("x", barrier.sphere.centre.x),
-                               figure("y", barrier.sphere.centre.y),
-                               figure("z", barrier.sphere.centre.z),
-                               figure("radius", barrier.sphere.radius),
+                               measure("x", barrier.sphere.centre.x),
+                               measure("y", barrier.sphere.centre.y),
+                               measure("z", barrier.sphere.centre.z),
+                               measure("radius", barrier.sphere.radius),
                                {"display", barrier.display},
                                flag("open", barrier.open)});
     }
@@ -101,16 +100,10 @@ class RelicLevel final : public Level {
     std::optional<volume::RailWeb> changed;
     if (!options.doors.empty()) changed = rails_with(options.doors);
     const volume::RailWeb& rails = changed ? *changed : site_.rails;
-    std::vector<volume::RouteScratch> scratches(worker_count(options.jobs, trips.size()));
-    std::vector<Route> routes(trips.size());
-    parallel_for(trips.size(), options.jobs, [&](std::size_t i, unsigned worker) {
-      volume::RouteScratch& scratch = scratches[worker];
-      Route& route = routes[i];
-      route.status = *rails.route(trips[i].from.at, trips[i].to.at, scratch, barriers);
-      route.length = scratch.length();
-      route.points.assign(scratch.points().begin(), scratch.points().end());
-    });
-    return routes;
+    return route_each<volume::RouteScratch>(
+        trips, options.jobs, [&](const Trip& trip, auto& scratch) {
+          return *rails.route(trip.from.at, trip.to.at, scratch, barriers);
+        });
   }
 
   // Barriers hide nothing.
@@ -136,8 +129,6 @@ class RelicLevel final : public Level {
     return doors;
   }
 
-  // Barriers stop bodies, and never sight.
-
  private:
   [[nodiscard]] volume::RailWeb rails_with(const OpenDoors& open) const {
     WEND_REQUIRE(open.size() == site_.graph().barriers.size());
@@ -145,13 +136,14 @@ class RelicLevel final : public Level {
     for (std::uint32_t i = 0; i < open.size(); ++i) volume::Graph::of(rails).set_shut(i, !open[i]);
     return rails;
   }
+
   Site site_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Level>> make_level(Relic relic, const LevelOptions& options) {
-  Result<Site> site = Site::make(std::move(relic), options);
+  Result<Site> site = Site::of(std::move(relic), options);
   if (!site) return site.error();
   return std::unique_ptr<Level>(std::make_unique<RelicLevel>(std::move(*site)));
 }

@@ -83,7 +83,7 @@ class RelicSim final : public Sim {
     return {};
   }
 
-  [[nodiscard]] wend::Way way(const Errand& errand) const override {
+  [[nodiscard]] Way way(const Errand& errand) const override {
     if (errand.steps.empty()) {
       const NodeId here = node();
       if (!here) return {.failure = "no node is in sight"};
@@ -91,17 +91,17 @@ class RelicSim final : public Sim {
     }
     const Step step = errand.steps.front();
     const NodeId from = step.leg ? web_[step.leg].from : web_[step.action].at;
-    wend::Way way{.points = {point_at(from)}, .steps = 1};
+    Way way{.points = {point_at(from)}, .steps = 1};
     Waypoint& first = way.points.front();
     if (step.action) {
       const Action& action = web_[step.action];
       const std::uint32_t flag = action.effect.front().var.index();
-      for (const Way& means : site_.flags[flag].ways) {
-        if (raised_[flag] || means.thing != action.thing || means.verb != action.verb) continue;
-        first.use = means.chosen;
-        first.with = means.thing;
-        first.awaits = means.seconds > 0 ? flag + 1 : 0;
-        first.delay = static_cast<std::uint32_t>(std::min(means.seconds * frames_a_second, 4e9));
+      for (const Cause& cause : site_.flags[flag].causes) {
+        if (raised_[flag] || cause.thing != action.thing || cause.verb != action.verb) continue;
+        first.use = cause.chosen;
+        first.with = cause.thing;
+        first.awaits = cause.seconds > 0 ? flag + 1 : 0;
+        first.delay = static_cast<std::uint32_t>(std::min(cause.seconds * frames_a_second, 4e9));
       }
     } else if (const Leg& leg = web_[step.leg]; leg.to.index() < graph_.stops.size()) {
       const volume::Form tube{web_[from].at, web_[leg.to].at, graph_.options.margin};
@@ -139,7 +139,7 @@ class RelicSim final : public Sim {
     if (frames_ == 0) return web_.start();
     constexpr std::size_t looked_at = 16;
     std::vector<volume::Near> near;
-    graph_.nearest(at_, looked_at, volume::infinity, near);
+    graph_.nearest(at_, looked_at, infinity, near);
     for (const auto& [distance, stop] : near) {
       const Vec3 there = graph_.stops[stop].at;
       if (distance <= leeway || (!is_barred(there) && graph_.space->sees(at_, there, radius())))
@@ -164,20 +164,20 @@ class RelicSim final : public Sim {
     at_ = swept.at;
   }
 
-  [[nodiscard]] bool holds(const Way& way) const {
-    return (!way.after || raised_[*way.after]) &&
-           static_cast<double>(frames_) >= way.seconds * frames_a_second &&
-           (!way.node || is_at(*way.node, graph_.options.margin)) &&
-           (!way.zone || length(way.zone->centre - at_) <= way.zone->radius + leeway);
+  [[nodiscard]] bool holds(const Cause& cause) const {
+    return (!cause.after || raised_[*cause.after]) &&
+           static_cast<double>(frames_) >= cause.seconds * frames_a_second &&
+           (!cause.node || is_at(*cause.node, graph_.options.margin)) &&
+           (!cause.zone || length(cause.zone->centre - at_) <= cause.zone->radius + leeway);
   }
 
-  /// Raises each flag that has a way which holds and is picked, and says whether there was any.
+  /// Raises each flag that has a cause which holds and is picked, and says whether there was any.
   template <class Picks>
   bool raise(Picks&& picks) {
     bool any = false;
     for (std::size_t flag = 0; flag < raised_.size(); ++flag) {
-      for (const Way& way : site_.flags[flag].ways) {
-        if (raised_[flag] || !picks(way) || !holds(way)) continue;
+      for (const Cause& cause : site_.flags[flag].causes) {
+        if (raised_[flag] || !picks(cause) || !holds(cause)) continue;
         any = raised_[flag] = true;
         if (flag < gates_.shut.size()) gates_.shut[flag] = barred_[flag];
       }
@@ -186,7 +186,7 @@ class RelicSim final : public Sim {
   }
 
   void use(ThingId with) {
-    raise([&](const Way& way) { return way.chosen && (!with || with == way.thing); });
+    raise([&](const Cause& cause) { return cause.chosen && (!with || with == cause.thing); });
     // The goal may lie on the way to what opens the way to something else, so it is used too.
     if (site_.goal && (!with || with == site_.goal_thing) &&
         is_at(*site_.goal, graph_.options.margin)) {
@@ -196,7 +196,7 @@ class RelicSim final : public Sim {
   }
 
   void look_around() {
-    while (raise([](const Way& way) { return !way.chosen; })) {
+    while (raise([](const Cause& cause) { return !cause.chosen; })) {
     }
     for (std::size_t i = 0; i < stops_.size(); ++i) {
       if (is_at(stops_[i], graph_.options.margin)) touched_[Site::point_thing(i).index()] = true;

@@ -110,7 +110,7 @@ bool has_role(const Point& point, std::string_view role) {
   return std::count(point.roles.begin(), point.roles.end(), role) > 0;
 }
 
-Result<Site> Site::make(Relic relic, const LevelOptions& options) {
+Result<Site> Site::of(Relic relic, const LevelOptions& options) {
   std::string first_point = relic.points.empty() ? "" : relic.points.front().key;
   const auto entrance =
       std::find_if(relic.points.begin(), relic.points.end(),

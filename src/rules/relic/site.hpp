@@ -10,8 +10,8 @@
 
 namespace wend::relic {
 
-/// One way to raise a flag.
-struct Way {
+/// One thing that raises a flag.
+struct Cause {
   /// Must be raised first.
   std::optional<std::uint32_t> after = {};
   /// Where the traveller has to be: in a ball, or at a node. With neither, anywhere will do.
@@ -31,14 +31,14 @@ struct Way {
 /// Something that happens once and for good: a barrier opens, contents appear, the relic is taken.
 struct Flag {
   std::string name;
-  std::vector<Way> ways = {};
+  std::vector<Cause> causes = {};
   /// Whether play may come to raise it.
   bool raised = false;
 };
 
 /// A relic with its web, and all that play can do to it. Its parts are in order of their keys.
 struct Site {
-  static Result<Site> make(Relic relic, const LevelOptions& options);
+  static Result<Site> of(Relic relic, const LevelOptions& options);
 
   [[nodiscard]] const volume::Graph& graph() const { return volume::Graph::of(rails); }
   [[nodiscard]] volume::Graph& graph() { return volume::Graph::of(rails); }

@@ -1,17 +1,12 @@
 #include <mutex>
 
-#include "base/parallel.hpp"
+#include "level/levels.hpp"
 #include "level/positions.hpp"
 #include "rules/scene/site.hpp"
 #include <wend/scene/router.hpp>
 
 namespace wend::scene {
 namespace {
-
-template <class Number>
-Fact figure(std::string name, Number number) {
-  return {std::move(name), static_cast<double>(number)};
-}
 
 class SceneLevel final : public Level {
  public:
@@ -23,7 +18,7 @@ class SceneLevel final : public Level {
 
   [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
     if (!site_.stage) return Error{"no start was found; give one with --start", {site_.map.file}};
-    return make_sim(surveyed());
+    return scene::play(surveyed());
   }
 
   [[nodiscard]] std::vector<Fact> facts() const override {
@@ -72,18 +67,14 @@ class SceneLevel final : public Level {
                                     const RouteOptions& options) const override {
     WEND_REQUIRE(options.doors.empty());
     const Router router(site_.graph);
-    std::vector<RouteScratch> scratches(worker_count(options.jobs, trips.size()));
-    std::vector<Route> routes(trips.size());
-    parallel_for(trips.size(), options.jobs, [&](std::size_t i, unsigned worker) {
-      RouteScratch& scratch = scratches[worker];
-      const Vec3 from = stand_by(trips[i].from);
-      const Vec3 to = stand_by(trips[i].to);
-      RouteStatus status = router.rehearse(from, to, scratch);
-      if (status == RouteStatus::no_way)
-        status = Router(surveyed().graph).rehearse(from, to, scratch);
-      routes[i] = {status, scratch.length(), {scratch.points().begin(), scratch.points().end()}};
-    });
-    return routes;
+    return route_each<RouteScratch>(trips, options.jobs,
+                                    [&](const Trip& trip, RouteScratch& scratch) {
+                                      const Vec3 from = stand_by(trip.from);
+                                      const Vec3 to = stand_by(trip.to);
+                                      const RouteStatus status = router.rehearse(from, to, scratch);
+                                      if (status != RouteStatus::no_way) return status;
+                                      return Router(surveyed().graph).rehearse(from, to, scratch);
+                                    });
   }
 
   Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
@@ -141,7 +132,7 @@ class SceneLevel final : public Level {
 }  // namespace
 
 Result<std::unique_ptr<Level>> make_level(Map map, const LevelOptions& options) {
-  Result<Site> site = Site::make(std::move(map), options);
+  Result<Site> site = Site::of(std::move(map), options);
   if (!site) return site.error();
   return std::unique_ptr<Level>(std::make_unique<SceneLevel>(std::move(*site)));
 }

@@ -90,14 +90,14 @@ Result<Vec3> Site::locate(std::string_view place) const {
                {map.file}};
 }
 
-Result<Site> Site::make(Map map, const LevelOptions& options) {
+Result<Site> Site::of(Map map, const LevelOptions& options) {
   const Location file = {map.file};
   if (map.layout.triangles.empty() && map.layout.boxes.empty())
     return Error{"there is no ground: it has no faces and no boxes", file};
   const Body body = body_of(map.body, options);
   const Layout layout = map.layout;
   map.layout.triangles = {};
-  const Result<Setting> setting = Setting::make(layout, body);
+  const Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return Error{setting.error().message, file};
   Result<Scene> scene = scene_of(layout);
   if (!scene) return Error{scene.error().message, file};

@@ -23,7 +23,7 @@ struct Deed {
 /// A map with its ways found. The first things of its web are the graph's landmarks, in order, and
 /// the first nodes are the graph's components.
 struct Site {
-  static Result<Site> make(Map map, const LevelOptions& options);
+  static Result<Site> of(Map map, const LevelOptions& options);
 
   /// With every way found or doubted, and with its web.
   [[nodiscard]] Site surveyed() const;
@@ -61,6 +61,6 @@ struct Site {
 void derive(Site& site);
 [[nodiscard]] Picture draw(const Site& site);
 [[nodiscard]] std::vector<Vec2> on_picture(const Site& site, std::span<const Spot> spots);
-[[nodiscard]] std::unique_ptr<Sim> make_sim(const Site& site);
+[[nodiscard]] std::unique_ptr<Sim> play(const Site& site);
 
 }  // namespace wend::scene

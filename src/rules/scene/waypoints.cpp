@@ -17,7 +17,7 @@ bool Waypoints::has_come(const Graph& graph, const Stage& stage, std::uint32_t a
   const Link& link = graph.links[(awaited - 1 - doors) / 2];
   if (link.manner == Manner::dash) {
     const Setting& setting = graph.setting;
-    const BoxId id(setting.still_boxes + doors + setting.elevators.size() + link.thing);
+    const BoxId id = setting.box_of_spinner(link.thing);
     return can_dash(setting, setting.spinners[link.thing], stage.scene().box(id), link.left,
                     link.right);
   }

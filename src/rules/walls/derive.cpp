@@ -14,7 +14,7 @@ class Deriver {
  public:
   explicit Deriver(const World& world) : world_(world), plan_(world), locks_(world, web_) {}
 
-  Web derive() && {
+  Web run() && {
     for (const Thing& thing : world_.things) web_.add(thing);
     add_nodes();
     for (const FloorPlan::Crossing& crossing : plan_.crossings()) {
@@ -123,20 +123,6 @@ class Deriver {
 
 }  // namespace
 
-Locks::Locks(const World& world, Web& web) : switched(world.objects.size()) {
-  for (const std::vector<std::uint32_t>& doors : world.targets) {
-    for (const std::uint32_t door : doors) {
-      if (switched[door]) continue;
-      switched[door] = web.add(Variable{world.things[door].label, 2,
-                                        static_cast<std::uint8_t>(world.objects[door].open)});
-    }
-  }
-  for (const Object& object : world.objects) {
-    if (object.key.empty() || keys.contains(lower(object.key))) continue;
-    keys[lower(object.key)] = web.add(Variable{cat("key ", object.key)});
-  }
-}
-
-Web derive(const World& world) { return Deriver(world).derive(); }
+Web derive(const World& world) { return Deriver(world).run(); }
 
 }  // namespace wend::walls

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "base/sorted.hpp"
 #include "edges/touch.hpp"
 #include <wend/edges/router.hpp>
 
@@ -13,10 +14,7 @@ namespace {
 constexpr double most_squares_along_walls = 400'000;
 constexpr std::size_t most_squares = 6'000'000;
 
-void tidy(Doors& doors) {
-  std::sort(doors.begin(), doors.end());
-  doors.erase(std::unique(doors.begin(), doors.end()), doors.end());
-}
+void tidy(Doors& doors) { sort_unique(doors); }
 
 double distance_to(Vec2 centre, double half, Vec2 point) {
   return length(Vec2{std::max(0.0, std::abs(point.x - centre.x) - half),

@@ -1,16 +1,14 @@
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "edges/geometry.hpp"
+#include "level/levels.hpp"
 #include "rules/walls/world.hpp"
 #include <wend/edges/router.hpp>
 #include <wend/level/sim.hpp>
 
 namespace wend::walls {
 namespace {
-
-Vec2 flat(const Spot& spot) { return {spot.at.x, spot.at.y}; }
 
 class WallLevel final : public Level {
  public:
@@ -27,22 +25,21 @@ class WallLevel final : public Level {
     const edges::Window& window = world_.walls.window();
     std::vector<Fact> facts = {{"shape", window.tiling == edges::Tiling::hex ? "hex" : "square"},
                                {"origin", to_string(window.origin)},
-                               {"width", static_cast<double>(window.width)},
-                               {"height", static_cast<double>(window.height)},
+                               figure("width", window.width),
+                               figure("height", window.height),
                                {"radius", world_.body.radius}};
     facts.insert(facts.end(), world_.facts.begin(), world_.facts.end());
     for (const Role role :
          {Role::start, Role::exit, Role::item, Role::key, Role::door, Role::control}) {
       const auto count = std::count_if(world_.objects.begin(), world_.objects.end(),
                                        [&](const Object& object) { return object.role == role; });
-      facts.push_back(
-          {name_of(role) + (role == Role::control ? "es" : "s"), static_cast<double>(count)});
+      facts.push_back(figure(name_of(role) + (role == Role::control ? "es" : "s"), count));
     }
     return facts;
   }
 
   Result<Spot> locate(std::string_view place) const override {
-    const Result<Vec3> at = world_.find(place);
+    const Result<Vec3> at = world_.locate(place);
     if (!at) return at.error();
     return Spot{*at};
   }
@@ -54,25 +51,25 @@ class WallLevel final : public Level {
     const edges::Walls walls = world_.walls_with(options.doors);
     if (!options.open_all && (!options.doors.empty() || has_shut_door()))
       standing = *edges::Router::over(walls, world_.body);
-    std::vector<edges::RouteScratch> scratch(worker_count(options.jobs, trips.size()));
-    std::vector<Route> routes(trips.size());
-    parallel_for(trips.size(), options.jobs, [&](std::size_t index, unsigned worker) {
-      Route& route = routes[index];
-      route.status = find(standing ? *standing : opened, trips[index], scratch[worker]);
-      route.length = route.status == RouteStatus::found ? scratch[worker].length() : 0;
-      if (route.status == RouteStatus::found) {
-        for (const Vec2 point : scratch[worker].points())
-          route.points.push_back({point.x, point.y});
-      } else if (route.status == RouteStatus::no_way && standing &&
-                 find(opened, trips[index], scratch[worker]) == RouteStatus::found) {
-        route.status = RouteStatus::shut;
-      }
-    });
-    return routes;
+    return route_each<edges::RouteScratch>(
+        trips, options.jobs, [&](const Trip& trip, auto& scratch) {
+          const RouteStatus status = find(standing ? *standing : opened, trip, scratch);
+          const bool shut = status == RouteStatus::no_way && standing &&
+                            find(opened, trip, scratch) == RouteStatus::found;
+          return shut ? RouteStatus::shut : status;
+        });
   }
 
   Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
-    return see_among(world_.walls_with(doors), from, to);
+    for (const Spot& spot : {from, to}) {
+      if (!edges::holds(world_.area, flat(spot))) return world_.outside(flat(spot));
+    }
+    // What is on a wall, such as a door, is not hidden by that wall, and sees past it.
+    const Vec3 hair = (to.at - from.at) * (1e-6 / std::max(length(flat(to) - flat(from)), 2e-6));
+    const Result<edges::Sight> sight = world_.walls_with(doors).see(from.at + hair, to.at - hair);
+    if (!sight) return sight.error();
+    if (sight->clear) return Sight{true, to.at};
+    return Sight{false, from.at + hair + (to.at - from.at - hair * 2) * sight->fraction};
   }
 
   Result<std::vector<Seen>> view(const Spot& from, double range,
@@ -98,17 +95,6 @@ class WallLevel final : public Level {
   }
 
  private:
-  Result<Sight> see_among(const edges::Walls& walls, const Spot& from, const Spot& to) const {
-    for (const Spot& spot : {from, to}) {
-      if (!edges::holds(world_.area, flat(spot))) return world_.outside(flat(spot));
-    }
-    // What is on a wall, such as a door, is not hidden by that wall, and sees past it.
-    const Vec3 hair = (to.at - from.at) * (1e-6 / std::max(length(flat(to) - flat(from)), 2e-6));
-    const Result<edges::Sight> sight = walls.see(from.at + hair, to.at - hair);
-    if (!sight) return sight.error();
-    if (sight->clear) return Sight{true, to.at};
-    return Sight{false, from.at + hair + (to.at - from.at - hair * 2) * sight->fraction};
-  }
   [[nodiscard]] bool has_shut_door() const {
     return std::any_of(world_.objects.begin(), world_.objects.end(), [](const Object& object) {
       return object.role == Role::door && !object.open;

@@ -1,16 +1,16 @@
 #include "rules/walls/wayfinder.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <queue>
+
+#include "geom/lines.hpp"
+#include "geom/numbers.hpp"
 
 namespace wend::walls {
 namespace {
 
 double distance_to(Vec2 from, Vec2 to, Vec2 point) {
-  const Vec2 run = to - from;
-  const double share = run == Vec2{} ? 0 : dot(point - from, run) / dot(run, run);
-  return length(from + run * std::clamp(share, 0.0, 1.0) - point);
+  return length(nearest_between(from, to, point) - point);
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ bool Wayfinder::is_clear(const Search& search, Vec2 from, Vec2 to, double radius
 std::vector<Waypoint> Wayfinder::find(const Search& search,
                                       FunctionRef<bool(const FloorPlan::Patch&)> sought) const {
   const std::vector<FloorPlan::Patch>& patches = mesh_.patches;
-  std::vector<double> costs(patches.size(), std::numeric_limits<double>::infinity());
+  std::vector<double> costs(patches.size(), infinity);
   std::vector<std::uint32_t> parents(patches.size());
   std::vector<bool> closed(patches.size());
   using Entry = std::pair<double, std::uint32_t>;

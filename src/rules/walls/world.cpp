@@ -65,7 +65,7 @@ void aim_switches(World& world) {
 
 // A start or a goal that the caller named becomes an object of its own.
 Result<std::uint32_t> add_end(World& world, std::string_view place, Role role, const char* name) {
-  const Result<Vec3> at = world.find(place);
+  const Result<Vec3> at = world.locate(place);
   if (!at) return at.error();
   const Object object{.role = role, .source = {world.about.file}, .at = {at->x, at->y}};
   if (!edges::holds(world.area, object.at)) return world.outside(object.at);
@@ -112,7 +112,7 @@ Map map_of(edges::Blueprint blueprint) {
 Result<World> World::of(Map map, const LevelOptions& options) {
   const edges::Body body{options.radius.value_or(map.body.radius),
                          options.height.value_or(map.body.height)};
-  if (!edges::is_sound(body) || !edges::is_sound(body.height))
+  if (!edges::is_sane(body) || !is_sane(body.height))
     return Error{edges::unsound_body().message, {map.file}};
   if (map.low.x >= map.high.x || map.low.y >= map.high.y)
     return Error{"the map has no area", {map.file}};
@@ -174,7 +174,7 @@ Error World::outside(Vec2 at) const {
           {about.file}};
 }
 
-Result<Vec3> World::find(std::string_view place) const {
+Result<Vec3> World::locate(std::string_view place) const {
   if (std::optional<Vec3> at = parse_position(place)) {
     if (split(place, ",").size() == 2) at->z = body.height;
     return *at;

@@ -15,7 +15,7 @@ struct World {
   static Result<World> of(Map map, const LevelOptions& options);
 
   /// A name, or `X,Y`, or `X,Y,Z`. Without a height, it is that of the body's eyes.
-  Result<Vec3> find(std::string_view place) const;
+  Result<Vec3> locate(std::string_view place) const;
   /// Says that a point is not in the area.
   [[nodiscard]] Error outside(Vec2 at) const;
 

@@ -107,7 +107,7 @@ TEST(DoomVerdicts, AgreeWithPlayOnRandomMaps) {
       EXPECT_FALSE(game.exited() && game.doubt().empty());
     } else if (report.verdict == Verdict::completable && report.assumes.empty()) {
       ++completable;
-      walked += walk(*begin_play(chart, {}), chart->web(), {.straight = true, .plan = &report.plan})
+      walked += walk(*doom::play(chart, {}), chart->web(), {.straight = true, .plan = &report.plan})
                         .walked()
                     ? 1
                     : 0;
@@ -132,7 +132,7 @@ TEST(DoomChart, ABodySlipsBetweenCornersThatLeaveItAPoint) {
     return draft;
   };
   const auto chart = std::make_shared<const Chart>(between(32).stage(), ChartOptions{});
-  EXPECT_TRUE(walk(*begin_play(chart, {}), chart->web()).walked());
+  EXPECT_TRUE(walk(*doom::play(chart, {}), chart->web()).walked());
   EXPECT_EQ(checked(between(16)).verdict, Verdict::not_completable);
 }
 
@@ -234,6 +234,15 @@ TEST(DoomChart, AKeyThatLiesOnTheLineToBeCrossedCannotBeMissed) {
   EXPECT_THAT(with_key_at({352, 224}), ElementsAre(testing::Field(&Finding::rule, "softlock")));
 }
 
+TEST(DoomChart, AMapWithoutAStartCannotBePlayed) {
+  Draft draft;
+  draft.room(rect(0, 0, 256, 256));
+  const std::unique_ptr<Level> level = must(make_level(draft.map()));
+  const auto sim = level->play(level->derive());
+  ASSERT_FALSE(sim);
+  EXPECT_THAT(sim.error().message, HasSubstr("no start"));
+}
+
 TEST(DoomChart, AStartInAWallCondemnsNothing) {
   Draft draft;
   draft.room(rect(0, 0, 256, 20));
@@ -257,7 +266,7 @@ TEST(DoomChart, TheWalkerFetchesASuitAndTimesACrusher) {
   draft.thing(1, {-96, 64});
   const auto walked = [&] {
     const auto chart = std::make_shared<const Chart>(draft.stage(), ChartOptions{});
-    return walk(*begin_play(chart, {}), chart->web(), {.straight = true});
+    return walk(*doom::play(chart, {}), chart->web(), {.straight = true});
   };
   EXPECT_THAT(walked().not_walked, ElementsAre(testing::Field(&Miss::reason, HasSubstr("dies"))));
   draft.thing(2025, {-480, 64});

@@ -128,6 +128,7 @@ TEST_F(RelicCorpus, OnlyTheBadMineIsFaulted) {
           "39 relic-disconnected: the relic is in 2 pieces: room lost lies 100 from room drift",
           StartsWith("67 relic-unreachable-node: place at_lost cannot be reached"),
           "74 relic-barrier-seals: barrier fall seals off at_face for good: nothing opens it"));
+  EXPECT_THAT(findings_of(checked(*mine)), Contains(HasSubstr("at_lost")).Times(1));
 }
 
 TEST_F(RelicCorpus, ShufflingPartsAndMovingTheOriginChangeNoAnswer) {

@@ -9,9 +9,6 @@
 
 namespace wend::volume {
 
-using wend::BoxTree;
-using wend::Ray;
-
 [[nodiscard]] BoxTree tree_of(std::span<const Form> forms);
 
 /// Forms, and a tree to find them by.

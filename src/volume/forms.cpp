@@ -1,4 +1,4 @@
-#include "volume/box_tree.hpp"
+#include "volume/forms.hpp"
 
 namespace wend::volume {
 

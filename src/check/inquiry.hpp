@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "check/explorer.hpp"
+#include "check/optimism.hpp"
+#include "check/puzzle.hpp"
+#include "check/ways.hpp"
+
+namespace wend::solver {
+
+/// States that are sought in one region, and the edge to take from them, if any.
+struct Target {
+  std::uint32_t region = 0;
+  StateSets::Set states = StateSets::all;
+  std::uint32_t edge = 0;
+};
+
+/// One web, explored from its start as far as the budget allows. The verdict and the softlocks are
+/// both read from it.
+class Inquiry {
+ public:
+  /// `web` must outlive it.
+  Inquiry(const Web& web, const Doubts& doubts, std::uint64_t budget);
+  Inquiry(const Inquiry&) = delete;
+  Inquiry& operator=(const Inquiry&) = delete;
+
+  [[nodiscard]] const Web& web() const { return web_; }
+  [[nodiscard]] const Puzzle& puzzle() const { return puzzle_; }
+  /// Exact if there is an explorer, and else optimistic.
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  /// Null if the budget ran out.
+  [[nodiscard]] Explorer* explorer() { return explored_ ? &explorer_ : nullptr; }
+  [[nodiscard]] Position beginning() const { return {puzzle_.start, puzzle_.initial_values()}; }
+
+  [[nodiscard]] bool may_reach(const Place& place) const;
+  /// Leaves out the regions that sure legs are known not to lead to.
+  [[nodiscard]] std::vector<Target> targets_of(std::span<const Place* const> places) const;
+
+  /// From the start: the shortest way if the puzzle is small, and otherwise one that makes the
+  /// fewest lasting changes.
+  [[nodiscard]] std::optional<Way> way_to(std::span<const Target> targets);
+  /// From anywhere, for a small part of the budget.
+  [[nodiscard]] std::optional<Way> way_nearby(const Position& from,
+                                              std::span<const Target> targets);
+
+ private:
+  [[nodiscard]] Predicate among(std::span<const Target> targets);
+  [[nodiscard]] std::vector<std::uint8_t> leanest_of(std::span<const Target> targets);
+
+  const Web& web_;
+  std::uint64_t budget_;
+  Puzzle puzzle_;
+  Explorer explorer_;
+  Coverage coverage_;
+  bool explored_ = false;
+};
+
+}  // namespace wend::solver

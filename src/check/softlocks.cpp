@@ -1,0 +1,146 @@
+#include "check/softlocks.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "base/text.hpp"
+#include "check/plans.hpp"
+
+namespace wend::solver {
+namespace {
+
+/// Each takes a search of its own, and nobody reads more.
+constexpr std::size_t most_reported = 1000;
+
+/// The thing to blame, the region that is entered if there is no such thing, and whether it kills.
+using Blame = std::tuple<ThingId, std::uint32_t, bool>;
+
+struct Trap {
+  Finding finding;
+  /// What the way in takes on trust.
+  std::vector<std::string> assumes;
+};
+
+std::vector<bool> exit_regions(const Puzzle& puzzle) {
+  std::vector<bool> exits(puzzle.regions());
+  for (std::size_t node = 0; node < puzzle.region_of.size(); ++node) {
+    if (puzzle.ends_play[node]) exits[puzzle.region_of[node]] = true;
+  }
+  return exits;
+}
+
+// Those from which a player can surely get to somewhere that kills.
+std::vector<bool> deadly_regions(const Web& web, const Puzzle& puzzle) {
+  std::vector<bool> deadly(puzzle.regions());
+  std::vector<std::uint32_t> fresh;
+  const auto mark = [&](std::uint32_t region) {
+    if (!deadly[region]) fresh.push_back(region);
+    deadly[region] = true;
+  };
+  for (std::size_t node = 0; node < web.nodes().size(); ++node) {
+    if (web.nodes()[node].deadly) mark(puzzle.region_of[node]);
+  }
+  while (!fresh.empty()) {
+    const std::uint32_t region = fresh.back();
+    fresh.pop_back();
+    for (const std::uint32_t e : puzzle.in[region]) {
+      if (puzzle.edges[e].sure && puzzle.edges[e].guard.empty()) mark(puzzle.edges[e].from);
+    }
+  }
+  return deadly;
+}
+
+std::map<Blame, std::vector<Target>> brinks_of(Inquiry& inquiry) {
+  const Puzzle& puzzle = inquiry.puzzle();
+  const std::vector<bool> deadly = deadly_regions(inquiry.web(), puzzle);
+  std::map<Blame, std::vector<Target>> brinks;
+  for (std::uint32_t e = 0; e < puzzle.edges.size(); ++e) {
+    const Edge& edge = puzzle.edges[e];
+    const StateSets::Set states = inquiry.explorer()->brink(edge);
+    if (states == StateSets::none) continue;
+    brinks[{edge.cause, edge.cause ? 0 : edge.to, deadly[edge.to]}].push_back(
+        {edge.from, states, e});
+  }
+  return brinks;
+}
+
+// Empty if the budget runs out before a way in is found.
+std::optional<Trap> trap_at(Inquiry& inquiry, PlanWriter& writer, std::span<const Target> brinks,
+                            bool kills) {
+  const std::optional<Way> way = inquiry.way_to(brinks);
+  if (!way) return {};
+  const Target& last = *std::find_if(brinks.begin(), brinks.end(), [&](const Target& brink) {
+    return brink.region == way->end.region &&
+           inquiry.explorer()->sets().holds(brink.states, way->end.values);
+  });
+  writer.follow(way->edges);
+  writer.follow_fatal(last.edge);
+  Trap trap{.assumes = writer.assumes()};
+  Plan witness = writer.finish();
+
+  const Web& web = inquiry.web();
+  const Edge& edge = inquiry.puzzle().edges[last.edge];
+  Thing about;
+  if (edge.cause) {
+    about = web[edge.cause];
+  } else {
+    const NodeId node = web[edge.step.leg].to;
+    about = {cat("node ", node.index()), "a way with no way back", {}, web[node].at};
+    witness.events.push_back({cat("take ", about.label)});
+  }
+  trap.finding =
+      make_finding(kills ? "death-trap" : "softlock", std::move(about),
+                   cat(kills ? "a player can die trapped" : "a player can get stuck", ": after \"",
+                       witness.events.back().text, "\" no exit can be reached"));
+  trap.finding.witness = std::move(witness);
+  return trap;
+}
+
+}  // namespace
+
+bool Softlocks::search(Inquiry& inquiry, std::vector<Fate>& fates) {
+  const bool again = std::exchange(searched_, true);
+  const Puzzle& puzzle = inquiry.puzzle();
+  Explorer* explorer = inquiry.explorer();
+  if (explorer == nullptr || !explorer->go_backward(exit_regions(puzzle))) return complete_ = false;
+
+  // A region counts as a trap only on the terms on which a finding would: if sure legs lead in.
+  StateSets& sets = explorer->sets();
+  std::vector<Fate> by_region(puzzle.regions(), Fate::unreached);
+  bool more_may_be_lost = false;
+  for (std::uint32_t region = 0; region < puzzle.regions(); ++region) {
+    const StateSets::Set lost = sets.without(explorer->possible(region), explorer->winning(region));
+    const StateSets::Set surely_lost = sets.both(lost, explorer->certain(region));
+    more_may_be_lost = more_may_be_lost || lost != StateSets::none;
+    if (surely_lost == StateSets::none) continue;
+    by_region[region] = lost == explorer->possible(region) ? Fate::trapped : Fate::risky;
+  }
+  const std::map<Blame, std::vector<Target>> brinks = brinks_of(inquiry);
+  if (sets.spent()) return complete_ = false;
+  for (std::size_t node = 0; node < fates.size(); ++node)
+    fates[node] = std::max(fates[node], by_region[puzzle.region_of[node]]);
+
+  PlanWriter writer(inquiry.web(), puzzle);
+  std::size_t tried = findings_.size();
+  for (const auto& [blame, targets] : brinks) {
+    const auto [cause, region, kills] = blame;
+    if (cause && blamed_.contains({cause, kills})) continue;
+    if (++tried > most_reported) return complete_ = false;
+    std::optional<Trap> trap = trap_at(inquiry, writer, targets, kills);
+    complete_ = complete_ && trap.has_value();
+    if (!trap) continue;
+    std::erase_if(trap->assumes, [&](const std::string& assumption) {
+      return std::count(assumed_.begin(), assumed_.end(), assumption) > 0;
+    });
+    // A way in that needs nothing more was open to the search before this one.
+    if (again && trap->assumes.empty()) continue;
+    if (!trap->assumes.empty())
+      trap->finding.message += cat(", assuming that ", join(trap->assumes, " and that "));
+    blamed_.emplace(cause, kills);
+    findings_.push_back(std::move(trap->finding));
+  }
+  return complete_ && more_may_be_lost;
+}
+
+}  // namespace wend::solver

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "check/inquiry.hpp"
+#include <wend/check/check.hpp>
+
+namespace wend::solver {
+
+/// A report with the verdict, its plan or reasons, and whatever is out of reach. No finding is
+/// waived yet: the waivers say only which items a level without an exit can do without.
+[[nodiscard]] Report judge(Inquiry& inquiry, std::span<const Waiver> waivers);
+
+}  // namespace wend::solver
