@@ -55,5 +55,6 @@ void bench_nodes(Scorecard& card);
 void bench_doom(Scorecard& card);
 void bench_scenes(Scorecard& card);
 void bench_meshes(Scorecard& card);
+void bench_growth(Scorecard& card);
 
 }  // namespace wend::bench

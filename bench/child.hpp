@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include <wend/base/function_ref.hpp>
 
 namespace wend::bench {
 
@@ -16,20 +16,10 @@ struct Spent {
 };
 
 /// Runs a shell command, and measures its processor time and its peak of memory.
-inline Spent run_child(const std::string& command) {
-  const pid_t child = fork();
-  if (child == 0) {
-    execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
-    _exit(127);
-  }
-  int status = 0;
-  rusage usage{};
-  if (child < 0 || wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status)) return {};
-  const auto seconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
-  };
-  return {WEXITSTATUS(status), seconds(usage.ru_utime) + seconds(usage.ru_stime),
-          static_cast<double>(usage.ru_maxrss) / 1024};
-}
+Spent run_child(const std::string& command);
+
+/// The same for some work in a copy of this process, counting only the memory that it adds. The
+/// status is 0 if it returned true.
+Spent run_forked(FunctionRef<bool()> work);
 
 }  // namespace wend::bench

@@ -3,12 +3,9 @@
 #include <random>
 #include <string>
 
-#include <malloc.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "base/text.hpp"
 #include "bench.hpp"
+#include "child.hpp"
 #include "detour_peer.hpp"
 #include "geom/trig.hpp"
 #include "level/positions.hpp"
@@ -72,36 +69,14 @@ double step_seconds(int count, bool spinning, Scorecard& card) {
   return seconds / frames / 100;
 }
 
-double resident_megabytes() {
-  std::ifstream status("/proc/self/status");
-  double kilobytes = 0;
-  for (std::string word; status >> word && word != "RssAnon:";) {
-  }
-  status >> kilobytes;
-  return kilobytes / 1024;
-}
-
-/// In a child whose heap never shrinks, so that what it has at the end is its peak.
 template <class Work>
 double peak_megabytes(Work&& work) {
-  std::array<int, 2> ends{};
-  WEND_REQUIRE(pipe(ends.data()) == 0);
-  double megabytes = 0;
-  const pid_t child = fork();
-  if (child == 0) {
-    malloc_trim(0);
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, 1 << 30);
-    const double before = resident_megabytes();
+  const Spent spent = run_forked([&] {
     work();
-    megabytes = resident_megabytes() - before;
-    _exit(write(ends[1], &megabytes, sizeof megabytes) < 0 ? 1 : 0);
-  }
-  close(ends[1]);
-  WEND_REQUIRE(child > 0 && read(ends[0], &megabytes, sizeof megabytes) > 0);
-  close(ends[0]);
-  waitpid(child, nullptr, 0);
-  return megabytes;
+    return true;
+  });
+  WEND_REQUIRE(spent.status == 0);
+  return spent.megabytes;
 }
 
 void time_mesh(const scene::Map& map, Scorecard& card) {

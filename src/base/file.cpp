@@ -37,21 +37,25 @@ Result<void> write_file(const fs::path& path, std::string_view bytes) {
     return Error{cat("cannot write it: ", cause.message()), {path.string()}};
   };
   std::error_code error;
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
+  const fs::file_status old = fs::status(path, error);
+  if (fs::exists(old) && !fs::is_regular_file(old))
     return Error{"cannot write it: not a regular file", {path.string()}};
-  }
+  // A link stays a link, and what it points to is replaced.
+  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
+  if (target.empty()) return failure(error);
   std::string temporary;
   std::FILE* file = nullptr;
   for (int attempt = 0; file == nullptr; ++attempt) {
-    temporary = cat(path.string(), ".", attempt, ".tmp");
+    temporary = cat(target.string(), ".", attempt, ".tmp");
     file = std::fopen(temporary.c_str(), "wbx");
     if (file == nullptr && errno != EEXIST) return failure({errno, std::generic_category()});
   }
+  if (fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
   const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   if (std::fclose(file) != 0 || !written) {
     error = {errno, std::generic_category()};
   } else {
-    fs::rename(temporary, path, error);
+    fs::rename(temporary, target, error);
   }
   if (!error) return {};
   std::error_code ignored;

@@ -149,8 +149,9 @@ class Parser {
       return static_cast<int>(Status::bad_input);
     }
     const Status status = command_(request_, streams);
-    return static_cast<int>(streams.out.flush() ? status
-                                                : refuse({"cannot write the results"}, streams));
+    return static_cast<int>(streams.out.flush()
+                                ? status
+                                : refuse({"cannot write the results to standard output"}, streams));
   }
 
  private:

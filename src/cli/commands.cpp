@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cli/demos.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
 #include "report/baseline.hpp"
 #include <wend/base/function_ref.hpp>
@@ -42,7 +43,7 @@ bool is_in(const Shard& shard, const About& about) {
 Result<void> write_page(const Request& request, std::span<const std::string> sheets,
                         std::span<const Error> errors) {
   if (request.html.empty()) return {};
-  return write_file(request.html, report::html_page(sheets, errors));
+  return write_output(request.html, report::html_page(sheets, errors));
 }
 
 std::string results_of(std::span<const report::Checked> levels, std::span<const Error> errors,
@@ -75,7 +76,8 @@ Status write_baseline(std::span<const report::Checked> levels, std::span<const E
                    {request.new_baseline}},
                   streams);
   }
-  const Result<std::size_t> count = report::Baseline::write(request.new_baseline, levels);
+  const Result<std::size_t> count =
+      uninterrupted([&] { return report::Baseline::write(request.new_baseline, levels); });
   if (!count) return refuse(count.error(), streams);
   if (request.format == Format::text) {
     streams.out << cat("wrote ", printable(request.new_baseline), ", with ", *count,
@@ -197,6 +199,11 @@ Status refuse(const Error& error, Streams streams) {
   return Status::bad_input;
 }
 
+Result<void> write_output(const std::filesystem::path& path, std::string_view bytes) {
+  const Uninterrupted guard;
+  return write_file(path, bytes);
+}
+
 Status run_check(const Request& request, Streams streams) {
   const Result<report::Baseline> baseline =
       request.baseline.empty() ? report::Baseline() : report::Baseline::read(request.baseline);
@@ -300,6 +307,7 @@ Status run_nodes(const Request& request, Streams streams) {
   if (!lower(request.output).ends_with(".wad"))
     return refuse({"the new file's name must end in .wad", {request.output}}, streams);
   const auto results = with_progress(streams, "building nodes", [&] {
+    const Uninterrupted guard;
     return formats::rebuild_nodes(request.paths.front(), request.output);
   });
   if (!results) return refuse(results.error(), streams);
@@ -337,7 +345,7 @@ Status run_draw(const Request& request, Streams streams) {
     const Progress progress(streams, "walking");
     trails = report::trails_of(walk(**sim, checked.web, options), **sim);
   }
-  if (const Result<void> written = write_file(request.output, report::svg(checked, trails));
+  if (const Result<void> written = write_output(request.output, report::svg(checked, trails));
       !written) {
     return refuse(written.error(), streams);
   }

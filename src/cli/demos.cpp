@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "base/file.hpp"
 #include "base/text.hpp"
+#include "cli/commands.hpp"
 #include <wend/rules/doom/level.hpp>
 
 namespace wend::cli {
@@ -17,7 +17,7 @@ Result<void> write_demo(const Level& level, const Walk& walk, const std::filesys
   std::filesystem::create_directories(path.parent_path(), error);
   if (error)
     return Error{cat("cannot make the folder: ", error.message()), {path.parent_path().string()}};
-  return write_file(path, *demo);
+  return write_output(path, *demo);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
 #include "cli/survey.hpp"
 #include <wend/formats/tile_maps.hpp>
@@ -133,6 +134,7 @@ Status run_init(const Request& request, Streams streams) {
 
   // Which levels lack a start depends on what the warps join, so the first draft is tried out.
   std::string text = with_progress(streams, "reading", [&] { return guessed_rules(path); });
+  const Uninterrupted guard;
   const fs::path draft = path / ".wend.toml.draft";
   if (const Result<void> written = write_file(draft, text); !written)
     return refuse({written.error().message, {file.generic_string()}}, streams);

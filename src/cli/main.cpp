@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include "cli/cli.hpp"
+#include "cli/interrupts.hpp"
 
 int main(int argc, char** argv) {
   const auto variable = [](const char* name) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
     return value == nullptr ? "" : value;
   };
+  wend::cli::watch_for_interrupts();
   return wend::cli::run({argv + (argc > 0 ? 1 : 0), argv + argc}, std::cout, std::cerr,
                         {isatty(STDOUT_FILENO) != 0, isatty(STDERR_FILENO) != 0,
                          variable("NO_COLOR"), variable("TERM")});

@@ -27,10 +27,9 @@ struct Note {
   Finding finding;
   std::string text;
   Location where;
-  bool known = false;
 };
 
-Note note_of(const Finding& finding, const Checked& checked, bool known) {
+Note note_of(const Finding& finding, const Checked& checked) {
   const About& about = checked.level->about();
   Lines lines;
   lines.add(about.name, ": ", finding.message);
@@ -44,26 +43,25 @@ Note note_of(const Finding& finding, const Checked& checked, bool known) {
     lines.add("It is", where, ".");
   lines.text.pop_back();
   const Location& source = finding.about.source;
-  return {finding, lines.text, source.file.empty() ? Location{about.file} : source, known};
+  return {finding, lines.text, source.file.empty() ? Location{about.file} : source};
 }
 
+// What a waiver or the baseline covers is left out. SARIF could mark it as suppressed, but GitHub
+// pays no heed to that and raises an alert.
 std::vector<Note> notes_of(const Checked& checked) {
   const Report& report = checked.report;
   std::vector<Note> notes;
-  for (const auto* list : {&report.findings, &checked.known, &report.waived}) {
-    for (const Finding& finding : *list)
-      notes.push_back(note_of(finding, checked, list == &checked.known));
-  }
+  notes.reserve(report.findings.size() + 1);
+  for (const Finding& finding : report.findings) notes.push_back(note_of(finding, checked));
+  if (checked.verdict_known) return notes;
   const bool unknown = report.verdict == Verdict::unknown;
-  const bool shown = std::any_of(notes.begin(), notes.end(), [&](const Note& note) {
-    return note.finding.severity == Severity::error && !note.finding.waived &&
-           note.known == checked.verdict_known;
+  const bool shown = std::any_of(notes.begin(), notes.end(), [](const Note& note) {
+    return note.finding.severity == Severity::error;
   });
   if (unknown || (report.verdict == Verdict::not_completable && !shown)) {
     const Rule rule = verdict_rules[unknown ? 1 : 0].first;
     const std::string message = cat(rule.name, ", because ", join(report.reasons, ", and "));
-    notes.push_back(
-        note_of({std::string(rule.name), rule.severity, message}, checked, checked.verdict_known));
+    notes.push_back(note_of({std::string(rule.name), rule.severity, message}, checked));
   }
   return notes;
 }
@@ -91,7 +89,9 @@ Json locations_of(const Location& where) {
     return !plain && std::string_view("/-._~").find(c) == std::string_view::npos;
   });
   Json place = {{"artifactLocation", {{"uri", path.starts_with('/') ? "file://" + path : path}}}};
-  if (where.line != 0) place["region"]["startLine"] = where.line;
+  // GitHub shows no result that lacks a line, so one about a whole file, or in a WAD, is on the
+  // first.
+  place["region"]["startLine"] = std::max(where.line, 1U);
   if (where.line != 0 && where.column != 0) place["region"]["startColumn"] = where.column;
   return Json::array({{{"physicalLocation", std::move(place)}}});
 }
@@ -143,17 +143,12 @@ std::string check_sarif(std::span<const Checked> levels, std::span<const Error> 
   for (const Checked& checked : levels) {
     for (const Note& note : notes_of(checked)) {
       const Finding& finding = note.finding;
-      Json suppressions = Json::array();
-      if (finding.waived || note.known) {
-        suppressions.push_back(
-            {{"kind", "external"}, {"justification", finding.waived.value_or("in the baseline")}});
-      }
       results.push_back(
           {{"ruleId", finding.rule},
            {"level", name_of(finding.severity)},
            {"message", message_of(note.text)},
            {"locations", locations_of(note.where)},
-           {"suppressions", std::move(suppressions)},
+
            {"properties",
             {{"level", checked.level->about().name}, {"subject", finding.about.subject}}}});
     }
@@ -185,10 +180,8 @@ std::string check_github(std::span<const Checked> levels, std::span<const Error>
   for (const Error& error : errors)
     text += command(Severity::error, error.where, "wend", printable(error.message));
   for (const Checked& checked : levels) {
-    for (const Note& note : notes_of(checked)) {
-      if (!note.known && !note.finding.waived)
-        text += command(note.finding.severity, note.where, note.finding.rule, note.text);
-    }
+    for (const Note& note : notes_of(checked))
+      text += command(note.finding.severity, note.where, note.finding.rule, note.text);
   }
   return text + check_summary(levels, errors);
 }

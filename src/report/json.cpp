@@ -33,7 +33,7 @@ void add_source(Json& json, const Location& source) {
 void add_thing(Json& json, const Thing& thing, const About& about) {
   json["subject"] = thing.subject;
   json["at"] = position(thing.at, about.dimensions);
-  json["map"] = thing.map;
+  json["map"] = thing.map.empty() ? about.name : thing.map;
   add_source(json, thing.source);
 }
 
@@ -132,12 +132,15 @@ std::string dumped(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
-std::string document(Json levels, std::span<const Error> errors) {
-  Json failures = Json::array();
+Json errors_of(std::span<const Error> errors) {
+  Json all = Json::array();
   for (const Error& error : errors)
-    add_source(failures.emplace_back(Json{{"message", error.message}}), error.where);
-  return dumped(
-      {{"schema", schema}, {"levels", std::move(levels)}, {"errors", std::move(failures)}});
+    add_source(all.emplace_back(Json{{"message", error.message}}), error.where);
+  return all;
+}
+
+std::string document(Json levels, std::span<const Error> errors) {
+  return dumped({{"schema", schema}, {"levels", std::move(levels)}, {"errors", errors_of(errors)}});
 }
 
 }  // namespace
@@ -246,7 +249,7 @@ std::string view_json(std::span<const Seen> seen, int dimensions) {
 std::string nodes_json(std::span<const Noded> maps, std::span<const Error> errors,
                        std::string_view file) {
   Json json = {
-      {"schema", schema}, {"output", file}, {"maps", Json::array()}, {"errors", Json::array()}};
+      {"schema", schema}, {"output", file}, {"maps", Json::array()}, {"errors", errors_of(errors)}};
   for (const Noded& map : maps) {
     json["maps"].push_back({{"name", map.name},
                             {"segs", map.segs},
@@ -255,16 +258,11 @@ std::string nodes_json(std::span<const Noded> maps, std::span<const Error> error
                             {"extended", map.extended},
                             {"notes", map.notes}});
   }
-  for (const Error& error : errors)
-    add_source(json["errors"].emplace_back(Json{{"message", error.message}}), error.where);
-  return dumped(json, 2);
+  return dumped(json);
 }
 
 std::string written_json(std::string_view file, std::span<const Error> errors) {
-  Json json = {{"schema", schema}, {"output", file}, {"errors", Json::array()}};
-  for (const Error& error : errors)
-    add_source(json["errors"].emplace_back(Json{{"message", error.message}}), error.where);
-  return dumped(json);
+  return dumped({{"schema", schema}, {"output", file}, {"errors", errors_of(errors)}});
 }
 
 std::string drawn_json(const Checked& checked, std::string_view file) {

@@ -206,10 +206,19 @@ class Page {
     }
   }
 
+  // A scene draws its own things in the inks of a volume's.
+  [[nodiscard]] std::string_view words_for(std::string_view name) const {
+    if (checked_.level->about().kind != "scene") return name;
+    if (name == "leg") return "float zone";
+    if (name == "severed") return "send-back";
+    return name == "barrier" ? "moving box" : name;
+  }
+
   void write_key() {
     double x = margin;
     const auto entry = [&](std::string_view name, bool is_area) {
-      const double length = 32 + 7.0 * static_cast<double>(name.size());
+      const std::string_view words = words_for(name);
+      const double length = 32 + 7.0 * static_cast<double>(words.size());
       if (x + length > width_ - margin) {
         x = margin;
         bottom_ += line_height + 4;
@@ -219,7 +228,7 @@ class Page {
               ? fmt::format("<rect class=\"{}\" x=\"{}\" y=\"{}\" width=\"14\" height=\"14\"/>\n",
                             name, x, bottom_ - 7)
               : fmt::format("<use xlink:href=\"#{}\" x=\"{}\" y=\"{}\"/>\n", name, x + 7, bottom_);
-      write_text({x + 19, bottom_ + 4}, name);
+      write_text({x + 19, bottom_ + 4}, words);
       x += length;
     };
     for (const std::string_view area : areas_) entry(area, true);

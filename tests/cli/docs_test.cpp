@@ -147,11 +147,7 @@ void furnish(Folder& folder) {
       "v 0 0 0\nv 0 0 15\nv 5 0 0\nv 5 0 15\nv 37 -6 0\nv 37 -6 15\nv 43 -6 0\nv 43 -6 15\n"
       "f 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\n");
   folder.write("greybox.glb", greybox());
-  Draft draft;
-  draft.room(rect(0, 0, 256, 128));
-  draft.line({256, 128}, {256, 0}, {.special = 11});
-  draft.thing(1, {64, 64});
-  folder.write("mine.wad", wad_of(draft.map()));
+  folder.write("mine.wad", one_room_wad());
   folder.write("known.json", R"({"wend_baseline": 1, "known": []})");
 }
 

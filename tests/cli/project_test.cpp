@@ -286,14 +286,15 @@ TEST_F(Annotations, SarifHasEachFindingWithItsPlace) {
   std::map<std::string, json> results;
   for (const json& result : run["results"]) {
     EXPECT_THAT(described, Contains(result["ruleId"].get<std::string>()));
-    results[result["suppressions"].empty() ? result["ruleId"] : "waived"] = result;
+    EXPECT_GE(result["locations"].at(0)["physicalLocation"]["region"]["startLine"], 1);
+    results[result["ruleId"]] = result;
   }
   EXPECT_EQ(results["softlock"]["level"], "error");
   EXPECT_EQ(results["softlock"]["locations"], json::parse(R"([{"physicalLocation": {
       "artifactLocation": {"uri": "a%2C%20b/50%25.wend.toml"},
       "region": {"startLine": 4, "startColumn": 3}}}])"));
   EXPECT_THAT(ran.out, HasSubstr(R"(\\[x\\](1){{0}}%0A)"));
-  EXPECT_EQ(results["waived"]["suppressions"][0]["justification"], "For show.");
+  EXPECT_THAT(ran.out, Not(HasSubstr("item h ")));  // It is waived.
   EXPECT_EQ(results["unknown"]["level"], "warning");
   EXPECT_EQ(results["not-completable"]["level"], "error");
   EXPECT_EQ(run["invocations"][0]["executionSuccessful"], false);

@@ -118,4 +118,7 @@ class Draft {
 
 [[nodiscard]] std::vector<Vec2> rect(double west, double south, double east, double north);
 
+/// A PWAD whose MAP01 is a room with a start and an exit.
+[[nodiscard]] std::string one_room_wad();
+
 }  // namespace wend::test

@@ -144,4 +144,12 @@ std::shared_ptr<const doom::Stage> Draft::stage(const doom::Settings& settings,
   return std::make_shared<doom::Stage>(map(name), settings);
 }
 
+std::string one_room_wad() {
+  Draft draft;
+  draft.room(rect(0, 0, 256, 128));
+  draft.line({256, 128}, {256, 0}, {.special = 11});
+  draft.thing(1, {64, 64});
+  return wad_of(draft.map());
+}
+
 }  // namespace wend::test

@@ -29,9 +29,10 @@ struct Trail {
   /// From a query for all that is within a budget: cheapest first.
   std::vector<Reach<T>> reached;
 
-  /// The rest is for wend's own use.
+  /// For wend's own use.
   BestFirst search;
 
+  /// For wend's own use.
   void reset(std::size_t nodes) {
     path.clear();
     cost = 0;
@@ -39,7 +40,8 @@ struct Trail {
     search.reset(nodes);
   }
 
-  /// Fills in `path` and `cost` with the way to a node that the search has reached.
+  /// For wend's own use: fills in `path` and `cost` with the way to a node that the search has
+  /// reached.
   template <class Name>
   void end_at(std::uint32_t node, Name&& name) {
     search.trace(node, path, name);

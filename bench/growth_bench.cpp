@@ -1,0 +1,89 @@
+#include <array>
+#include <cstdio>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "bench.hpp"
+#include "child.hpp"
+#include "mazes.hpp"
+#include <wend/formats/open.hpp>
+#include <wend/walk/walk.hpp>
+
+// What ten times the level costs, from the file to the answer, in each kind of space.
+namespace wend::bench {
+namespace {
+
+struct Kind {
+  const char* name;
+  std::string (*maze)(int side);
+  /// Of the usual maze. One with 19/6 of that side has 10.03 times the rooms.
+  int side;
+  const char* extension = ".wend.toml";
+};
+
+struct Job {
+  const char* name;
+  /// Whether the answer was right.
+  bool (*run)(const Level&);
+};
+
+bool check_it(const Level& level) {
+  const Report report = check(level, level.derive());
+  return report.verdict == Verdict::completable && report.items_reached == report.items &&
+         report.softlock_search != SoftlockSearch::cut_short;
+}
+
+bool route_it(const Level& level) {
+  const Trip trip{*level.locate("start"), *level.locate("exit")};
+  return (*level.routes({&trip, 1}, {.open_all = true})).front().status == RouteStatus::found;
+}
+
+bool walk_it(const Level& level) {
+  return walk(level, level.derive(), {.straight = true})->walked();
+}
+
+Spent measure(const std::filesystem::path& file, const Job& job) {
+  const auto once = [&] {
+    return run_forked([&] {
+      const Result<std::unique_ptr<Level>> level = formats::open_one(file);
+      if (!level) std::fprintf(stderr, "%s\n", to_string(level.error()).c_str());
+      return level && job.run(**level);
+    });
+  };
+  Spent best = once();
+  for (int run = 1; run < 5 && run * best.seconds < 2; ++run)
+    best.seconds = std::min(best.seconds, once().seconds);
+  return best;
+}
+
+}  // namespace
+
+void bench_growth(Scorecard& card) {
+  constexpr std::array jobs = {Job{"check", check_it}, Job{"route", route_it},
+                               Job{"walk", walk_it}};
+  for (const Kind& kind : {Kind{"tiles", tile_maze, 12}, Kind{"walls", wall_maze, 6},
+                           Kind{"sectors", sector_maze, 12, ".wad"}, Kind{"scene", scene_maze, 6},
+                           Kind{"volume", volume_maze, 6}}) {
+    const std::filesystem::path file =
+        std::filesystem::temp_directory_path() / cat("wend-bench-", getpid(), kind.extension);
+    const std::array sides = {kind.side, kind.side * 19 / 6};
+    for (const Job& job : jobs) {
+      const std::string what = cat(kind.name, ", ", job.name);
+      std::array<Spent, 2> spent;
+      for (std::size_t i = 0; i < 2; ++i) {
+        WEND_REQUIRE(write_file(file, kind.maze(sides[i])));
+        spent[i] = measure(file, job);
+        if (spent[i].status != 0) card.wrong(what);
+      }
+      std::printf("%-15s %4d rooms: %7.1f ms %6.1f MB; %4d rooms: %7.1f ms %6.1f MB\n",
+                  what.c_str(), sides[0] * sides[0], spent[0].seconds * 1e3, spent[0].megabytes,
+                  sides[1] * sides[1], spent[1].seconds * 1e3, spent[1].megabytes);
+      // Sorting and searching make it n log n, and the larger level outgrows the caches.
+      card.at_most(what + ": times the time", spent[1].seconds / spent[0].seconds, 15);
+      card.at_most(what + ": times the memory", spent[1].megabytes / spent[0].megabytes, 12);
+    }
+    std::filesystem::remove(file);
+  }
+}
+
+}  // namespace wend::bench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+/// One level in each kind of space, as the text of a `.wend.toml`: a maze of `side` by `side` rooms
+/// with some loops, a pillar and an item in each. The start, a key and the exit are in three of its
+/// corners, and the exit is behind the key's door. A scene has no keys, so its door opens for all.
+namespace wend::bench {
+
+[[nodiscard]] std::string tile_maze(int side);
+[[nodiscard]] std::string wall_maze(int side);
+/// This one is a WAD, since a typed map may not be so large.
+[[nodiscard]] std::string sector_maze(int side);
+[[nodiscard]] std::string scene_maze(int side);
+[[nodiscard]] std::string volume_maze(int side);
+
+}  // namespace wend::bench

@@ -1,0 +1,107 @@
+#include <csignal>
+#include <fstream>
+#include <iostream>
+
+#include <sys/resource.h>
+
+#include "base/file.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/program.hpp"
+#include "support/doom.hpp"
+
+// What becomes of output files when a run goes wrong. The runs are in child processes.
+namespace wend::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::map<std::string, std::string> files_in(const fs::path& folder) {
+  std::map<std::string, std::string> files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files[entry.path().string()] = contents(entry.path());
+  }
+  return files;
+}
+
+/// Runs the program where no file can grow past 8 bytes, and ends with its status if its message
+/// names `file` and the cause, or else with 99.
+[[noreturn]] void run_without_room(std::vector<std::string> arguments, const std::string& file) {
+  cli::watch_for_interrupts();
+  const rlimit room{8, 8};
+  setrlimit(RLIMIT_FSIZE, &room);
+  const Ran ran = wend(std::move(arguments));
+  const bool clear = ran.err.find(file + ": error: cannot write it: ") != std::string::npos;
+  std::_Exit(clear ? ran.status : 99);
+}
+
+TEST(OutputDeathTest, WithoutRoomEveryCommandSaysSoAndLeavesTheOldFile) {
+  Folder folder;
+  const Inside inside(folder.path());
+  const std::string level = level_file(folder, "a", "S.E");
+  folder.write("MAP01.wend.toml", contents(project("examples/levels/pumphouse.wend.toml")));
+  folder.write("in.wad", one_room_wad());
+  folder.write("known.json", R"({"wend_baseline": 1, "known": []})");
+  for (const char* name : {"a.html", "a.svg", "a.wad", "demos/MAP01.lmp"})
+    folder.write(name, "an earlier result");
+  const auto before = files_in(folder.path());
+
+  for (const auto& [arguments, file] : std::map<std::vector<std::string>, std::string>{
+           {{"check", level, "--html", "a.html"}, "a.html"},
+           {{"check", level, "--write-baseline", "known.json"}, "known.json"},
+           {{"walk", level, "--html", "a.html"}, "a.html"},
+           {{"walk", "MAP01.wend.toml", "--lmp", "demos"}, "demos/MAP01.lmp"},
+           {{"draw", level, "-o", "a.svg"}, "a.svg"},
+           {{"nodes", "in.wad", "-o", "a.wad"}, "a.wad"},
+           {{"nodes", "in.wad", "-o", "in.wad"}, "in.wad"},
+           {{"init", "."}, "wend.toml"}}) {
+    EXPECT_EXIT(run_without_room(arguments, file), testing::ExitedWithCode(2), "") << file;
+    EXPECT_EQ(files_in(folder.path()), before) << file;
+  }
+}
+
+TEST(Output, ResultsThatCannotBePrintedFailTheRun) {
+  Folder folder;
+  std::ofstream closed;
+  std::ostringstream err;
+  EXPECT_EQ(cli::run({"check", level_file(folder, "a", "S.E")}, closed, err), 2);
+  EXPECT_THAT(err.str(), HasSubstr("cannot write the results to standard output"));
+}
+
+void interrupt_a_write(const fs::path& file, int signal, int times) {
+  // Whatever started the tests may have left it ignored.
+  std::signal(signal, SIG_DFL);
+  cli::watch_for_interrupts();
+  cli::uninterrupted([&] {
+    for (int i = 0; i < times; ++i) std::raise(signal);
+    return write_file(file, "new");
+  }).operator bool();
+  std::raise(signal);
+}
+
+TEST(OutputDeathTest, AnInterruptWaitsForAWriteAndASecondDoesNot) {
+  Folder folder;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int times : {0, 1, 2}) {
+      const fs::path file = folder.write("a.svg", "old");
+      EXPECT_EXIT(interrupt_a_write(file, signal, times), testing::KilledBySignal(signal),
+                  "wend: interrupted");
+      EXPECT_THAT(files_in(folder.path()),
+                  ElementsAre(testing::Pair(file.string(), times == 2 ? "old" : "new")));
+    }
+  }
+}
+
+TEST(Output, AFileKeepsItsPermissionsAndALinkItsTarget) {
+  Folder folder;
+  const fs::path file = folder.write("site/a.svg", "old");
+  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(file, own);
+  fs::create_symlink("site/a.svg", folder.path() / "link.svg");
+  ASSERT_EQ(refusal(write_file(folder.path() / "link.svg", "new")), "");
+  EXPECT_TRUE(fs::is_symlink(folder.path() / "link.svg"));
+  EXPECT_EQ(contents(file), "new");
+  EXPECT_EQ(fs::status(file).permissions(), own);
+}
+
+}  // namespace
+}  // namespace wend::test
