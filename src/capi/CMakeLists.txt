@@ -13,8 +13,18 @@ target_link_libraries(wend_c PRIVATE wend::check wend::formats)
 set_target_properties(wend_c PROPERTIES
   OUTPUT_NAME wend VERSION ${PROJECT_VERSION} SOVERSION 1
   LINKER_LANGUAGE CXX
-  WINDOWS_EXPORT_ALL_SYMBOLS ON)
-if(UNIX AND NOT APPLE)
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(WIN32)
+  # A list of exports takes no patterns, so it is read from the header.
+  set(header ${PROJECT_SOURCE_DIR}/include/wend/wend.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "wend_[a-z0-9_]+\\(" functions "${text}")
+  list(REMOVE_DUPLICATES functions)
+  string(REGEX REPLACE "\\(;?" "\n" functions "${functions}")
+  file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n@functions@" @ONLY)
+  target_sources(wend_c PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
+elseif(NOT APPLE)
   target_link_options(wend_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   set_target_properties(wend_c PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
