@@ -6,6 +6,7 @@
 /// The C structs point into the members before them.
 struct wend_report {
   wend::Report source;
+  std::string level_name;
   std::vector<std::string> guesses;
   std::deque<std::vector<const char*>> lists;
   wend_summary summary;
@@ -47,7 +48,7 @@ void describe(wend_report& report) {
                                                : WEND_SEVERITY_WARNING,
                                .message = finding.message.c_str(),
                                .subject = about.subject.c_str(),
-                               .map = about.map.c_str(),
+                               .map = (about.map.empty() ? report.level_name : about.map).c_str(),
                                .at = to_c(about.at),
                                .file = about.source.file.c_str(),
                                .line = about.source.line,
@@ -70,6 +71,7 @@ wend_status wend_level_check(const wend_level* level, uint64_t budget, wend_repo
     if (budget != 0) options.budget = budget;
     auto owned = std::make_unique<wend_report>();
     owned->source = wend::check(*shared.level, shared.web(), options);
+    owned->level_name = shared.level->about().name;
     owned->guesses = shared.level->about().guesses;
     describe(*owned);
     made = owned.release();

@@ -95,14 +95,14 @@ void measure(const Web& web, Report& report) {
 
 // Adds the level's own findings, and sets aside all that a waiver covers. An item that the level's
 // rules already give an error for is not reported a second time.
-void settle_findings(const About& about, Report& report) {
+void settle_findings(const About& about, std::span<const Waiver> waivers, Report& report) {
   const auto waiver_for = [&](const Finding& finding) {
-    return std::find_if(about.waivers.begin(), about.waivers.end(),
+    return std::find_if(waivers.begin(), waivers.end(),
                         [&](const Waiver& waiver) { return waiver.covers(finding); });
   };
   std::vector<Finding> all = std::exchange(report.findings, {});
   for (const Finding& own : about.findings) {
-    if (own.severity != Severity::error || own.waived || waiver_for(own) != about.waivers.end())
+    if (own.severity != Severity::error || own.waived || waiver_for(own) != waivers.end())
       continue;
     std::erase_if(all, [&](const Finding& finding) {
       return finding.rule == "item-unreachable" && solver::is_about(finding, own.about);
@@ -111,22 +111,23 @@ void settle_findings(const About& about, Report& report) {
   all.insert(all.end(), about.findings.begin(), about.findings.end());
   for (Finding& finding : all) {
     const auto waiver = waiver_for(finding);
-    if (!finding.waived && waiver != about.waivers.end()) finding.waived = waiver->reason;
+    if (!finding.waived && waiver != waivers.end()) finding.waived = waiver->reason;
     (finding.waived ? report.waived : report.findings).push_back(std::move(finding));
   }
 }
 
 Report solve(const About& about, const Web& web, const CheckOptions& options) {
+  const std::vector<Waiver> waivers = solver::waivers_of(about);
   Report report;
   report.reasons = about.doubts;
   if (report.reasons.empty() && !web.start()) report.reasons.emplace_back(solver::no_start);
   if (report.reasons.empty()) {
-    Ruling ruling = rule_warily(web, about.waivers, options.budget);
+    Ruling ruling = rule_warily(web, waivers, options.budget);
     if (!solver::ends_of(web).empty()) add_softlocks(web, ruling, options.budget);
     report = std::move(ruling.report);
     measure(web, report);
   }
-  settle_findings(about, report);
+  settle_findings(about, waivers, report);
   return report;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace wend::solver {
 
 Places places_of(const Web& web, PlaceKind kind) {
@@ -15,6 +17,14 @@ Places places_of(const Web& web, PlaceKind kind) {
 Places ends_of(const Web& web) {
   const Places goals = places_of(web, PlaceKind::goal);
   return goals.empty() ? places_of(web, PlaceKind::exit) : goals;
+}
+
+std::vector<Waiver> waivers_of(const About& about) {
+  std::vector<Waiver> waivers = about.waivers;
+  for (Waiver& waiver : waivers) {
+    if (about.maps.size() <= 1 && same_word(waiver.map, about.name)) waiver.map.clear();
+  }
+  return waivers;
 }
 
 bool is_excused(const Thing& item, std::span<const Waiver> waivers) {

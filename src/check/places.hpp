@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <wend/level/finding.hpp>
+#include <wend/level/level.hpp>
 #include <wend/level/web.hpp>
 
 // What a web asks a player to reach. A check and a walk must agree on it.
@@ -19,6 +20,9 @@ inline constexpr const char* nothing_to_reach =
 /// The goals or, if there are none, the exits.
 [[nodiscard]] Places ends_of(const Web& web);
 
+/// The level's waivers, ready for `covers`. The things of a level of one map need not name it, so a
+/// waiver that names such a level is returned as one for any map.
+[[nodiscard]] std::vector<Waiver> waivers_of(const About& about);
 /// Whether a waiver says that the item is meant to be out of reach.
 [[nodiscard]] bool is_excused(const Thing& item, std::span<const Waiver> waivers);
 [[nodiscard]] bool is_about(const Finding& finding, const Thing& thing);

@@ -100,7 +100,6 @@ std::optional<Trap> trap_at(Inquiry& inquiry, PlanWriter& writer, std::span<cons
 }  // namespace
 
 bool Softlocks::search(Inquiry& inquiry, std::vector<Fate>& fates) {
-  const bool again = std::exchange(searched_, true);
   const Puzzle& puzzle = inquiry.puzzle();
   Explorer* explorer = inquiry.explorer();
   if (explorer == nullptr || !explorer->go_backward(exit_regions(puzzle))) return complete_ = false;
@@ -116,16 +115,19 @@ bool Softlocks::search(Inquiry& inquiry, std::vector<Fate>& fates) {
     if (surely_lost == StateSets::none) continue;
     by_region[region] = lost == explorer->possible(region) ? Fate::trapped : Fate::risky;
   }
-  const std::map<Blame, std::vector<Target>> brinks = brinks_of(inquiry);
+  std::map<Blame, std::vector<Target>> brinks = brinks_of(inquiry);
   if (sets.spent()) return complete_ = false;
   for (std::size_t node = 0; node < fates.size(); ++node)
     fates[node] = std::max(fates[node], by_region[puzzle.region_of[node]]);
+
+  for (const auto& [cause, kills] : blamed_) brinks.erase({cause, 0, kills});
+  for (const auto& [node, kills] : entered_)
+    brinks.erase({ThingId(), puzzle.region_of[node.index()], kills});
 
   PlanWriter writer(inquiry.web(), puzzle);
   std::size_t tried = findings_.size();
   for (const auto& [blame, targets] : brinks) {
     const auto [cause, region, kills] = blame;
-    if (cause && blamed_.contains({cause, kills})) continue;
     if (++tried > most_reported) return complete_ = false;
     std::optional<Trap> trap = trap_at(inquiry, writer, targets, kills);
     complete_ = complete_ && trap.has_value();
@@ -133,11 +135,13 @@ bool Softlocks::search(Inquiry& inquiry, std::vector<Fate>& fates) {
     std::erase_if(trap->assumes, [&](const std::string& assumption) {
       return std::count(assumed_.begin(), assumed_.end(), assumption) > 0;
     });
-    // A way in that needs nothing more was open to the search before this one.
-    if (again && trap->assumes.empty()) continue;
     if (!trap->assumes.empty())
       trap->finding.message += cat(", assuming that ", join(trap->assumes, " and that "));
-    blamed_.emplace(cause, kills);
+    if (cause) {
+      blamed_.emplace_back(cause, kills);
+    } else {
+      entered_.emplace_back(inquiry.web()[puzzle.edges[targets.front().edge].step.leg].to, kills);
+    }
     findings_.push_back(std::move(trap->finding));
   }
   return complete_ && more_may_be_lost;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,9 +27,10 @@ class Softlocks {
   std::vector<std::string> assumed_;
   std::vector<Finding> findings_;
   /// With whether the trap kills.
-  std::set<std::pair<ThingId, bool>> blamed_;
+  std::vector<std::pair<ThingId, bool>> blamed_;
+  /// The same for traps that have no thing to blame, by a node that they lead to.
+  std::vector<std::pair<NodeId, bool>> entered_;
   bool complete_ = true;
-  bool searched_ = false;
 };
 
 }  // namespace wend::solver

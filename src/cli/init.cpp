@@ -7,6 +7,7 @@
 #include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
 #include "cli/survey.hpp"
+#include "formats/level_files.hpp"
 #include <wend/formats/tile_maps.hpp>
 
 namespace wend::cli {
@@ -15,33 +16,24 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The Tiled and LDtk maps that can be read. Opening the levels tells of those that cannot.
-void read_maps(const fs::path& path, std::vector<tiles::Map>& maps) {
-  std::error_code error;
-  const std::string extension = lower(path.extension().string());
-  if (fs::is_directory(path, error)) {
-    std::set<fs::path> entries;
-    for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
-         entry.increment(error))
-      entries.insert(entry->path());
-    for (const fs::path& entry : entries) {
-      const std::string name = entry.filename().string();
-      const bool loops = fs::is_symlink(entry, error) && fs::is_directory(entry, error);
-      if (!name.starts_with('.') && name != "node_modules" && !loops) read_maps(entry, maps);
+std::vector<tiles::Map> read_maps(const fs::path& folder) {
+  std::vector<tiles::Map> maps;
+  for (const formats::LevelFile& file : formats::find_level_files({&folder, 1}).files) {
+    if (file.format == formats::Format::ldtk) {
+      if (Result<std::vector<tiles::Map>> levels = formats::read_ldtk(file.path))
+        std::move(levels->begin(), levels->end(), std::back_inserter(maps));
+    } else if (file.format == formats::Format::tiled) {
+      if (Result<tiles::Map> map = formats::read_tiled(file.path)) maps.push_back(std::move(*map));
     }
-  } else if (extension == ".ldtk") {
-    if (Result<std::vector<tiles::Map>> levels = formats::read_ldtk(path))
-      std::move(levels->begin(), levels->end(), std::back_inserter(maps));
-  } else if (extension == ".tmx" || extension == ".tmj" || extension == ".json") {
-    if (Result<tiles::Map> map = formats::read_tiled(path)) maps.push_back(std::move(*map));
   }
+  return maps;
 }
 
 std::string guessed_rules(const fs::path& path) {
   std::string text =
       "# What this project's maps mean, as guessed by `wend init`. Mend what is wrong, and run\n"
       "# `wend check`. Every key is explained in wend's docs/rules.md.\nversion = 1\n";
-  std::vector<tiles::Map> maps;
-  read_maps(path, maps);
+  const std::vector<tiles::Map> maps = read_maps(path);
   if (maps.empty()) return text;
   std::set<std::string> names;
   for (const tiles::Map& map : maps) names.insert(lower(map.name));

@@ -9,7 +9,6 @@
 #include "formats/own_file.hpp"
 #include "formats/volume_level.hpp"
 
-
 namespace wend::formats {
 namespace {
 

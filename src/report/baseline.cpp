@@ -88,8 +88,7 @@ Result<Baseline> Baseline::read(const fs::path& file) {
     return value.is_number() ? value.get<double>() : 0;
   };
   const double found = json.contains("wend_baseline") ? number_in(json["wend_baseline"]) : 0;
-  if (found < 1)
-    return refusal("not a baseline: it has no version in \"wend_baseline\"");
+  if (found < 1) return refusal("not a baseline: it has no version in \"wend_baseline\"");
   if (found > version) {
     return refusal(cat("baseline version ", found, " is newer than ", version,
                        ", the latest that this wend reads"));

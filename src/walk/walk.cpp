@@ -225,7 +225,7 @@ Result<Walk> walk(const Level& level, const Web& web, const WalkOptions& options
   if (!web.start()) return refused(solver::no_start);
   const Result<std::unique_ptr<Sim>> sim = level.play(web);
   if (!sim) return sim.error();
-  Walk walked = Walker(**sim, web, options).tour(about.waivers);
+  Walk walked = Walker(**sim, web, options).tour(solver::waivers_of(about));
   explain(level, web, options.budget, walked);
   return walked;
 }

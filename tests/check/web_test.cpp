@@ -251,6 +251,24 @@ TEST(Solver, FindsASoftlockBehindAKillThatTheVerdictDoesWithout) {
               ElementsAre(testing::EndsWith(", assuming that the boss is killed")));
 }
 
+TEST(Solver, BlamesANodeOnceForATrapThatHasNoThing) {
+  Web web;
+  const NodeId hall = web.add(Node{});
+  const NodeId pit = web.add(Node{});
+  const NodeId out = web.add(Node{});
+  const VarId shut = web.add(Variable{"shut"});
+  const ThingId boss = web.add(Thing{"boss", "the boss"});
+  const ActionId kill = web.add(Action{{}, {}, {{shut}}, boss, "kill", "the boss is killed"});
+  web.set_start(hall);
+  web.add(Leg{.from = hall, .to = pit});
+  web.add(Leg{.from = pit, .to = pit, .forces = {kill}});
+  web.add(Leg{.from = hall, .to = out, .guard = {wend::Test::is(shut, 0)}});
+  web.add(Place{PlaceKind::exit, web.add(Thing{"exit", "the exit"}), {out}});
+  std::vector<std::string> subjects;
+  for (const Finding& finding : check(web).findings) subjects.push_back(finding.about.subject);
+  EXPECT_THAT(subjects, ElementsAre("node 1"));
+}
+
 TEST(Solver, ListsWhatAPlanAssumesAndNamesAStepThatIsNotSure) {
   for (const bool sure : {true, false}) {
     Web web;

@@ -241,11 +241,35 @@ TEST(CommandLine, SightStopsAtAShutDoor) {
   EXPECT_THAT(wend({"see", file, "--from", "9,0"}).err, HasSubstr("outside the map"));
 }
 
+TEST(CommandLine, AWaiverThatNamesALevelCoversThatLevelAlone) {
+  Folder folder;
+  const std::string ledge =
+      "version = 1\nsectors = {}\n"
+      "sector = [{box = [0, 0, 256, 128]}, {box = [256, 0, 384, 128], floor = 64}]\n"
+      "object = [{class = 'start', at = [64, 64]}, {class = 'exit', at = [0, 64]},\n"
+      "          {class = 'item', at = [340, 64]}]";
+  for (const std::string name : {"meant", "other"}) folder.write(name + ".wend.toml", ledge);
+  folder.write("wend.toml", "[[waiver]]\nrule = 'item-unreachable'\nmap = 'Meant'\nreason = 'x'");
+  const json levels = json::parse(wend({"check", folder.path(), "--format", "json"}).out)["levels"];
+  ASSERT_THAT(levels, SizeIs(2));
+  EXPECT_THAT(levels[0]["findings"], IsEmpty());
+  EXPECT_EQ(levels[0]["waived"].at(0)["map"], "meant");
+  EXPECT_EQ(levels[1]["findings"].at(0)["map"], "other");
+}
+
+TEST(CommandLine, EveryKindOfLevelKnowsItsOwnStartByThatName) {
+  for (const std::string name : {"cellar.tmx", "foundry.amd", "keep.wend.toml", "outpost.wend.toml",
+                                 "pumphouse.wend.toml", "tower.wend.toml"}) {
+    const Ran ran = wend({"check", project("examples/levels/" + name), "--start", "start"});
+    EXPECT_EQ(ran.status, 0) << name << ran.err;
+  }
+}
+
 TEST(CommandLine, TextFromALevelStaysText) {
   Folder folder;
   const std::string file =
       level_file(folder, "a", "S>.#E#g",
-                 "[legend]\ng = {class = 'item', name = \"</title><b>&\\u001b[2J\\n\"}");
+                 "[legend]\ng = {class = 'item', name = \"</title><b>&\\u001b[2J\\n.\"}");
   EXPECT_THAT(wend({"check", file}).out,
               AllOf(HasSubstr("</title><b>&\\x1b[2J\\x0a"), Not(HasSubstr("\x1B"))));
   ASSERT_EQ(wend({"draw", file, "-o", folder.path() / "a.svg"}).status, 0);

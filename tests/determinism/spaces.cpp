@@ -323,7 +323,7 @@ void add_high_ground(Digest& digest) {
   layout.boxes.push_back({{0, 0, 0}, {1, 1, 1}});
   const Scene still = must(Scene::of(layout.triangles, layout.boxes));
   const Ground ground = must(Ground::propose(still.solids(), Solids(std::make_shared<Mesh>(), {}),
-                                             must(Setting::make(layout, {}))));
+                                             must(Setting::of(layout, {}))));
   digest.add_all(ground.corners);
   for (const Tread& tread : ground.treads) {
     digest.add(tread.polygon, tread.height);

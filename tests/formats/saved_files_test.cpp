@@ -21,12 +21,12 @@ class SavedFiles : public testing::Test {
   std::string outcome() {
     const Inside inside(folder.path());
     std::string all;
-    for (const Ran& ran : {wend({"check", ".", "--baseline", "baseline.json", "--format", "json"}),
-                           wend({"info", "."}),
-                           wend({"route", "inn.dd2vtt", "--from", "1,0.5", "--to", "3,0.5",
-                                 "--open-all", "--format", "json"}),
-                           wend({"route", "arena.map", "--scen", "arena.map.scen", "--format",
-                                 "json"})}) {
+    for (const Ran& ran :
+         {wend({"check", ".", "--baseline", "baseline.json", "--format", "json"}),
+          wend({"info", "."}),
+          wend({"route", "inn.dd2vtt", "--from", "1,0.5", "--to", "3,0.5", "--open-all", "--format",
+                "json"}),
+          wend({"route", "arena.map", "--scen", "arena.map.scen", "--format", "json"})}) {
       all += cat("status ", ran.status, "\n", ran.err, ran.out);
     }
     for (std::size_t at = 0; (at = all.find("\"line\":", at)) != std::string::npos;)
@@ -91,9 +91,10 @@ std::string with_numbers_in_quotes(const std::string& text) {
 
 TEST_F(SavedFiles, TheCleanOnesMeanWhatTheySay) {
   const std::string clean = outcome();
-  EXPECT_THAT(wend({"check", (folder.path() / "town.world").string()}).out,
-              AllOf(HasSubstr("town"), HasSubstr("completable"), Not(HasSubstr("not-completable"))));
-  EXPECT_THAT(clean, AllOf(HasSubstr("Clé"), HasSubstr("Café"), HasSubstr("Only for show."),
+  EXPECT_THAT(
+      wend({"check", (folder.path() / "town.world").string()}).out,
+      AllOf(HasSubstr("town"), HasSubstr("completable"), Not(HasSubstr("not-completable"))));
+  EXPECT_THAT(clean, AllOf(HasSubstr("Cl\\u00e9"), HasSubstr("Caf\\u00e9"), HasSubstr("Only for show."),
                            Not(HasSubstr("status 1")), Not(HasSubstr("status 2"))));
   ASSERT_THAT(names(), SizeIs(15));
   for (const std::string& name : names()) {
@@ -145,7 +146,8 @@ TEST_F(SavedFiles, NamesMayBeSpelledAsOtherSystemsKeepThem) {
   // What macOS leaves beside each file on a foreign disk, and copies that are no part of the game.
   for (const char* litter : {"._GAME.tiled-project", "._square_1_0.tmj", "square_1_0.png"})
     folder.write(litter, {"\0\5\26\7", 4});
-  EXPECT_EQ(lower(outcome()), clean);
+  // A file is named as it is spelled on the disk.
+  EXPECT_EQ(swapping({{"e\\u0302", "\\u00ea"}})(lower(outcome())), clean);
 }
 
 TEST_F(SavedFiles, WhatIsAmbiguousIsRefusedWithItsCause) {
@@ -156,7 +158,8 @@ TEST_F(SavedFiles, WhatIsAmbiguousIsRefusedWithItsCause) {
     const char* message;
   };
   for (const auto& [file, from, to, message] : std::initializer_list<Case>{
-           {"forêt.tmx", "24.5", "24,5", "forêt.tmx:12: \"x\" must be a number, not \"24,5\" (write decimals with a point: 24.5)"},
+           {"forêt.tmx", "24.5", "24,5",
+            "forêt.tmx:12: error: \"x\" must be a number, not \"24,5\" (write decimals with a point: 24.5)"},
            {"forêt.tmx", "<point/>", "<polygon points='0,5,0 1,1'/>", "decimals with a point"},
            {"forêt.tmx", "x=\"32\"", "x='32' x='48'", "\"x\" is given twice"},
            {"square_1_0.tmj", "32.25", "32,25", "decimals with a point"},
@@ -170,7 +173,8 @@ TEST_F(SavedFiles, WhatIsAmbiguousIsRefusedWithItsCause) {
            {"wend.toml", "\"roc\"", "“roc”", "use straight quotes"},
            {"wend.toml", "\"roc\"", "[]", "\"class\" is an empty list"},
            {"wend.toml", "class", "Class", "did you mean \"class\"?"},
-           {"yard.wend.toml", "    #S", "\t#S", "yard.wend.toml:6: this row and the first are indented"},
+           {"yard.wend.toml", "    #S", "\t#S",
+            "yard.wend.toml:6: error: this row and the first are indented"},
        }) {
     const std::string text = contents(folder.path() / file);
     edit(file, from, to);
@@ -205,9 +209,11 @@ TEST_F(SavedFiles, AGamesLocaleChangesNothing) {
   const std::string clean = all();
   // Few systems have a locale with a decimal comma installed, so one is made.
   Folder locales;
-  locales.write("chars", "<code_set_name> ASCII\nCHARMAP\n<U002C> \\x2c\n<U002E> \\x2e\nEND CHARMAP\n");
-  locales.write("source", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"<U002E>\"\n"
-                          "grouping 3\nEND LC_NUMERIC\n");
+  locales.write("chars",
+                "<code_set_name> ASCII\nCHARMAP\n<U002C> \\x2c\n<U002E> \\x2e\nEND CHARMAP\n");
+  locales.write("source",
+                "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"<U002E>\"\n"
+                "grouping 3\nEND LC_NUMERIC\n");
   const std::string make = cat("cd '", locales.path().string(),
                                "' && localedef -c -f ./chars -i ./source ./comma >log 2>&1");
   // NOLINTBEGIN(concurrency-mt-unsafe,cert-env33-c)

@@ -50,27 +50,32 @@ TEST(TileLimits, AFileIsMeasuredBeforeItsTreeIsMade) {
     EXPECT_THAT(error_of({{name, text}}), HasSubstr("nested more than 100 deep")) << name;
   }
   // Dots and commas in a drawing or a comment are no part of the tree.
-  EXPECT_EQ(error_of({{"a.wend.toml", cat("version = 1 # it's", times(200, "."),
-                                          "\n[tiles]\nmap = \"\"\"S", times(200, "."), "E\"\"\"")}}),
-            "");
+  EXPECT_EQ(
+      error_of({{"a.wend.toml", cat("version = 1 # it's", times(200, "."),
+                                    "\n[tiles]\nmap = \"\"\"S", times(200, "."), "E\"\"\"")}}),
+      "");
 }
 
 TEST(TileLimits, CellsAreCountedBeforeTheyAreMade) {
   EXPECT_THAT(error_of({{"a.tmx", blank_map(4097, "")}}), HasSubstr("limit of 16777216 cells"));
   // A thousand zeros, where the layer has room for four.
-  EXPECT_THAT(error_of({{"a.tmx", blank_map(1, "<layer width='1' height='1'><data encoding='base64' "
-                                               "compression='zlib'>eJxjYBgFo2AUDHcAAAPoAAE=</data></layer>")}}),
+  EXPECT_THAT(error_of({{"a.tmx",
+                         blank_map(1,
+                                   "<layer width='1' height='1'><data encoding='base64' "
+                                   "compression='zlib'>eJxjYBgFo2AUDHcAAAPoAAE=</data></layer>")}}),
               HasSubstr("longer than its size says"));
   EXPECT_THAT(
-      error_of({{"a.tmx", replaced(blank_map(1, "<layer><data encoding='csv'>"
-                                                "<chunk x='0' y='0' width='1' height='1'>1</chunk>"
-                                                "<chunk x='9999' y='9999' width='1' height='1'>1</chunk>"
-                                                "</data></layer>"),
-                                   "<map", "<map infinite='1'")}}),
+      error_of(
+          {{"a.tmx", replaced(blank_map(1,
+                                        "<layer><data encoding='csv'>"
+                                        "<chunk x='0' y='0' width='1' height='1'>1</chunk>"
+                                        "<chunk x='9999' y='9999' width='1' height='1'>1</chunk>"
+                                        "</data></layer>"),
+                              "<map", "<map infinite='1'")}}),
       HasSubstr("10000x10000 is over the limit"));
   const auto levels = [](std::size_t count, int side) {
-    const std::string level =
-        cat(R"({"identifier": "@", "layerInstances": [], "pxWid": )", side, ", \"pxHei\": ", side, "}");
+    const std::string level = cat(R"({"identifier": "@", "layerInstances": [], "pxWid": )", side,
+                                  ", \"pxHei\": ", side, "}");
     return cat(R"({"jsonVersion": "1.5", "defs": {}, "defaultGridSize": 1, "levels": [)",
                times(count, level + ","), level, "]}");
   };
@@ -82,13 +87,16 @@ TEST(TileLimits, ObjectsCannotAskForUnboundedRoomOrTime) {
   const auto objects = [](std::size_t count, const std::string& object) {
     return cat("<objectgroup>", times(count, object), "</objectgroup>");
   };
-  EXPECT_THAT(error_of({{"a.tmx", blank_map(4000, objects(99, "<object width='4000' height='4000'/>"))}}),
-              HasSubstr("the shapes are too many or too large"));
+  EXPECT_THAT(
+      error_of({{"a.tmx", blank_map(4000, objects(99, "<object width='4000' height='4000'/>"))}}),
+      HasSubstr("the shapes are too many or too large"));
   EXPECT_THAT(error_of({{"a.tmx", tmx({"."}, times(1100, object(1, "switch", 0, 0, "target=1")))}}),
               HasSubstr("limit of 1048576 targets"));
   const std::string property = "<property name='p@'/>";
-  EXPECT_THAT(error_of({{"a.tmx", blank_map(1, cat("<properties>", times(1025, property), "</properties>"))}}),
-              HasSubstr("limit of 1024 properties"));
+  EXPECT_THAT(
+      error_of(
+          {{"a.tmx", blank_map(1, cat("<properties>", times(1025, property), "</properties>"))}}),
+      HasSubstr("limit of 1024 properties"));
   EXPECT_THAT(error_of({{"a.tmx", blank_map(1, objects(300, "<object template='a.tx'/>"))},
                         {"a.tx", cat("<template><object name='", std::string(1 << 20, 'n'),
                                      "'/></template>")}}),
@@ -100,9 +108,9 @@ TEST(TileLimits, ObjectsCannotAskForUnboundedRoomOrTime) {
 
 TEST(TileLimits, ChainsAndCyclesOfReferencesEnd) {
   const std::string templated = tmx({"."}, "<object template='a.tx'/>");
-  EXPECT_THAT(error_of({{"a.tmx", templated},
-                        {"a.tx", "<template><object template='a.tx'/></template>"}}),
-              HasSubstr("a.tx:1: a template may not be made from another"));
+  EXPECT_THAT(
+      error_of({{"a.tmx", templated}, {"a.tx", "<template><object template='a.tx'/></template>"}}),
+      HasSubstr("a.tx:1: a template may not be made from another"));
   EXPECT_THAT(error_of({{"a.tmx", replaced(tmx({"."}, ""), "name='set'", "source='a.tsx'")},
                         {"a.tsx", "<tileset source='a.tsx'/>"}}),
               HasSubstr("may not name another"));
@@ -130,9 +138,11 @@ TEST(TileLimits, ChainsAndCyclesOfReferencesEnd) {
               }),
               HasSubstr("limit of 1024 properties"));
 
-  const std::string level = R"({"identifier": "A", "pxWid": 1, "pxHei": 1, "externalRelPath": "a.ldtkl"})";
-  const std::string twice = cat(R"({"jsonVersion": "1.5", "defs": {}, "defaultGridSize": 1, "levels": [)",
-                                level, ",", level, "]}");
+  const std::string level =
+      R"({"identifier": "A", "pxWid": 1, "pxHei": 1, "externalRelPath": "a.ldtkl"})";
+  const std::string twice =
+      cat(R"({"jsonVersion": "1.5", "defs": {}, "defaultGridSize": 1, "levels": [)", level, ",",
+          level, "]}");
   EXPECT_THAT(error_of({{"a.ldtk", twice}, {"a.ldtkl", "{\"layerInstances\": []}"}}),
               HasSubstr("another level is also kept in"));
   EXPECT_THAT(error_of({{"a.ldtk", twice}, {"a.ldtkl", level}}),

@@ -203,9 +203,11 @@ std::vector<std::string> listed(const tiles::Properties& properties) {
 TEST(Tiled, PropertiesAreWhatTheEditorShows) {
   Folder folder;
   folder.write("game.tiled-project", custom_types);
-  folder.write("types.xml", "<objecttypes><objecttype name='Chest'><property name='coins' "
-                            "type='int' default='5'/></objecttype></objecttypes>");
-  const tiles::Map map = must(formats::read_tiled(folder.write("a.tmx", tmx({"."}, R"(
+  folder.write("types.xml",
+               "<objecttypes><objecttype name='Chest'><property name='coins' "
+               "type='int' default='5'/></objecttype></objecttypes>");
+  const tiles::Map map =
+      must(formats::read_tiled(folder.write("a.tmx", tmx({"."}, R"(
       <object><properties>
         <property name='one' type='int' propertytype='Side' value='1'/>
         <property name='some' type='int' propertytype='Sides' value='5'/>
@@ -214,7 +216,7 @@ TEST(Tiled, PropertiesAreWhatTheEditorShows) {
           <properties><property name='key' value='gold'/></properties></property>
       </properties></object>
       <object type='Gate'/><object type='Chest' gid='1'/><object gid='1'/>)",
-      "", "<tile id='0' type='Rock'/>"))));
+                                                         "", "<tile id='0' type='Rock'/>"))));
   EXPECT_THAT(listed(map.objects[0].properties),
               UnorderedElementsAre("one=east", "some=north,south", "unset=false", "lock.key=gold",
                                    "lock.facing=north", "lock.lever=7"));
@@ -228,11 +230,10 @@ TEST(Tiled, PropertiesAreWhatTheEditorShows) {
 
 TEST(Tiled, ShapesFollowTheSizeAtWhichATileIsDrawn) {
   const auto map = [](const std::string& style) {
-    return parsed(replaced(
-        tmx({"#"}, "<object gid='1' y='32' width='32' height='32'/>", "",
-            "<tile id='0'><image width='64' height='32'/><objectgroup>"
-            "<object width='32' height='32'/></objectgroup></tile>"),
-        "name='set'", style));
+    return parsed(replaced(tmx({"#"}, "<object gid='1' y='32' width='32' height='32'/>", "",
+                               "<tile id='0'><image width='64' height='32'/><objectgroup>"
+                               "<object width='32' height='32'/></objectgroup></tile>"),
+                           "name='set'", style));
   };
   const auto in_layer = [&](const std::string& style) {
     return box_of(map(style).tilesets[0].tiles[0].shapes.at(0));
@@ -290,8 +291,9 @@ TEST(Rules, PatternsCanNameAStarAndAMemberOfAClass) {
   const std::string objects = replaced(object(1, "", 0, 0), "id=", "name='*{a' id=") +
                               replaced(object(2, "", 1, 0), "id=", "name='b{a' id=") +
                               object(3, "", 2, 0, "lock.key=red");
-  EXPECT_EQ(fact(*must(formats::open_one(folder.write("a.tmx", tmx({"...."}, objects)))), "blocked"),
-            "2");
+  EXPECT_EQ(
+      fact(*must(formats::open_one(folder.write("a.tmx", tmx({"...."}, objects)))), "blocked"),
+      "2");
 }
 
 /// The first error from opening a file beside some others, without the folder's path.

@@ -266,11 +266,13 @@ class Assembler {
 
   Result<void> choose_starts() {
     std::vector<std::uint32_t> starts;
-    if (!options_.start.empty() || !start_at_.empty()) {
+    // "start" is the level's own, unless something else bears that name.
+    const bool given = !options_.start.empty() &&
+                       (!same_word(options_.start, "start") || world_.find(options_.start));
+    if (given || !start_at_.empty()) {
       const std::uint32_t asked = world_.home;
-      if (options_.start.empty()) world_.home = start_site_;
-      const Result<std::uint32_t> start =
-          add_place(options_.start.empty() ? start_at_ : options_.start, "start");
+      if (!given) world_.home = start_site_;
+      const Result<std::uint32_t> start = add_place(given ? options_.start : start_at_, "start");
       world_.home = asked;
       if (!start) return start.error();
       starts = {*start};

@@ -21,9 +21,9 @@ Result<void> Budget::check(const Location& where) const {
         where};
   }
   if (targets > limits::targets) {
-    return Error{
-        cat("the switches and warps have more than the limit of ", limits::targets, " targets in all"),
-        where};
+    return Error{cat("the switches and warps have more than the limit of ", limits::targets,
+                     " targets in all"),
+                 where};
   }
   if (tile_kinds > limits::tile_kinds) {
     return Error{
