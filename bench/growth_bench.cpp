@@ -42,17 +42,19 @@ bool walk_it(const Level& level) {
   return walk(level, level.derive(), {.straight = true})->walked();
 }
 
-Spent measure(const std::filesystem::path& file, const Job& job) {
-  const auto once = [&] {
-    return run_forked([&] {
-      const Result<std::unique_ptr<Level>> level = formats::open_one(file);
-      if (!level) std::fprintf(stderr, "%s\n", to_string(level.error()).c_str());
+// The two sizes take turns, so that a busy spell slows both.
+std::array<Spent, 2> measure(const std::array<std::filesystem::path, 2>& files, const Job& job) {
+  std::array<Spent, 2> best;
+  for (std::size_t run = 0; run < 10; ++run) {
+    const Spent spent = run_forked([&] {
+      const Result<std::unique_ptr<Level>> level = formats::open_one(files[run % 2]);
+      if (!level) std::fprintf(stderr, "%s
+", to_string(level.error()).c_str());
       return level && job.run(**level);
     });
-  };
-  Spent best = once();
-  for (int run = 1; run < 5 && run * best.seconds < 2; ++run)
-    best.seconds = std::min(best.seconds, once().seconds);
+    if (spent.status != 0) return {};
+    if (run < 2 || spent.seconds < best[run % 2].seconds) best[run % 2] = spent;
+  }
   return best;
 }
 
@@ -64,17 +66,17 @@ void bench_growth(Scorecard& card) {
   for (const Kind& kind : {Kind{"tiles", tile_maze, 12}, Kind{"walls", wall_maze, 6},
                            Kind{"sectors", sector_maze, 12, ".wad"}, Kind{"scene", scene_maze, 6},
                            Kind{"volume", volume_maze, 6}}) {
-    const std::filesystem::path file =
-        std::filesystem::temp_directory_path() / cat("wend-bench-", getpid(), kind.extension);
     const std::array sides = {kind.side, kind.side * 19 / 6};
+    std::array<std::filesystem::path, 2> files;
+    for (std::size_t i = 0; i < 2; ++i) {
+      files[i] = std::filesystem::temp_directory_path() /
+                 cat("wend-bench-", getpid(), "-", i, kind.extension);
+      WEND_REQUIRE(write_file(files[i], kind.maze(sides[i])));
+    }
     for (const Job& job : jobs) {
       const std::string what = cat(kind.name, ", ", job.name);
-      std::array<Spent, 2> spent;
-      for (std::size_t i = 0; i < 2; ++i) {
-        WEND_REQUIRE(write_file(file, kind.maze(sides[i])));
-        spent[i] = measure(file, job);
-        if (spent[i].status != 0) card.wrong(what);
-      }
+      const std::array<Spent, 2> spent = measure(files, job);
+      if (spent[0].status != 0) card.wrong(what);
       std::printf("%-15s %4d rooms: %7.1f ms %6.1f MB; %4d rooms: %7.1f ms %6.1f MB\n",
                   what.c_str(), sides[0] * sides[0], spent[0].seconds * 1e3, spent[0].megabytes,
                   sides[1] * sides[1], spent[1].seconds * 1e3, spent[1].megabytes);
@@ -82,7 +84,7 @@ void bench_growth(Scorecard& card) {
       card.at_most(what + ": times the time", spent[1].seconds / spent[0].seconds, 15);
       card.at_most(what + ": times the memory", spent[1].megabytes / spent[0].megabytes, 12);
     }
-    std::filesystem::remove(file);
+    for (const std::filesystem::path& file : files) std::filesystem::remove(file);
   }
 }
 

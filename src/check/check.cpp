@@ -102,8 +102,7 @@ void settle_findings(const About& about, std::span<const Waiver> waivers, Report
   };
   std::vector<Finding> all = std::exchange(report.findings, {});
   for (const Finding& own : about.findings) {
-    if (own.severity != Severity::error || own.waived || waiver_for(own) != waivers.end())
-      continue;
+    if (own.severity != Severity::error || own.waived || waiver_for(own) != waivers.end()) continue;
     std::erase_if(all, [&](const Finding& finding) {
       return finding.rule == "item-unreachable" && solver::is_about(finding, own.about);
     });

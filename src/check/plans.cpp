@@ -1,6 +1,7 @@
 #include "check/plans.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -37,13 +38,21 @@ void PlanWriter::follow_fatal(std::uint32_t edge) {
   if (cause && !told) tell("go by", cause);
 }
 
-void PlanWriter::visit(const Place& place) {
-  const auto here = std::find_if(place.nodes.begin(), place.nodes.end(), [&](NodeId node) {
-    return puzzle_.region_of[node.index()] == puzzle_.region_of[at_.index()];
-  });
-  WEND_REQUIRE(here != place.nodes.end());
-  walk_to(*here);
-  if (!told_.contains(place.thing)) tell("reach", place.thing);
+void PlanWriter::visit(std::span<const Place* const> places) {
+  std::map<NodeId, std::set<std::size_t>> waiting;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    for (const NodeId node : places[i]->nodes) waiting[node].insert(i);
+  }
+  while (!waiting.empty()) {
+    walk_until([&](NodeId node) { return waiting.contains(node); });
+    const std::size_t reached = *waiting[at_].begin();
+    const Place& place = *places[reached];
+    if (!told_.contains(place.thing)) tell("reach", place.thing);
+    for (const NodeId node : place.nodes) {
+      waiting[node].erase(reached);
+      if (waiting[node].empty()) waiting.erase(node);
+    }
+  }
 }
 
 void PlanWriter::restart() {
@@ -63,17 +72,24 @@ Plan PlanWriter::finish() {
 }
 
 void PlanWriter::walk_to(NodeId node) {
+  walk_until([&](NodeId each) { return each == node; });
+}
+
+void PlanWriter::walk_until(FunctionRef<bool(NodeId)> is_end) {
   std::vector<NodeId> seen = {at_};
-  for (std::size_t next = 0; node != at_ && !came_by_[node.index()]; ++next) {
+  std::size_t next = 0;
+  for (; !is_end(seen[next]); ++next) {
     for (const std::uint32_t leg : free_legs_[seen[next].index()]) {
       const NodeId to = web_.legs()[leg].to;
       if (to == at_ || came_by_[to.index()]) continue;
       came_by_[to.index()] = LegId(leg);
       seen.push_back(to);
     }
+    WEND_REQUIRE(next + 1 < seen.size());
   }
   std::vector<LegId> legs;
-  for (; node != at_; node = web_[legs.back()].from) legs.push_back(came_by_[node.index()]);
+  for (NodeId node = seen[next]; node != at_; node = web_[legs.back()].from)
+    legs.push_back(came_by_[node.index()]);
   for (const NodeId touched : seen) came_by_[touched.index()] = {};
   std::for_each(legs.rbegin(), legs.rend(), [&](LegId leg) { cross(leg); });
 }

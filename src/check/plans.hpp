@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "check/puzzle.hpp"
+#include <wend/base/function_ref.hpp>
 #include <wend/level/plan.hpp>
 #include <wend/level/state.hpp>
 
@@ -20,8 +21,8 @@ class PlanWriter {
   void follow(std::span<const std::uint32_t> edges);
   /// As `follow` for one edge, which is told even if it would not be worth telling otherwise.
   void follow_fatal(std::uint32_t edge);
-  /// Goes on to a place that has a node in the present region.
-  void visit(const Place& place);
+  /// Goes on to each place, the nearest first. Each must have a node in the present region.
+  void visit(std::span<const Place* const> places);
   void restart();
 
   [[nodiscard]] const std::vector<std::string>& assumes() const { return assumes_; }
@@ -30,6 +31,7 @@ class PlanWriter {
 
  private:
   void walk_to(NodeId node);
+  void walk_until(FunctionRef<bool(NodeId)> is_end);
   void cross(LegId id);
   void perform(ActionId id);
   void tell(std::string_view verb, ThingId thing);

@@ -88,9 +88,10 @@ class Judge {
     const std::optional<Way> way = inquiry_.way_to(inquiry_.targets_of(ends));
     if (!way) return give_up(ends);
     writer_.follow(way->edges);
-    writer_.visit(**std::find_if(ends.begin(), ends.end(), [&](const Place* place) {
+    const auto end = std::find_if(ends.begin(), ends.end(), [&](const Place* place) {
       return lies_in(*place, way->end.region);
-    }));
+    });
+    writer_.visit({end, 1});
     accept_plan();
   }
 
@@ -133,7 +134,7 @@ class Judge {
       const auto here =
           std::stable_partition(wanted.begin(), wanted.end(),
                                 [&](const Place* place) { return !lies_in(*place, at.region); });
-      std::for_each(here, wanted.end(), [&](const Place* place) { writer_.visit(*place); });
+      writer_.visit({here, wanted.end()});
       wanted.erase(here, wanted.end());
     }
     accept_plan();

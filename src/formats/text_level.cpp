@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <optional>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -52,7 +53,7 @@ tiles::Tile read_entry(const Value& entry) {
 
 struct Drawing {
   /// The characters of each row.
-  std::vector<std::vector<std::string_view>> rows;
+  std::vector<std::u32string> rows;
   Location first;
 };
 
@@ -86,32 +87,42 @@ Drawing read_drawing(const Value& source) {
   checked_cells(longest, std::ssize(lines), source.where());
   for (std::string_view line : lines) {
     line = blank(line) ? "" : line.substr(indent, line.find_last_not_of(" \t") + 1 - indent);
-    std::vector<std::string_view>& row = drawing.rows.emplace_back();
-    for (; !line.empty(); line.remove_prefix(row.back().size())) {
-      row.push_back(line.substr(0, std::max<std::size_t>(1, first_character(line).length)));
+    std::u32string& row = drawing.rows.emplace_back();
+    row.reserve(line.size());
+    while (!line.empty()) {
+      const Character next = first_character(line);
+      row += next.code;
+      line.remove_prefix(std::max<std::size_t>(1, next.length));
     }
   }
   return drawing;
 }
 
 // Hexes are drawn with a space after each, and every other row one place further in.
+// Gives the first character that is not drawn so.
+std::optional<Location> flaw_in_hexes(const Drawing& drawing) {
+  const std::size_t indent = drawing.rows.front().find_first_not_of(U' ');
+  for (std::uint32_t y = 0; y < drawing.rows.size(); ++y) {
+    for (std::uint32_t x = (y + indent + 1) % 2; x < drawing.rows[y].size(); x += 2) {
+      if (drawing.rows[y][x] != U' ')
+        return Location{drawing.first.file, drawing.first.line + y, drawing.first.column + x};
+    }
+  }
+  return {};
+}
+
 void close_up_hexes(Drawing& drawing, tiles::Lattice& lattice) {
-  const std::vector<std::string_view>& top = drawing.rows.front();
-  const auto indent =
-      std::find_if(top.begin(), top.end(), [](auto c) { return c != " "; }) - top.begin();
+  if (const std::optional<Location> flaw = flaw_in_hexes(drawing)) {
+    throw Refusal(
+        "hexes have a space between them, and each row is one place in or out from the last",
+        *flaw);
+  }
+  const std::size_t indent = drawing.rows.front().find_first_not_of(U' ');
   lattice = {tiles::Lattice::Kind::hex, {std::numbers::sqrt3, 2}, 1, false, indent % 2 == 1};
   for (std::size_t y = 0; y < drawing.rows.size(); ++y) {
-    std::vector<std::string_view> cells;
-    for (std::size_t x = 0; x < drawing.rows[y].size(); ++x) {
-      if ((x + y + indent) % 2 == 0) {
-        cells.push_back(drawing.rows[y][x]);
-      } else if (drawing.rows[y][x] != " ") {
-        throw Refusal(
-            "hexes have a space between them, and each row is one place in or out from the last",
-            {drawing.first.file, drawing.first.line + static_cast<std::uint32_t>(y),
-             drawing.first.column + static_cast<std::uint32_t>(x)});
-      }
-    }
+    std::u32string cells;
+    for (std::size_t x = (y + indent) % 2; x < drawing.rows[y].size(); x += 2)
+      cells += drawing.rows[y][x];
     drawing.rows[y] = std::move(cells);
   }
   drawing.first.column = 0;
@@ -133,13 +144,15 @@ tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rule
   tiles::Map map{
       .name = std::move(name), .file = *root.file, .dialect = tiles::Map::Dialect::exact};
   tiles::Tileset& set = map.tilesets.emplace_back();
-  std::map<std::string_view, std::uint32_t> gids;
+  std::map<char32_t, std::uint32_t> gids;
   for (const auto& [symbol, tile] : legend) {
-    gids.emplace(symbol, set.first_gid + set.tiles.size());
+    gids.emplace(first_character(symbol).code, set.first_gid + set.tiles.size());
     set.tiles.emplace(set.tiles.size(), tile).first->second.symbol = symbol;
   }
   if (table["map"]->kind != Value::Kind::scalar) table["map"]->refuse("\"map\" must be text");
   Drawing drawing = read_drawing(*table["map"]);
+  if (!table["shape"] && drawing.rows.size() > 1 && !flaw_in_hexes(drawing))
+    table["map"]->refuse(R"(this is drawn like hexes; add shape = "hex", or shape = "square")");
   if (table["shape"] && table["shape"].choice({"square", "hex"}) == 1)
     close_up_hexes(drawing, map.lattice);
   map.area.height = static_cast<int>(drawing.rows.size());
@@ -148,11 +161,14 @@ tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rule
 
   tiles::Layer& layer = map.layers.emplace_back(tiles::Layer{
       .name = "map", .area = map.area, .source = drawing.first, .drawn_as_text = true});
+  layer.gids.reserve(checked_cells(map.area.width, map.area.height, drawing.first));
   for (int y = 0; y < map.area.height; ++y) {
     for (int x = 0; x < map.area.width; ++x) {
-      const std::string_view symbol = x < std::ssize(drawing.rows[y]) ? drawing.rows[y][x] : " ";
-      const auto entry = gids.find(symbol);
+      const char32_t code = x < std::ssize(drawing.rows[y]) ? drawing.rows[y][x] : U' ';
+      const auto entry = gids.find(code);
       if (entry == gids.end()) {
+        std::string symbol;
+        append_character(symbol, code);
         throw Refusal(cat(in_quotes(symbol), " is not in the legend"), layer.source_of({x, y}));
       }
       layer.gids.push_back(entry->second);

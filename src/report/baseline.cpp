@@ -108,6 +108,9 @@ Result<Baseline> Baseline::read(const fs::path& file) {
     entry = plain(std::move(entry));
     if (entry.file.empty() || entry.rule.empty())
       return refusal(cat(which, " needs a \"file\" and a \"rule\""));
+    if (!find_rule(entry.rule) && entry.rule != name_of(Verdict::unknown) &&
+        entry.rule != name_of(Verdict::not_completable))
+      return refusal(cat(which, ": there is no rule or verdict named ", in_quotes(entry.rule)));
     baseline.entries_.emplace(entry.map, entry);
   }
   return baseline;

@@ -217,9 +217,13 @@ void Columns::fill_slot(Perch blank) {
 Columns::Run Columns::at(std::int32_t x, std::int32_t z) {
   const auto column = static_cast<std::uint32_t>(x);
   const auto row = static_cast<std::uint32_t>(z);
-  const auto [found, fresh] = tiles_.try_emplace(std::uint64_t{column / tile} << 32 | row / tile);
-  if (fresh) found->second.fill(nowhere);
-  std::uint32_t& entry = found->second[row % tile * tile + column % tile];
+  if (const std::uint64_t key = std::uint64_t{column / tile} << 32 | row / tile;
+      last_tile_ == nullptr || last_tile_->first != key) {
+    const auto [found, fresh] = tiles_.try_emplace(key);
+    if (fresh) found->second.fill(nowhere);
+    last_tile_ = &*found;
+  }
+  std::uint32_t& entry = last_tile_->second[row % tile * tile + column % tile];
   if (entry == nowhere) {
     if (spent()) return {};
     ++size_;

@@ -50,6 +50,7 @@ class Columns {
 
   /// `still` is all that never moves.
   Columns(const Solids& still, const Setting& setting, const Ground& ground);
+  Columns(const Columns&) = delete;
 
   /// From the lowest up. Empty once the budget is spent.
   Run at(std::int32_t x, std::int32_t z);
@@ -94,6 +95,8 @@ class Columns {
   std::deque<Perch> perches_;
   /// Each cell's first perch times 256, plus how many it has.
   std::unordered_map<std::uint64_t, Tile> tiles_;
+  /// Most cells that are asked for lie beside the one before.
+  std::pair<const std::uint64_t, Tile>* last_tile_ = nullptr;
   std::size_t size_ = 0;
   std::vector<Mark> marks_;
   std::vector<Heights> blocked_;

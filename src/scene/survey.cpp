@@ -1,5 +1,7 @@
 #include "scene/survey.hpp"
 
+#include <map>
+
 namespace wend::scene {
 
 Survey::Survey(Graph& graph)
@@ -9,17 +11,12 @@ Survey::Survey(Graph& graph)
   seed();
   spread();
   while (!settled_.empty()) {
-    std::vector<std::uint32_t> round = std::exchange(settled_, {});
-    for (const std::uint32_t perch : round) examine(perch);
-    const auto component = [&](std::uint32_t perch) { return component_of(columns_[perch].owner); };
-    std::stable_sort(round.begin(), round.end(),
-                     [&](std::uint32_t a, std::uint32_t b) { return component(a) < component(b); });
-    for (auto from = round.begin(); from != round.end();) {
-      const auto to = std::find_if(
-          from, round.end(), [&](std::uint32_t p) { return component(p) != component(*from); });
-      slide({from, to});
-      from = to;
+    std::map<std::uint32_t, std::vector<std::uint32_t>> by_component;
+    for (const std::uint32_t perch : std::exchange(settled_, {})) {
+      examine(perch);
+      by_component[component_of(columns_[perch].owner)].push_back(perch);
     }
+    for (const auto& [component, perches] : by_component) slide(perches);
     for (const Slide& landing : std::exchange(landings_, {})) {
       if (columns_[landing.perch].owner == nowhere) colonize(landing);
       land(landing, landing.perch);

@@ -94,8 +94,9 @@ TEST_F(SavedFiles, TheCleanOnesMeanWhatTheySay) {
   EXPECT_THAT(
       wend({"check", (folder.path() / "town.world").string()}).out,
       AllOf(HasSubstr("town"), HasSubstr("completable"), Not(HasSubstr("not-completable"))));
-  EXPECT_THAT(clean, AllOf(HasSubstr("Cl\\u00e9"), HasSubstr("Caf\\u00e9"), HasSubstr("Only for show."),
-                           Not(HasSubstr("status 1")), Not(HasSubstr("status 2"))));
+  EXPECT_THAT(clean,
+              AllOf(HasSubstr("Cl\\u00e9"), HasSubstr("Caf\\u00e9"), HasSubstr("Only for show."),
+                    Not(HasSubstr("status 1")), Not(HasSubstr("status 2"))));
   ASSERT_THAT(names(), SizeIs(15));
   for (const std::string& name : names()) {
     const std::string text = contents(folder.path() / name);
@@ -159,7 +160,8 @@ TEST_F(SavedFiles, WhatIsAmbiguousIsRefusedWithItsCause) {
   };
   for (const auto& [file, from, to, message] : std::initializer_list<Case>{
            {"forêt.tmx", "24.5", "24,5",
-            "forêt.tmx:12: error: \"x\" must be a number, not \"24,5\" (write decimals with a point: 24.5)"},
+            "forêt.tmx:12: error: \"x\" must be a number, not \"24,5\" (write decimals with a "
+            "point: 24.5)"},
            {"forêt.tmx", "<point/>", "<polygon points='0,5,0 1,1'/>", "decimals with a point"},
            {"forêt.tmx", "x=\"32\"", "x='32' x='48'", "\"x\" is given twice"},
            {"square_1_0.tmj", "32.25", "32,25", "decimals with a point"},
@@ -173,6 +175,8 @@ TEST_F(SavedFiles, WhatIsAmbiguousIsRefusedWithItsCause) {
            {"wend.toml", "\"roc\"", "“roc”", "use straight quotes"},
            {"wend.toml", "\"roc\"", "[]", "\"class\" is an empty list"},
            {"wend.toml", "class", "Class", "did you mean \"class\"?"},
+           {"baseline.json", "\"unknown\"", "\"unknown.\"",
+            "no rule or verdict named \"unknown.\""},
            {"yard.wend.toml", "    #S", "\t#S",
             "yard.wend.toml:6: error: this row and the first are indented"},
        }) {
@@ -181,6 +185,16 @@ TEST_F(SavedFiles, WhatIsAmbiguousIsRefusedWithItsCause) {
     EXPECT_THAT(outcome(), AllOf(HasSubstr("status 2"), HasSubstr(message)));
     folder.write(file, text);
   }
+}
+
+TEST_F(SavedFiles, ADrawingThatMayBeOfHexesMustSayWhatItIs) {
+  const auto check = [&](std::string_view shape) {
+    return wend({"check", folder.write("a.wend.toml", cat("version = 1\n[tiles]\n", shape,
+                                                          "\nmap = '''\nS #\n . E'''"))});
+  };
+  EXPECT_THAT(check("").err, HasSubstr("a.wend.toml:5: error: this is drawn like hexes"));
+  EXPECT_EQ(check("shape = 'hex'").status, 0);
+  EXPECT_EQ(check("shape = 'square'").status, 1);
 }
 
 TEST_F(SavedFiles, ANewerVersionIsRefusedBeforeAnyOtherComplaint) {

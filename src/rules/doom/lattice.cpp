@@ -73,8 +73,8 @@ class LatticeBuilder {
       for (const std::uint32_t i : live) add_rims(shadows_[i], i, y + 0.5, rims_);
       cut_row();
       join_row(y);
-      if (made_.cells_.size() > most_cells || made_.stretches_.size() > 8 * most_cells) {
-        made_.rows_ = {0};
+      if (made_.cells_.size() > most_cells || stretches_made_ > 8 * most_cells) {
+        made_.rows_ = {};
         made_.cells_.clear();
         made_.portals_.clear();
         made_.gave_up_ = true;
@@ -200,6 +200,7 @@ class LatticeBuilder {
   }
 
   void join_row(int y) {
+    stretches_.clear();
     std::size_t first = 0;
     for (std::size_t i = 0; i < row_.size(); ++i) {
       Piece& piece = row_[i];
@@ -235,11 +236,12 @@ class LatticeBuilder {
         meet_at_corner(piece, below_[end], i + 1 < row_.size() ? &row_[i + 1] : nullptr,
                        first < end ? &below_[end - 1] : nullptr, {1.0 * piece.to, 1.0 * y});
       }
-      made_.stretches_.push_back({piece.from, piece.cell});
+      stretches_.push_back({piece.from, piece.cell});
       if (i + 1 == row_.size() || row_[i + 1].from != piece.to)
-        made_.stretches_.push_back({piece.to, {}});
+        stretches_.push_back({piece.to, {}});
     }
-    made_.rows_.push_back(static_cast<std::uint32_t>(made_.stretches_.size()));
+    made_.rows_.push_back(stretches_);
+    stretches_made_ += stretches_.size();
   }
 
   using More = std::pair<std::vector<SectorId>, std::vector<Mark>>;
@@ -255,6 +257,8 @@ class LatticeBuilder {
   std::vector<Piece> whole_;
   std::vector<Piece> row_;
   std::vector<Piece> below_;
+  std::vector<Lattice::Stretch> stretches_;
+  std::size_t stretches_made_ = 0;
   More scratch_;
   std::map<More, std::uint32_t> known_;
   std::vector<std::vector<SectorId>> more_;
@@ -270,9 +274,8 @@ Lattice::Lattice(const Stage& stage, const Machinery& machinery, const Build& bu
 
 std::span<const Lattice::Stretch> Lattice::row(double y) const {
   const double index = y - bottom_;
-  if (index < 0 || index >= static_cast<double>(rows_.size() - 1)) return {};
-  const auto i = static_cast<std::size_t>(index);
-  return {stretches_.data() + rows_[i], stretches_.data() + rows_[i + 1]};
+  if (index < 0 || index >= static_cast<double>(rows_.size())) return {};
+  return rows_[static_cast<std::size_t>(index)];
 }
 
 CellId Lattice::at(Vec2 point) const {

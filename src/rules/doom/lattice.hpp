@@ -77,8 +77,7 @@ class Lattice {
   [[nodiscard]] std::span<const Stretch> row(double y) const;
 
   std::int32_t bottom_ = 0;
-  std::vector<std::uint32_t> rows_ = {0};
-  std::vector<Stretch> stretches_;
+  std::vector<std::vector<Stretch>> rows_;
   std::vector<Cell> cells_;
   std::vector<Portal> portals_;
   std::vector<std::vector<Mark>> marks_;

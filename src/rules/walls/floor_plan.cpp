@@ -289,7 +289,7 @@ Vec2 FloorPlan::nearest_on(std::uint32_t door, Vec2 point) const {
 }
 
 std::optional<std::uint32_t> FloorPlan::zone_at(Vec2 point) const {
-  const Square* square = squares_.data();
+  const Square* square = &squares_.front();
   while (square->children != none) {
     square = &squares_[square->children + (point.x < square->centre.x ? 0 : 1) +
                        (point.y < square->centre.y ? 0 : 2)];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
@@ -144,7 +145,8 @@ class FloorPlan {
   search::Lists barriers_of_;
   /// The pieces of each door.
   search::Lists pieces_of_;
-  std::vector<Square> squares_;
+  /// Most of a plan's memory, which a vector would hold up to three times over as it grew.
+  std::deque<Square> squares_;
   std::vector<Leaf> leaves_;
   std::vector<Doors> door_sets_;
   std::map<Doors, std::uint32_t> door_numbers_;
