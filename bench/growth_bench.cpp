@@ -48,8 +48,7 @@ std::array<Spent, 2> measure(const std::array<std::filesystem::path, 2>& files, 
   for (std::size_t run = 0; run < 10; ++run) {
     const Spent spent = run_forked([&] {
       const Result<std::unique_ptr<Level>> level = formats::open_one(files[run % 2]);
-      if (!level) std::fprintf(stderr, "%s
-", to_string(level.error()).c_str());
+      if (!level) std::fprintf(stderr, "%s\n", to_string(level.error()).c_str());
       return level && job.run(**level);
     });
     if (spent.status != 0) return {};

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "base/file.hpp"
-#include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -32,12 +31,13 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
-std::string from_utf8_or_1252(std::string_view bytes) {
+// Stops once the text is longer than `most`.
+std::string from_utf8_or_1252(std::string_view bytes, std::size_t most) {
   // From 0xA0 on, a byte is its own code.
   constexpr std::u32string_view from_0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
   std::string text;
   text.reserve(bytes.size());
-  while (!bytes.empty()) {
+  while (!bytes.empty() && text.size() <= most) {
     Character next = first_character(bytes);
     const auto byte = static_cast<unsigned char>(bytes[0]);
     if (next.length == 0) next = {byte < 0xA0 ? from_0x80[byte - 0x80] : byte, 1};
@@ -73,28 +73,35 @@ std::optional<fs::path> entry_like(const fs::path& folder, const std::string& na
 
 }  // namespace
 
-std::string decode_text(std::string bytes) {
+Result<std::string> decode_text(std::string bytes, const fs::path& file, std::size_t most) {
+  const auto refusal = [&](std::string cause) {
+    return Error{std::move(cause), {file.generic_string()}};
+  };
+  const Error too_long = refusal(cat("its text is larger than the limit of ", most >> 20, " MB"));
+  if (bytes.size() > most) return too_long;
+  if (bytes.starts_with({"\xFF\xFE\0\0", 4}) || bytes.starts_with({"\0\0\xFE\xFF", 4}))
+    return refusal("this is UTF-32 text; save it as UTF-8");
   // Without a mark, UTF-16 shows by the zero half of its first character.
   const bool unmarked = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
   if (unmarked || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
     bytes = from_utf16(bytes, unmarked ? bytes[0] == 0 : bytes[0] == '\xFE');
   constexpr std::string_view mark = "\xEF\xBB\xBF";
   if (bytes.starts_with(mark)) bytes.erase(0, mark.size());
-  if (!is_ascii(bytes)) bytes = composed(from_utf8_or_1252(bytes));
+  if (!is_ascii(bytes)) {
+    bytes = from_utf8_or_1252(bytes, most);
+    if (bytes.size() > most) return too_long;
+    bytes = composed(bytes);
+  }
   unify_line_ends(bytes);
+  if (std::count(bytes.begin(), bytes.end(), '\n') > limits::lines)
+    return refusal(cat("longer than the limit of ", limits::lines, " lines"));
   return bytes;
 }
 
-Result<std::string> read_text_file(const fs::path& path) {
+Result<std::string> read_text_file(const fs::path& path, std::size_t most) {
   Result<std::string> bytes = read_file(path);
   if (!bytes) return bytes;
-  if (bytes->starts_with({"\xFF\xFE\0\0", 4}) || bytes->starts_with({"\0\0\xFE\xFF", 4}))
-    return Error{"this is UTF-32 text; save it as UTF-8", {path.generic_string()}};
-  std::string text = decode_text(std::move(*bytes));
-  if (std::count(text.begin(), text.end(), '\n') > limits::lines)
-    return Error{cat("longer than the limit of ", limits::lines, " lines"),
-                 {path.generic_string()}};
-  return text;
+  return decode_text(std::move(*bytes), path, most);
 }
 
 fs::path beside(const fs::path& from, std::string_view reference) {

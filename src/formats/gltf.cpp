@@ -112,9 +112,10 @@ class NodeReader {
       if (role) {
         Mark mark;
         place_mesh(node, to_world, [&](const scene::Triangle& triangle) { mark.add(triangle); });
-        map_.objects.push_back({*role,
-                                {std::string(trim(node["name"].text_or(""))), node.where()},
-                                mark.foot().value_or(to_world.origin)});
+        add_place({*role,
+                   {std::string(trim(node["name"].text_or(""))), node.where()},
+                   mark.foot().value_or(to_world.origin)},
+                  map_);
       } else if (!next.marks) {
         place_mesh(node, to_world, [&](const scene::Triangle& triangle) {
           map_.layout.triangles.push_back(triangle);

@@ -101,7 +101,8 @@ class Builder final : public Json::json_sax_t {
   void check_numbers(const Value& list, std::size_t more) {
     if (list.packed.size() + more > limits::cells)
       list.refuse(cat("this list is longer than the limit of ", limits::cells, " numbers"));
-    if ((numbers_ += more) > limits::listed_numbers)
+    numbers_ += more;
+    if (numbers_ > limits::listed_numbers)
       list.refuse(
           cat("the lists hold more than the limit of ", limits::listed_numbers, " numbers"));
   }

@@ -20,6 +20,13 @@ Result<scene::Map> read_mesh(const std::filesystem::path& path) {
   });
 }
 
+void add_place(scene::Object place, scene::Map& map) {
+  if (map.objects.size() >= most_places)
+    throw Refusal(cat("a scene's meshes may mark at most ", most_places, " places"),
+                  place.part.source);
+  map.objects.push_back(std::move(place));
+}
+
 void check_triangles(std::size_t count, const Location& where) {
   if (count > most_triangles)
     throw Refusal(cat("a scene may have at most ", most_triangles, " triangles"), where);

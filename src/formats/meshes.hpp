@@ -13,11 +13,15 @@
 namespace wend::formats {
 
 inline constexpr std::size_t most_triangles = 4'000'000;
+inline constexpr std::size_t most_places = 10'000;
 
 /// All three add to `map`. The first goes by the file's extension.
 void add_mesh(const std::filesystem::path& path, scene::Map& map);
 void read_obj(const std::filesystem::path& path, scene::Map& map);
 void read_gltf(const std::filesystem::path& path, scene::Map& map);
+
+/// Refuses more than `most_places`.
+void add_place(scene::Object place, scene::Map& map);
 
 /// Refuses more than `most_triangles`.
 void check_triangles(std::size_t count, const Location& where);

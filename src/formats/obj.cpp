@@ -71,12 +71,15 @@ class ObjReader {
 
  private:
   static constexpr std::size_t most_corners = 4096;
+  static constexpr std::size_t longest_line = 1 << 20;
   /// A few seconds' worth.
   static constexpr std::size_t most_work = 300'000'000;
 
   [[noreturn]] void refuse(const std::string& cause) const { throw Refusal(cause, where_); }
 
   void read_line(std::string_view line) {
+    if (line.size() > longest_line)
+      refuse(cat("a line may have at most ", longest_line, " characters"));
     const std::vector<std::string_view> words = split(line, " \t");
     if (words.empty()) return;
     const std::span<const std::string_view> rest = std::span(words).subspan(1);
@@ -150,7 +153,7 @@ class ObjReader {
     if (place_ && !mark_.foot()) mark_.add(std::span(vertices_).subspan(first_));
     if (const std::optional<Vec3> foot = mark_.foot(); place_ && foot) {
       place_->at = *foot;
-      map_.objects.push_back(*place_);
+      add_place(*place_, map_);
     }
     place_.reset();
     mark_ = {};

@@ -16,6 +16,8 @@ using amd::Record;
 
 constexpr double default_passage = 200;
 constexpr std::size_t most_relics = 1000;
+/// A short line makes a large record.
+constexpr std::size_t most_bytes = std::size_t{8} << 20;
 constexpr std::string_view separators = ", \t";
 
 bool is_relics_section(const Record& record) {
@@ -289,7 +291,7 @@ RelicFile read_records(const std::string& file, std::span<const Record> records)
 }  // namespace
 
 RelicFile read_relics(const std::filesystem::path& path) {
-  const Result<std::string> text = read_text_file(path);
+  const Result<std::string> text = read_text_file(path, most_bytes);
   if (!text) return {{}, {text.error()}};
   return read_records(path.generic_string(), amd::parse(*text));
 }

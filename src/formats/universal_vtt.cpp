@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/file.hpp"
 #include "base/text.hpp"
 #include "edges/tiling.hpp"
 #include "formats/document.hpp"
@@ -114,15 +115,16 @@ class Reader {
   std::size_t portals_ = 0;
 };
 
-// The picture is nearly all of the file, and the parser would hold it twice more.
+// The picture is nearly all of the file, and does not count as its text.
 std::string without_picture(std::string text) {
   constexpr std::string_view key = "\"image\"";
   const std::size_t at = text.find(key);
   if (at == std::string::npos) return text;
-  const std::size_t open = text.find_first_not_of(" \t\n:", at + key.size());
+  const std::size_t open = text.find_first_not_of(" \t\r\n:", at + key.size());
   if (open == std::string::npos || text[open] != '"') return text;
   const std::size_t close = text.find('"', open + 1);
   if (close != std::string::npos && text[close - 1] != '\\') text.erase(open + 1, close - open - 1);
+  text.shrink_to_fit();
   return text;
 }
 
@@ -130,7 +132,8 @@ std::string without_picture(std::string text) {
 
 Result<walls::Map> read_universal_vtt(const std::filesystem::path& path) {
   return attempt(path, [&] {
-    const Document document = parse_json(path, without_picture(read_text(path)));
+    const Document document =
+        parse_json(path, or_refuse(decode_text(without_picture(or_refuse(read_file(path))), path)));
     walls::Map map = Reader(document.root).read();
     map.name = path.stem().string();
     map.file = *document.file;

@@ -253,9 +253,10 @@ void add(std::string_view kind, const Block& block, doom::Map& map) {
 }  // namespace
 
 void read_udmf(std::string_view bytes, doom::Map& map) {
-  const std::string text = decode_text(std::string(bytes));
+  const Result<std::string> text = decode_text(std::string(bytes), {});
+  if (!text) refuse_map("TEXTMAP: " + text.error().message);
   map.dialect = doom::Dialect::foreign;
-  Lexer lexer(text);
+  Lexer lexer(*text);
   for (std::string_view word = lexer.next(); !word.empty(); word = lexer.next()) {
     if (!Lexer::is_word(word[0])) lexer.unexpected(word, "a name");
     const std::string name = lower(word);

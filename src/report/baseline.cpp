@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
@@ -72,6 +73,9 @@ Result<Baseline> Baseline::read(const fs::path& file) {
   const auto refusal = [&](std::string cause, std::uint32_t line = 0) {
     return Error{std::move(cause), {file.generic_string(), line}};
   };
+  const auto parts_values = [](char c) { return c == '[' || c == '{' || c == ','; };
+  if (std::cmp_greater(std::count_if(text->begin(), text->end(), parts_values), limits::values))
+    return refusal(cat("holds more than the limit of ", limits::values, " values"));
   // The ordered kind copies its members as it grows, which deep nesting would make recurse.
   nlohmann::json json;
   try {

@@ -22,11 +22,11 @@ TEST(TextFiles, EveryWayOfSavingGivesTheSameText) {
            "a\0\n\0\xE9\0\xAC\x20\n\0"s,
            "\0a\0\n\0\xE9\x20\xAC\0\n"s,
        }) {
-    EXPECT_EQ(decode_text(bytes), "a\né€\n") << printable(bytes);
+    EXPECT_EQ(must(decode_text(bytes, "a")), "a\né€\n") << printable(bytes);
   }
-  EXPECT_EQ(decode_text("\xFF\xFE\x3D\xD8\x11\xDD"), "\U0001F511");
-  EXPECT_EQ(decode_text("\xFF\xFE\x3D\xD8\x61\0\x61"s), "\uFFFDa\uFFFD");
-  EXPECT_EQ(decode_text("\x9F\x92\xFF"), "Ÿ’ÿ");
+  EXPECT_EQ(must(decode_text("\xFF\xFE\x3D\xD8\x11\xDD", "a")), "\U0001F511");
+  EXPECT_EQ(must(decode_text("\xFF\xFE\x3D\xD8\x61\0\x61"s, "a")), "\uFFFDa\uFFFD");
+  EXPECT_EQ(must(decode_text("\x9F\x92\xFF", "a")), "Ÿ’ÿ");
   EXPECT_THAT(refusal(read_text_file(Folder().write("a", "\xFF\xFE\0\0a\0\0\0"s))),
               HasSubstr("UTF-32"));
 }

@@ -190,6 +190,7 @@ TEST(Baseline, AFileThatIsNotOneIsNeitherReadNorReplaced) {
            {"{\n\n<<<<<<< HEAD", "b.json:3: error: not a baseline"},
            {"", "not a baseline"},
            {"1e999", "not a baseline"},
+           {std::string(3'000'000, '['), "limit of 2097152 values"},
            {std::string(100'000, '[') + std::string(100'000, ']'), "not a baseline"},
            {R"({"wend_baseline": 1})", "\"known\" must be a list"},
            {R"({"wend_baseline": 1, "known": [3]})", "entry 1 needs"},

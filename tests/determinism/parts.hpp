@@ -104,10 +104,14 @@ std::vector<Subject> c_interface();
 /// Throws unless the program prints the same with one thread and with two.
 void compare_jobs();
 
+inline void must(const Result<void>& result) {
+  if (!result) throw std::runtime_error(to_string(result.error()));
+}
+
 template <class T>
 T must(Result<T> result) {
-  if (!result) throw std::runtime_error(to_string(result.error()));
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  if (!result) must(Result<void>(result.error()));
+  return std::move(*result);
 }
 
 template <class T>

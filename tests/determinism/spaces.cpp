@@ -18,7 +18,7 @@ namespace {
 
 /// A part that asks `count` times, with one scratch.
 template <class Scratch = int>
-Part repeated(std::string name, int count, auto ask) {
+Part repeated(std::string name, int count, const auto& ask) {
   return {std::move(name), [=](Dice& dice, Digest& digest) {
             Scratch scratch{};
             for (int i = 0; i < count; ++i) ask(dice, digest, scratch);

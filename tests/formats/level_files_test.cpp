@@ -36,6 +36,24 @@ TEST(LevelFiles, EveryKindTakesAndRefusesAPositionAlike) {
   }
 }
 
+TEST(LevelFiles, WhatWouldOutgrowItsFileIsRefused) {
+  std::string places = sample("obj/small");
+  std::string zigzag = R"({"x": 0, "y": 0})";
+  for (int i = 0; i < 10'000; ++i) {
+    places += "o item\nv 1 0 1\n";
+    zigzag += cat(R"(, {"y": 1, "x": )", i % 2 * 2000, "}");
+  }
+  EXPECT_THAT(outcome(places, "a.obj"), HasSubstr("at most 10000 places"));
+  EXPECT_THAT(outcome("f" + std::string(2 << 20, '1'), "a.obj"), HasSubstr("a line may have"));
+  EXPECT_THAT(
+      outcome(cat(R"({"resolution": {"map_size": {"x": 2000, "y": 2}}, "line_of_sight": [[)",
+                  zigzag, "]]}"),
+              "a.dd2vtt"),
+      HasSubstr("the walls are longer in all than the limit"));
+  // Each of these bytes takes three in UTF-8.
+  EXPECT_THAT(outcome(std::string(3 << 20, '\x80'), "a.amd"), HasSubstr("limit of 8 MB"));
+}
+
 TEST(LevelFiles, ATableThatStandsOnceMayHaveSingleBrackets) {
   EXPECT_EQ(with("walls", "[[door]]", "[door]"), "completable");
   EXPECT_EQ(with("sectors", "[[line]]", "[line]"), "completable");

@@ -14,7 +14,7 @@ using Saving = std::function<std::string(std::string)>;
 
 /// A small project with a file of each tile format, every one of which bears on the outcome.
 class SavedFiles : public testing::Test {
- protected:
+ public:
   SavedFiles() { copy_into(folder, project("tests/formats/samples"), "."); }
 
   /// All that the program makes of the project, but for line numbers.
@@ -61,7 +61,7 @@ Saving swapping(std::map<std::string, std::string> swaps) {
 }
 
 /// Each character as a code unit of so many bytes. The samples keep to Latin-1.
-Saving in_units(std::string mark, int bytes, bool big_endian = false) {
+Saving in_units(const std::string& mark, int bytes, bool big_endian = false) {
   return [=](const std::string& text) {
     std::string saved = mark;
     for (std::string_view rest = text; !rest.empty();) {

@@ -8,6 +8,7 @@
 #include "edges/input.hpp"
 #include "edges/tiling.hpp"
 #include "level/positions.hpp"
+#include <wend/base/limits.hpp>
 
 namespace wend::walls {
 namespace {
@@ -116,6 +117,11 @@ Result<World> World::of(Map map, const LevelOptions& options) {
     return Error{edges::unsound_body().message, {map.file}};
   if (map.low.x >= map.high.x || map.low.y >= map.high.y)
     return Error{"the map has no area", {map.file}};
+  double laid = 0;
+  for (const edges::Span& span : map.blueprint.spans()) laid += span.to - span.from;
+  if (laid > limits::cells)
+    return Error{cat("the walls are longer in all than the limit of ", limits::cells, " cells"),
+                 {map.file}};
   const bool bare = map.blueprint.edges().size() == 0 && map.blueprint.spans().empty();
   const std::size_t materials = map.blueprint.materials().size();
   const edges::MaterialId fence = *map.blueprint.add(edges::Material{.opacity = 0});
