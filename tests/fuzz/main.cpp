@@ -131,8 +131,10 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   allow_processor_seconds(10);
-  run(*this_run().target, {reinterpret_cast<const char*>(data), size},
-      this_run().scratch / "files");
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  // Solving takes far longer than reading, and would leave the readers few tries.
+  const bool solving = std::hash<std::string_view>()(input) % 4 == 0;
+  run(*this_run().target, input, this_run().scratch / "files", solving);
   allow_processor_seconds(0);
   return 0;
 }

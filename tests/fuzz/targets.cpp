@@ -56,14 +56,7 @@ report::Checked solve(const Level& level) {
 
 Outcome use_all(std::span<const fs::path> files, const formats::OpenOptions& options = {}) {
   formats::Opened opened = formats::open(files, options);
-  Outcome outcome{std::move(opened.errors), opened.levels.size()};
-  for (const std::unique_ptr<Level>& level : opened.levels) {
-    if (!is_small(*level)) continue;
-    solve(*level);
-    static_cast<void>(level->picture());
-    ++outcome.checked;
-  }
-  return outcome;
+  return {std::move(opened.errors), std::move(opened.levels)};
 }
 
 // Making a level of a wide scene takes seconds, and minutes under the sanitizers.
@@ -89,7 +82,7 @@ bool is_wide_scene(const fs::path& file) {
 }
 
 Outcome use_level(const fs::path& file) {
-  return is_wide_scene(file) ? Outcome{{}, 1} : use_all({&file, 1});
+  return is_wide_scene(file) ? Outcome{.only_read = true} : use_all({&file, 1});
 }
 
 Outcome use_tiled(const fs::path& file) {
@@ -165,7 +158,7 @@ Outcome use_baseline(const fs::path& file) {
   const std::size_t findings = checked.report.findings.size();
   baseline->apply(checked);
   expect(checked.known.size() + checked.report.findings.size() == findings, "no finding is lost");
-  return {{}, 1, 1};
+  return {.only_read = true, .checked = 1};
 }
 
 constexpr std::string_view tiled_words =
@@ -238,7 +231,7 @@ std::vector<fs::path> seeds_of(const Target& target) {
   return seeds;
 }
 
-Outcome run(const Target& target, std::string_view input, const fs::path& folder) {
+Outcome run(const Target& target, std::string_view input, const fs::path& folder, bool solving) {
   for (const auto& entry : fs::directory_iterator(folder)) fs::remove(entry.path());
   constexpr std::string_view mark = "\n@@@ ";
   for (std::string_view name = target.file; is_plain_name(name);) {
@@ -250,7 +243,14 @@ Outcome run(const Target& target, std::string_view input, const fs::path& folder
     input.remove_prefix(std::min(input.size(), name.size() + 1));
   }
   Outcome outcome = target.use(folder / target.file);
-  expect(outcome.levels > 0 || !outcome.errors.empty(), "there is a level or an error");
+  expect(outcome.only_read || !outcome.levels.empty() || !outcome.errors.empty(),
+         "there is a level or an error");
+  for (const std::unique_ptr<Level>& level : outcome.levels) {
+    if (!solving || !is_small(*level)) continue;
+    solve(*level);
+    static_cast<void>(level->picture());
+    ++outcome.checked;
+  }
   for (const Error& error : outcome.errors) {
     expect(!error.message.empty() && !error.where.file.empty(),
            cat("this names a file and a cause: ", to_string(error)));

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include <wend/base/error.hpp>
+#include <wend/level/level.hpp>
 
 // What the fuzzer runs, and what the tests run again on each input that is kept.
 //
@@ -16,7 +18,9 @@ namespace wend::fuzz {
 
 struct Outcome {
   std::vector<Error> errors;
-  std::size_t levels = 0;
+  std::vector<std::unique_ptr<Level>> levels = {};
+  /// The file was read, and is sound, but no level was made of it.
+  bool only_read = false;
   /// Those small enough to be solved and drawn too.
   std::size_t checked = 0;
 };
@@ -26,7 +30,7 @@ struct Target {
   std::string_view name;
   /// What the input's first file is called.
   std::string_view file;
-  /// Does with that file what a user's commands do.
+  /// Opens that file as a user's commands do.
   Outcome (*use)(const std::filesystem::path& file);
   /// The fuzzer's dictionary, with spaces between the words.
   std::string_view words;
@@ -42,6 +46,7 @@ struct Target {
 
 /// Empties `folder`, writes the input's files there, and uses them. Throws `std::logic_error` if
 /// what comes of it is neither a sound level nor an error that names a file and a cause.
-Outcome run(const Target& target, std::string_view input, const std::filesystem::path& folder);
+Outcome run(const Target& target, std::string_view input, const std::filesystem::path& folder,
+            bool solving = true);
 
 }  // namespace wend::fuzz
