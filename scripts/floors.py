@@ -33,7 +33,7 @@ LIBRARIES = {
     "formats": {"pugixml.hpp", "nlohmann", "toml++", "zlib.h", "zstd.h"},
     "scene": {"Recast.h"},
     "report": {"fmt", "nlohmann"},
-    "cli": {"CLI", "unistd.h"},
+    "cli": {"CLI", "unistd.h", "fcntl.h"},
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
