@@ -18,7 +18,7 @@ class SavedFiles : public testing::Test {
   SavedFiles() { copy_into(folder, project("tests/formats/samples"), "."); }
 
   /// All that the program makes of the project, but for line numbers.
-  std::string outcome() {
+  [[nodiscard]] std::string outcome() const {
     const Inside inside(folder.path());
     std::string all;
     for (const Ran& ran :
