@@ -112,10 +112,10 @@ Coverage Explorer::coverage() {
   return coverage;
 }
 
-Explorer::Set Explorer::brink(const Edge& edge) {
+Explorer::Set Explorer::brink(const Edge& edge, Set among) {
   const Set lost = sets_.without(possible(edge.to), winning(edge.to));
-  if (!edge.sure || lost == StateSets::none) return StateSets::none;
-  return sets_.both(sets_.both(certain(edge.from), winning(edge.from)), before(edge, lost));
+  if (lost == StateSets::none) return StateSets::none;
+  return sets_.both(sets_.both(among, winning(edge.from)), before(edge, lost));
 }
 
 }  // namespace wend::solver

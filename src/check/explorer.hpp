@@ -33,8 +33,8 @@ class Explorer {
   [[nodiscard]] Set winning(std::uint32_t region) const { return tables_[to_exit][region]; }
 
   [[nodiscard]] Coverage coverage();
-  /// The certain, winning states in which taking the edge ends all hope.
-  [[nodiscard]] Set brink(const Edge& edge);
+  /// The winning states, `among` these, in which taking the edge ends all hope.
+  [[nodiscard]] Set brink(const Edge& edge, Set among);
 
   StateSets& sets() { return sets_; }
 

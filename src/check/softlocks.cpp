@@ -57,12 +57,25 @@ std::map<Blame, std::vector<Target>> brinks_of(Inquiry& inquiry) {
   std::map<Blame, std::vector<Target>> brinks;
   for (std::uint32_t e = 0; e < puzzle.edges.size(); ++e) {
     const Edge& edge = puzzle.edges[e];
-    const StateSets::Set states = inquiry.explorer()->brink(edge);
+    if (!edge.sure) continue;
+    const StateSets::Set states =
+        inquiry.explorer()->brink(edge, inquiry.explorer()->certain(edge.from));
     if (states == StateSets::none) continue;
     brinks[{edge.cause, edge.cause ? 0 : edge.to, deadly[edge.to]}].push_back(
         {edge.from, states, e});
   }
   return brinks;
+}
+
+// Whether any step that trust could make sure is ever fatal. Only a leg that forces something can
+// be in doubt for what it assumes.
+bool may_hide_more(Inquiry& inquiry) {
+  Explorer& explorer = *inquiry.explorer();
+  const std::vector<Edge>& edges = inquiry.puzzle().edges;
+  return std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
+    return (edge.sure || !inquiry.web()[edge.step.leg].forces.empty()) &&
+           explorer.brink(edge, explorer.possible(edge.from)) != StateSets::none;
+  });
 }
 
 // Empty if the budget runs out before a way in is found.
@@ -107,11 +120,9 @@ bool Softlocks::search(Inquiry& inquiry, std::vector<Fate>& fates) {
   // A region counts as a trap only on the terms on which a finding would: if sure legs lead in.
   StateSets& sets = explorer->sets();
   std::vector<Fate> by_region(puzzle.regions(), Fate::unreached);
-  bool more_may_be_lost = false;
   for (std::uint32_t region = 0; region < puzzle.regions(); ++region) {
     const StateSets::Set lost = sets.without(explorer->possible(region), explorer->winning(region));
     const StateSets::Set surely_lost = sets.both(lost, explorer->certain(region));
-    more_may_be_lost = more_may_be_lost || lost != StateSets::none;
     if (surely_lost == StateSets::none) continue;
     by_region[region] = lost == explorer->possible(region) ? Fate::trapped : Fate::risky;
   }
@@ -144,7 +155,8 @@ bool Softlocks::search(Inquiry& inquiry, std::vector<Fate>& fates) {
     }
     findings_.push_back(std::move(trap->finding));
   }
-  return complete_ && more_may_be_lost;
+  return complete_ &&
+         (by_region[puzzle.start] != Fate::unreached || may_hide_more(inquiry) || sets.spent());
 }
 
 }  // namespace wend::solver
