@@ -48,14 +48,14 @@ int main(int argc, char** argv) {
     std::string_view name;
     void (*run)(Scorecard&);
   };
-  // The first measures memory, and must run before the others have grown the process.
+  // Those that measure memory come first: the others leave the heap large and full of holes.
   constexpr std::array all = {
-      Benchmark{"check", bench_check},     Benchmark{"routes", bench_routes},
-      Benchmark{"terrain", bench_terrain}, Benchmark{"view", bench_view},
-      Benchmark{"volumes", bench_volumes}, Benchmark{"edges", bench_edges},
-      Benchmark{"nodes", bench_nodes},     Benchmark{"doom", bench_doom},
-      Benchmark{"scenes", bench_scenes},   Benchmark{"meshes", bench_meshes},
-      Benchmark{"growth", bench_growth},
+      Benchmark{"growth", bench_growth}, Benchmark{"check", bench_check},
+      Benchmark{"routes", bench_routes}, Benchmark{"terrain", bench_terrain},
+      Benchmark{"view", bench_view},     Benchmark{"volumes", bench_volumes},
+      Benchmark{"edges", bench_edges},   Benchmark{"nodes", bench_nodes},
+      Benchmark{"doom", bench_doom},     Benchmark{"scenes", bench_scenes},
+      Benchmark{"meshes", bench_meshes},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {
