@@ -25,7 +25,7 @@ constexpr std::array fields = {
     std::pair("rule", &Entry::rule),   std::pair("subject", &Entry::subject),
     std::pair("label", &Entry::label), std::pair("at", &Entry::at)};
 
-fs::path folder_of(const fs::path& file) {
+fs::path real_folder_of(const fs::path& file) {
   std::error_code error;
   return fs::weakly_canonical(fs::absolute(file).parent_path(), error);
 }
@@ -33,7 +33,7 @@ fs::path folder_of(const fs::path& file) {
 // The file itself may be a link, so only its folder is resolved.
 std::string seen_from(const fs::path& folder, const fs::path& file) {
   return printable(
-      (folder_of(file) / file.filename()).lexically_proximate(folder).generic_string());
+      (real_folder_of(file) / file.filename()).lexically_proximate(folder).generic_string());
 }
 
 Entry entry_of(const Finding& finding, const About& about, const fs::path& folder) {
@@ -100,7 +100,7 @@ Result<Baseline> Baseline::read(const fs::path& file) {
   if (!json["known"].is_array()) return refusal("\"known\" must be a list");
 
   Baseline baseline;
-  baseline.folder_ = folder_of(file);
+  baseline.folder_ = real_folder_of(file);
   for (const nlohmann::json& each : json["known"]) {
     Entry entry;
     const std::string which = cat("entry ", baseline.entries_.size() + 1);
@@ -125,7 +125,7 @@ Result<std::size_t> Baseline::write(const fs::path& file, std::span<const Checke
     if (const Result<Baseline> old = read(file); !old)
       return Error{cat(old.error().message, "; it was left as it is"), old.error().where};
   }
-  const fs::path folder = folder_of(file);
+  const fs::path folder = real_folder_of(file);
   std::vector<Entry> entries;
   for (const Checked& checked : levels) {
     const About& about = checked.level->about();

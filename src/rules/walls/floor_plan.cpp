@@ -14,8 +14,6 @@ namespace {
 constexpr double most_squares_along_walls = 400'000;
 constexpr std::size_t most_squares = 6'000'000;
 
-void tidy(Doors& doors) { sort_unique(doors); }
-
 double distance_to(Vec2 centre, double half, Vec2 point) {
   return length(Vec2{std::max(0.0, std::abs(point.x - centre.x) - half),
                      std::max(0.0, std::abs(point.y - centre.y) - half)});
@@ -149,7 +147,7 @@ void FloorPlan::divide(std::uint32_t square, const std::vector<Barrier>& barrier
 }
 
 std::uint32_t FloorPlan::number_of(Doors doors) {
-  tidy(doors);
+  sort_unique(doors);
   const auto [entry, fresh] =
       door_numbers_.try_emplace(doors, static_cast<std::uint32_t>(door_sets_.size()));
   if (fresh) door_sets_.push_back(std::move(doors));
@@ -201,7 +199,7 @@ std::optional<Doors> FloorPlan::passage(Vec2 from, Vec2 to, double radius) const
     if (!edges::touch(geometry_, geometry_.pieces[piece], cast, touch)) return;
     doors.insert(doors.end(), barriers_of_[piece].begin(), barriers_of_[piece].end());
   });
-  tidy(doors);
+  sort_unique(doors);
   if (!doors.empty() && doors.back() == none) return {};
   return doors;
 }
@@ -215,7 +213,7 @@ std::optional<Doors> FloorPlan::passage(const Square& a, const Square& b) const 
   if (!doors) return {};
   for (const std::uint32_t set : {first.touched, second.touched})
     doors->insert(doors->end(), door_sets_[set].begin(), door_sets_[set].end());
-  tidy(*doors);
+  sort_unique(*doors);
   return doors;
 }
 
@@ -320,7 +318,7 @@ std::set<FloorPlan::Approach> FloorPlan::leaving(Vec2 start) const {
     if (!leaf.fits || !doors) return;
     // As by any other way in, the doors that the zone touches must be open.
     doors->insert(doors->end(), door_sets_[leaf.touched].begin(), door_sets_[leaf.touched].end());
-    tidy(*doors);
+    sort_unique(*doors);
     found.insert({zone_of_[square.leaf], true, *doors});
   });
   std::erase_if(found,
