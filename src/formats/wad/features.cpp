@@ -51,24 +51,19 @@ struct Feature {
 doom::Compat compat_used_in(const Wad& wad) {
   std::size_t maps = 0;
   std::array<std::size_t, 2> users{};
-  std::array<std::size_t, 2> most_signs{};
+  std::size_t most_signs = 0;
   for (const MapLumps& lumps : wad.maps) {
     // A map that is refused gets its error when it is read.
     const Result<Geometry> geometry = attempt(wad.file, [&] { return read_geometry(lumps); });
     if (!geometry || geometry->map.dialect != doom::Dialect::doom) continue;
     ++maps;
     const std::array<std::size_t, 2> signs = signs_in(geometry->map.plan);
-    for (std::size_t i = 0; i < signs.size(); ++i) {
-      users[i] += signs[i] > 0 ? 1 : 0;
-      most_signs[i] = std::max(most_signs[i], signs[i]);
-    }
+    for (std::size_t i = 0; i < signs.size(); ++i) users[i] += signs[i] > 0 ? 1 : 0;
+    most_signs = std::max(most_signs, signs[0]);
   }
-  const auto needs = [&](std::size_t i) {
-    return users[i] > 0 &&
-           (users[i] * maps_for_one_user >= maps || most_signs[i] >= signs_of_a_user);
-  };
+  if (users[0] == 0 || (users[0] * maps_for_one_user < maps && most_signs < signs_of_a_user))
+    return doom::Compat::vanilla;
   // In a set that needs Boom, what only MBF21 has is no accident.
-  if (!needs(0)) return doom::Compat::vanilla;
   return users[1] > 0 ? doom::Compat::mbf21 : doom::Compat::boom;
 }
 

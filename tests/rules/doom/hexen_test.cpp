@@ -89,6 +89,16 @@ TEST(HexenSpecials, ALockTellsCardsFromSkulls) {
   EXPECT_EQ(with(77, 5), Verdict::unknown);
 }
 
+TEST(HexenSpecials, AThingOfTheMapsOwnMayBeSolid) {
+  Map map = corridor_with({}, 0, {});
+  for (const double y : {32, 96}) {
+    map.things.insert(map.things.begin(), map.things.back());
+    map.things.front().type = 15000;
+    map.things.front().at = {500, y};
+    EXPECT_EQ(walked_report(map).verdict, y == 32 ? yes : Verdict::unknown);
+  }
+}
+
 TEST(HexenSpecials, GeometryThatIsNotModelledIsADoubt) {
   Map map = corridor_with({}, 0, {});
   EXPECT_EQ(walked_report(map).verdict, yes);

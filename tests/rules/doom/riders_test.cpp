@@ -151,6 +151,52 @@ TEST_F(DoomRiders, ADollThatShutsThePlayerInIsASoftlock) {
   EXPECT_THAT(report.findings, ElementsAre(testing::Field(&Finding::rule, "softlock")));
 }
 
+TEST_F(DoomRiders, ATrapForAPlayerWhoOutrunsADollIsADoubt) {
+  // The doll shuts a side room, long after a player could have run into it.
+  Closet closet(128);
+  closet.room(rect(32, -16, 96, 0), {.tag = 5});
+  closet.room(rect(0, -128, 128, -16));
+  closet.trigger(900, 3, 5);
+  EXPECT_THAT(judged(closet).reasons, ElementsAre(HasSubstr("can get stuck")));
+}
+
+TEST_F(DoomRiders, ABarrelThatCannotBeFollowedMayShutTheWay) {
+  Closet closet(128, 2035);
+  closet.trigger(400, 0x3CE0);
+  EXPECT_NE(judged(closet).verdict, yes);
+  closet.thing(3002, {200, 288});
+  EXPECT_EQ(judged(closet).verdict, Verdict::unknown);
+}
+
+TEST_F(DoomRiders, AThingThatOnlySomeSkillsHaveMayHoldADoll) {
+  constexpr std::uint32_t easy = 1;
+  constexpr std::uint32_t hard = 4;
+  Closet held_on_easy;
+  held_on_easy.thing(30, {200, 288}, 0, easy);
+  held_on_easy.trigger(400, 2);
+  EXPECT_EQ(judged(held_on_easy).verdict, Verdict::unknown);
+
+  Closet lands_on_hard;
+  lands_on_hard.room(rect(0, 400, 512, 464), {.tag = 5});
+  lands_on_hard.line({0, 464}, {128, 464}, {252, 5});
+  lands_on_hard.trigger(128, 97, 5);
+  lands_on_hard.thing(14, {48, 432}, 0, hard);
+  lands_on_hard.line({200, 464}, {200, 400}, {2, 1});
+  EXPECT_EQ(judged(lands_on_hard).verdict, Verdict::unknown);
+}
+
+TEST_F(DoomRiders, ThePlayerDiesWithADoll) {
+  Closet crushed_at_once(128);
+  crushed_at_once.trigger(128, 25, 2);
+  EXPECT_THAT(judged(crushed_at_once).reasons, testing::Contains(HasSubstr("kills the player")));
+
+  Closet crushed_on_the_way(128, 2014);
+  crushed_on_the_way.room(rect(0, 400, 64, 464), {.tag = 5});
+  crushed_on_the_way.thing(1, {32, 432});
+  crushed_on_the_way.line({512, 128}, {512, 0}, {25, 5});
+  EXPECT_THAT(judged(crushed_on_the_way).reasons, ElementsAre(HasSubstr("kills the player")));
+}
+
 TEST_F(DoomRiders, WhatTimingDecidesIsADoubt) {
   // The door is still opening when the line that would shut it is crossed.
   Closet busy;

@@ -21,9 +21,7 @@ int distance_from(const Game& game, SectorId sector, const RestHeights& resting)
 
 }  // namespace
 
-Vec2 position_of(const Game& game) {
-  return Vec2{1.0 * game.player().x, 1.0 * game.player().y} / one;
-}
+Vec2 position_of(const Game& game) { return game.player().position(); }
 Vec2 velocity_of(const Game& game) {
   return Vec2{1.0 * game.player().vx, 1.0 * game.player().vy} / one;
 }

@@ -9,12 +9,9 @@ namespace {
 
 /// About ten minutes.
 constexpr int longest_script = 21'000;
-/// A conveyor takes a tic or two to get a body going.
-constexpr int tics_to_be_parked = 4;
 
 Vec2 place_of_rider(const Game& game, std::uint32_t thing) {
-  const Body& body = *ranges::find(game.riders(), thing, &Body::thing);
-  return Vec2{1.0 * body.x, 1.0 * body.y} / one;
+  return ranges::find(game.riders(), thing, &Body::thing)->position();
 }
 
 /// A door that the rider has itself shut for a while is no gate of its script.
@@ -59,7 +56,7 @@ int let_riders_finish(const NavGraph& graph, Game& game) {
   for (const RiderScript& script : scripts) places.push_back(place_of_rider(game, script.thing));
   game.withdraw_player();
   int busy_until = 0;
-  for (int tic = 1; tic <= busy_until + tics_to_be_parked && tic < longest_script; ++tic) {
+  for (int tic = 1; tic <= busy_until + Body::tics_to_rest && tic < longest_script; ++tic) {
     if (game.exited() || game.dead()) break;
     std::vector<bool> under_way;
     under_way.reserve(scripts.size());

@@ -78,11 +78,15 @@ DoubtId WebBuilder::doubt_of(const GuardedLink& guarded) {
 
 void WebBuilder::add_beginnings() {
   const std::vector<ActionId> opening = script_actions_.opening();
-  if ((!sector_states_.skill() && opening.empty()) || !graph_.start) return;
+  const std::span<const DoubtSource> sources = sector_states_.doubt_sources();
+  const auto killer = ranges::find_if(sources, &DoubtSource::kills_unaided);
+  const DoubtId death = killer == sources.end() ? DoubtId() : DoubtId(killer - sources.begin());
+  if ((!sector_states_.skill() && opening.empty() && !death) || !graph_.start) return;
   const NodeId first = web_.start();
   web_.set_start(add_node({}, false, *graph_.start));
-  add_leg_and_outrun({.from = web_.start(), .to = first, .forces = opening, .how = Move::begin},
-                     {});
+  add_leg_and_outrun(
+      {.from = web_.start(), .to = first, .forces = opening, .how = Move::begin, .doubt = death},
+      {});
   if (!sector_states_.skill()) return;
   for (const Skills skills : sector_states_.other_skills()) {
     const auto value = static_cast<std::uint8_t>(std::countr_zero(skills));

@@ -45,6 +45,7 @@ Leg WebBuilder::leg_for(NodeId from, const GuardedLink& guarded) {
   std::vector<const Mechanism*> causes;
   for (const LineId line : link.lines) {
     const Mechanism& mechanism = *sector_states_.mechanism_of(line);
+    if (sector_states_[line].fatal) leg.doubt = sector_states_[line].fatal;
     causes.push_back(&mechanism);
     script_actions_.add_releases(line, {}, leg.forces);
     const std::vector<ActionId>& actions = actions_.of_line(line);

@@ -153,11 +153,11 @@ class MonsterLines {
         note_moves(mechanism);
         const std::string subject = cat("line ", line.index());
         const Vec2 at = map_data_.middle_of(line);
-        found_.push_back({.thing = {subject, subject, map_data_.map().source, {at.x, at.y, 0}},
-                          .text = cat("the player cannot set off, though ", who, " might"),
-                          .kind = Doubt::Kind::beyond,
-                          .hinders = false,
-                          .line = line});
+        found_.push_back(
+            {.thing = {subject, subject, map_data_.map().source, {at.x, at.y, 0}},
+             .text = cat("the player cannot set off, though ", who, " might"),
+             .kind = may_shut_a_way(mechanism) ? Doubt::Kind::passage : Doubt::Kind::beyond,
+             .line = line});
         add_effects(map_data_, line, found_.back());
       }
     }

@@ -9,18 +9,25 @@ namespace wend::doom {
 
 DoubtId WebBuilder::doubt_about_outrunning(std::size_t script) {
   return doubt_of(labels_.of_rider(graph_.riders.scripts[script].thing),
-                  "may shut the way before the player gets there, and wend does not time that",
-                  Doubt::Kind::beyond);
+                  "may shut the way before the player gets there, and wend does not time that");
 }
 
 void WebBuilder::add_leg_and_outrun(Leg leg, LinkId link) {
+  const std::vector<std::size_t> outrun = script_actions_.outrun_in(leg.forces);
+  if (outrun.empty()) return add_leg(std::move(leg), link);
+  add_leg(leg, link);
   Leg hasty = leg;
-  hasty.forces = script_actions_.without_outrun_steps(leg.forces);
-  const bool differs = hasty.forces != leg.forces;
-  add_leg(std::move(leg), link);
-  if (!differs) return;
-  hasty.sure = false;
   if (hasty.how == Move::begin) hasty.how = Move::walk;
+  for (const std::size_t script : outrun) {
+    hasty.forces = script_actions_.without_steps_of({&script, 1}, leg.forces);
+    if (leg.sure && !leg.doubt) hasty.doubt = doubt_about_outrunning(script);
+    hasty.sure = false;
+    if (leg.thing) releases_.try_emplace(script, leg.thing);
+    add_leg(hasty, link);
+  }
+  if (outrun.size() == 1) return;
+  hasty.forces = script_actions_.without_steps_of(outrun, leg.forces);
+  hasty.doubt = leg.doubt;
   add_leg(std::move(hasty), link);
 }
 
@@ -36,9 +43,11 @@ void WebBuilder::add_rider_legs() {
     }
     if (!script_actions_.may_be_outrun(i)) continue;
     const DoubtId doubt = doubt_about_outrunning(i);
+    const ThingId blame = releases_.try_emplace(i, web_[doubt].thing).first->second;
     for (const std::vector<ActionId>& forces : script_actions_.single_steps(i)) {
       for (const NodeId island : islands_)
-        add_leg({.from = island, .to = island, .forces = forces, .doubt = doubt}, {});
+        add_leg({.from = island, .to = island, .forces = forces, .thing = blame, .doubt = doubt},
+                {});
     }
   }
   for (const DoubtSource& doubt_source : sector_states_.doubt_sources()) {

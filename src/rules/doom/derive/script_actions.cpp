@@ -1,6 +1,7 @@
 #include "rules/doom/derive/script_actions.hpp"
 
 #include "base/ranges.hpp"
+#include "base/sorted.hpp"
 #include "base/text.hpp"
 
 namespace wend::doom {
@@ -64,7 +65,9 @@ void ScriptActions::add_step(std::size_t script, std::size_t index) {
                                       .effect = {goes_on},
                                       .thing = labels_.of_rider(scripts_[script].thing),
                                       .verb = ""}));
-  if (may_be_outrun_[script]) outrun_steps_.insert(actions.begin(), actions.end());
+  for (const ActionId action : actions) {
+    if (may_be_outrun_[script]) outrun_steps_[action] = script;
+  }
   steps_[script][index] = std::move(actions);
 }
 
@@ -146,8 +149,22 @@ std::vector<ActionId> ScriptActions::opening() const {
   return forces;
 }
 
-std::vector<ActionId> ScriptActions::without_outrun_steps(std::vector<ActionId> forces) const {
-  std::erase_if(forces, [&](ActionId action) { return outrun_steps_.contains(action); });
+std::vector<std::size_t> ScriptActions::outrun_in(std::span<const ActionId> forces) const {
+  std::vector<std::size_t> scripts;
+  for (const ActionId action : forces) {
+    if (const auto step = outrun_steps_.find(action); step != outrun_steps_.end())
+      scripts.push_back(step->second);
+  }
+  sort_unique(scripts);
+  return scripts;
+}
+
+std::vector<ActionId> ScriptActions::without_steps_of(std::span<const std::size_t> scripts,
+                                                      std::vector<ActionId> forces) const {
+  std::erase_if(forces, [&](ActionId action) {
+    const auto step = outrun_steps_.find(action);
+    return step != outrun_steps_.end() && ranges::contains(scripts, step->second);
+  });
   return forces;
 }
 
@@ -167,7 +184,7 @@ std::vector<std::vector<ActionId>> ScriptActions::single_steps(std::size_t scrip
     }
     std::vector<ActionId> runs;
     add_runs(causes, runs);
-    runs = without_outrun_steps(std::move(runs));
+    runs = without_steps_of(outrun_in(runs), runs);
     list.insert(list.end(), runs.begin(), runs.end());
   }
   return lists;

@@ -3,10 +3,10 @@
 // Turns the scripts of riders into actions. Each script has a variable, which is the step that its
 // rider has come to. A leg that opens a rider's gate also forces all that the rider then does, as
 // if the player waited for it. That is sure. A player who does not wait may get somewhere before
-// the rider shuts it, and that is only possible: the same leg is added again without the rider's
-// steps, and other unsure legs then take those one by one.
+// the rider shuts it, or be shut out, and that is in doubt: the same leg is added again without the
+// rider's steps, and other unsure legs then take those one by one.
 
-#include <set>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -37,8 +37,11 @@ class ScriptActions {
 
   /// Whether a player may gain by outrunning the script's rider.
   [[nodiscard]] bool may_be_outrun(std::size_t script) const { return may_be_outrun_[script]; }
-  /// The same actions, but for the steps of such riders.
-  [[nodiscard]] std::vector<ActionId> without_outrun_steps(std::vector<ActionId> forces) const;
+  /// Such scripts with a step among the actions, in ascending order.
+  [[nodiscard]] std::vector<std::size_t> outrun_in(std::span<const ActionId> forces) const;
+  /// The same actions, but for the steps of those scripts.
+  [[nodiscard]] std::vector<ActionId> without_steps_of(std::span<const std::size_t> scripts,
+                                                       std::vector<ActionId> forces) const;
   /// Lists of actions, of which each takes the script at most one step on.
   [[nodiscard]] std::vector<std::vector<ActionId>> single_steps(std::size_t script) const;
   /// What the line does when a thing crosses it, where `only_if` holds.
@@ -59,7 +62,8 @@ class ScriptActions {
   /// By script, then by step. Each action is guarded by the rider's being at that step.
   std::vector<std::vector<std::vector<ActionId>>> steps_;
   std::vector<bool> may_be_outrun_;
-  std::set<ActionId> outrun_steps_;
+  /// The script of each.
+  std::map<ActionId, std::size_t> outrun_steps_;
 };
 
 }  // namespace wend::doom

@@ -90,6 +90,8 @@ class WebBuilder {
   /// One node of each island.
   std::vector<NodeId> islands_;
   std::map<ThingId, DoubtId> doubts_;
+  /// By script that may be outrun, the first thing that sets its rider off.
+  std::map<std::size_t, ThingId> releases_;
   ThingId unseen_exit_;
   NodeId anywhere_;
   NodeId any_item_node_;

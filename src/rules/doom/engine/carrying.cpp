@@ -114,7 +114,7 @@ void Game::apply_forces(Body& body) {
       grip != Grip() &&
       (body.grip.friction == Grip().friction || grip.friction < body.grip.friction))
     body.grip = grip;
-  const Vec2 at = Vec2{1.0 * body.x, 1.0 * body.y} / one;
+  const Vec2 at = body.position();
   if (ranges::any_of(forces.points(),
                      [&](const PointForce& point) { return length(point.at - at) < point.range; }))
     note_desync("the player came within reach of a point source of wind");

@@ -53,6 +53,10 @@ inline constexpr std::uint32_t the_player = 0xFFFF'FFFF;
 
 /// What moves about: the player, or a rider. That is a doll or any other thing on a conveyor.
 struct Body {
+  /// It is at rest once it has been still for this many tics. A conveyor takes a tic or two to get
+  /// it going.
+  static constexpr int tics_to_rest = 4;
+
   std::uint32_t thing = the_player;
   Fixed x = 0;
   Fixed y = 0;
@@ -74,6 +78,8 @@ struct Body {
   std::array<SectorId, 32> touched_sectors;
 
   [[nodiscard]] Point at() const { return {x, y}; }
+  /// In map units.
+  [[nodiscard]] Vec2 position() const { return Vec2{1.0 * x, 1.0 * y} / one; }
   /// The sectors that its box overlaps. Vanilla rules keep no such list.
   [[nodiscard]] std::span<const SectorId> touched() const {
     return std::span(touched_sectors).first(touched_count);

@@ -62,20 +62,23 @@ bool may_be_blasted(const MapData& map_data, const PlacedThing& doll) {
   });
 }
 
-DoubtSource doubt_about_doll(const MapData& map_data, const PlacedThing& doll,
-                             const std::vector<bool>& carrying) {
-  // It is carried along conveyors and through teleports, and may slide one sector further.
-  const std::set<SectorId> route =
-      spread_from(map_data, doll.sector, true, [&](LineId line, SectorId from, SectorId to) {
-        return (map_data.plan().lines[line.index()].flags & sectors::flag::blocks) == 0 &&
-               (from == doll.sector || carrying[from.index()] || carrying[to.index()]);
-      });
-  DoubtSource doubt_source{thing_for(map_data, doll),
+std::set<SectorId> route_of(const MapData& map_data, const PlacedThing& rider,
+                            const std::vector<bool>& carrying) {
+  return spread_from(map_data, rider.sector, true, [&](LineId line, SectorId from, SectorId to) {
+    return (map_data.plan().lines[line.index()].flags & sectors::flag::blocks) == 0 &&
+           (from == rider.sector || carrying[from.index()] || carrying[to.index()]);
+  });
+}
+
+DoubtSource doubt_about_rider(const MapData& map_data, const PlacedThing& rider,
+                              const std::set<SectorId>& route) {
+  const bool is_doll = rider.role == ThingRole::doll;
+  DoubtSource doubt_source{thing_for(map_data, rider),
                            "may be carried or blown over lines, in a way that wend cannot follow"};
   std::set<LineId> lines;
   for (const SectorId sector : route) {
     lines.insert(map_data.lines_of(sector).begin(), map_data.lines_of(sector).end());
-    if (map_data.plan().sectors[sector.index()].special == damage_and_exit)
+    if (is_doll && map_data.plan().sectors[sector.index()].special == damage_and_exit)
       doubt_source.ends_level = true;
   }
   std::optional<MapData> later;
@@ -85,16 +88,48 @@ DoubtSource doubt_about_doll(const MapData& map_data, const PlacedThing& doll,
     if (needs_later && !later)
       later.emplace(map_data.map(), Settings{Compat::mbf21, map_data.settings().skill});
     const MapData& rules = needs_later && later ? *later : map_data;
-    if (special_of(number, rules.settings().compat).trigger == Trigger::walk)
+    const Special special = special_of(number, rules.settings().compat);
+    if (special.trigger == Trigger::walk && (is_doll || special.monsters))
       add_effects(rules, line, doubt_source);
   }
-  for (std::uint32_t i = 0; i < map_data.things().size(); ++i) {
+  for (std::uint32_t i = 0; is_doll && i < map_data.things().size(); ++i) {
     const PlacedThing& thing = map_data.things()[i];
     if ((thing.role == ThingRole::key || thing.role == ThingRole::item) &&
         route.contains(thing.sector))
       doubt_source.pickups.push_back(i);
   }
   return doubt_source;
+}
+
+std::optional<DoubtSource> doubt_about_death(const MapData& map_data, const PlacedThing& doll,
+                                             const std::set<SectorId>& route) {
+  // Nobody dies on a floor that ends the level.
+  const auto is_mortal_in = [&](SectorId sector) {
+    return route.contains(sector) &&
+           map_data.plan().sectors[sector.index()].special != damage_and_exit;
+  };
+  DoubtSource doubt_source{thing_for(map_data, doll),
+                           "may be crushed or teleported onto, which kills the player"};
+  for (std::uint32_t i = 0; i < map_data.plan().lines.size(); ++i) {
+    const LineId line(i);
+    const std::int32_t number = map_data.plan().lines[i].special;
+    if (number == 0) continue;
+    DoubtSource effects;
+    add_effects(map_data, line, effects);
+    const bool crushes = ranges::any_of(effects.motions, [&](const Motion& motion) {
+      return motion.crushes && is_mortal_in(motion.sector);
+    });
+    const PlacedThing* landing =
+        special_of(number, map_data.settings().compat).effect == Effect::teleport
+            ? landing_of(map_data, line)
+            : nullptr;
+    // A doll that loops comes back to its own start.
+    const bool lands_on_it = landing != nullptr && is_mortal_in(doll.sector) &&
+                             square_gap(landing->at, doll.at) < 2.0 * doll.radius &&
+                             !route.contains(map_data.facing(line, 0));
+    if (crushes || lands_on_it) doubt_source.fatal.push_back(line);
+  }
+  return doubt_source.fatal.empty() ? std::nullopt : std::optional(doubt_source);
 }
 
 }  // namespace wend::doom

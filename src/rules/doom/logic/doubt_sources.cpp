@@ -32,14 +32,6 @@ Compat latest_rules(const MapData& map_data) {
   return map_data.may_be_mbf21() ? Compat::mbf21 : map_data.settings().compat;
 }
 
-/// Of those that are not Doom's own, only ZDoom's markers, lights and sounds are known to be inert.
-bool may_be_a_key(const MapThing& thing) {
-  const auto within = [&](int least, int most) {
-    return thing.type >= least && thing.type <= most;
-  };
-  return within(3007, 8999) || within(10000, 13999) || within(14166, 31999);
-}
-
 bool is_wind(std::int32_t number) { return number >= 224 && number <= 226; }
 
 // The speed of the others comes from a sector's movement, and so has no bound.
@@ -166,7 +158,8 @@ class DoubtFinder {
                       .text = "the engine may allow, and wend does not model",
                       .lets_jump = true});
     const std::vector<MapThing>& things = map_data_.map().things;
-    const auto strange = ranges::find_if(things, may_be_a_key);
+    const auto strange =
+        ranges::find_if(things, [](const MapThing& thing) { return is_custom(thing.type); });
     if (strange == things.end()) return;
     found_.push_back({.thing = thing_at(cat("a thing of type ", strange->type),
                                         cat("thing ", strange - things.begin()), strange->at),

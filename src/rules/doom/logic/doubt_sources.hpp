@@ -29,6 +29,9 @@ struct DoubtSource {
   std::vector<LineId> walls = {};
   std::vector<LineId> teleports = {};
   std::vector<LineId> pass_through = {};
+  /// Lines that may kill the player, and whether a rider may set one of them off.
+  std::vector<LineId> fatal = {};
+  bool kills_unaided = false;
   /// It may end the level: by a way of its own, or by these exit lines.
   bool ends_level = false;
   std::vector<LineId> exits = {};

@@ -89,6 +89,7 @@ void SectorStates::apply_doubt_source(const MapData& map_data, DoubtId doubt) {
   for (const SectorId sector : doubt_source.barred) touch(sectors_[sector.index()], true);
   for (const SectorId sector : doubt_source.pushed) sectors_[sector.index()].push = doubt;
   for (const LineId line : doubt_source.walls) line_doubts_[line.index()].wall = doubt;
+  for (const LineId line : doubt_source.fatal) line_doubts_[line.index()].fatal = doubt;
   for (const LineId line : doubt_source.teleports) line_doubts_[line.index()].teleport = doubt;
   for (const LineId line : doubt_source.pass_through)
     line_doubts_[line.index()].pass_through = doubt;

@@ -92,9 +92,11 @@ struct Mobility {
   DoubtId push = {};
 };
 
-/// The doubt sources that may make a line stop a body, teleport it, or let its use ray through.
+/// The doubt sources that may make a line stop a body, kill it, teleport it, or let its use ray
+/// through.
 struct LineDoubts {
   DoubtId wall;
+  DoubtId fatal;
   DoubtId teleport;
   DoubtId pass_through;
 };

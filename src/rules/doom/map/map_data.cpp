@@ -153,6 +153,11 @@ MapNumber map_number_of(std::string_view name) {
 
 }  // namespace
 
+bool is_custom(std::int32_t type) {
+  const auto within = [&](int least, int most) { return type >= least && type <= most; };
+  return within(3007, 8999) || within(10000, 13999) || within(14166, 31999);
+}
+
 Fixed to_fixed(double units) {
   return static_cast<Fixed>(std::clamp(std::round(units * one), -0x1p31, 0x1p31 - 1));
 }
@@ -231,7 +236,10 @@ void MapData::place_things() {
   }
   for (std::uint32_t index = 0; index < map_.things.size(); ++index) {
     const MapThing& thing = map_.things[index];
-    const std::optional<Kind> kind = patched_kind_of(thing.type, map_.thing_patches);
+    std::optional<Kind> kind = patched_kind_of(thing.type, map_.thing_patches);
+    // As a barrel that cannot be shot, it makes the ways past it unsure.
+    if (!kind && map_.dialect != Dialect::doom && is_custom(thing.type))
+      kind = Kind{thing.type, ThingRole::barrel, "thing of the map's own", 32};
     if (!kind || &thing == player) continue;
     const Skills skills = kind->role == ThingRole::doll ? every_skill : skills_of(thing);
     const bool there = (skills >> (settings_.skill - 1) & 1) != 0;

@@ -105,6 +105,10 @@ struct PlacedThing {
   return thing.type == 71 || thing.type == 3005 || thing.type == 3006;
 }
 
+/// Whether a map for ZDoom may define a thing of this type for itself. Of those that are not Doom's
+/// own, only ZDoom's markers, lights and sounds are known to be inert.
+[[nodiscard]] bool is_custom(std::int32_t type);
+
 /// What one sector's floor can take over from another's.
 struct Surface {
   /// Equal for floors with the same flat.

@@ -11,8 +11,11 @@ namespace wend::doom {
 namespace {
 
 constexpr std::size_t most_traced_monsters = 64;
-/// Of riders that are neither dolls nor keys. The rest are left to `monster_lines`.
+/// Of riders that are neither dolls nor keys. The rest are in doubt.
 constexpr std::size_t most_traced_things = 256;
+/// How far a rider that a thing has stopped may be from touching it, at the last point of its
+/// trail.
+constexpr int trail_slack = 32;
 
 /// What a script reads and changes, for telling whether two could race each other.
 struct Reach {
@@ -62,6 +65,7 @@ class ScriptFinder {
 
   RiderScripts all() && {
     choose_riders();
+    doubt_deaths();
     // A doubt about one rider may spoil the script of another, and renumbers the groups.
     for (;;) {
       const std::size_t known = doubt_sources_.size();
@@ -93,6 +97,8 @@ class ScriptFinder {
       } else if (rides && (thing.role == ThingRole::doll || thing.role == ThingRole::key ||
                            ++others <= most_traced_things)) {
         riders_.push_back(i);
+      } else if (rides) {
+        give_up_on(i);
       }
       if (rides && thing.role == ThingRole::item) items.pickups.push_back(i);
     }
@@ -102,11 +108,34 @@ class ScriptFinder {
     doubt_sources_.push_back(std::move(items));
   }
 
-  /// What else than a doll or a key crosses lines is left to `monster_lines`.
+  void doubt_deaths() {
+    std::vector<std::pair<const PlacedThing*, std::set<SectorId>>> routes;
+    std::set<SectorId> ridden;
+    for (const PlacedThing& thing : map_data_.things()) {
+      if (thing.role != ThingRole::doll) continue;
+      const bool moves = may_be_carried(map_data_, thing, carrying_);
+      routes.emplace_back(&thing,
+                          moves ? route_of(map_data_, thing, carrying_) : std::set{thing.sector});
+      if (moves) ridden.insert(routes.back().second.begin(), routes.back().second.end());
+    }
+    for (const auto& [doll, route] : routes) {
+      std::optional<DoubtSource> death = doubt_about_death(map_data_, *doll, route);
+      if (!death) continue;
+      death->kills_unaided = ranges::any_of(
+          death->fatal, [&](LineId line) { return ridden.contains(map_data_.facing(line, 0)); });
+      doubt_sources_.push_back(std::move(*death));
+    }
+  }
+
   void give_up_on(std::uint32_t index) {
     const PlacedThing& thing = thing_at(index);
-    if (thing.role == ThingRole::doll)
-      doubt_sources_.push_back(doubt_about_doll(map_data_, thing, carrying_));
+    // Things that begin in one sector have one route.
+    if (thing.role == ThingRole::doll || doubted_sectors_.insert(thing.sector).second) {
+      DoubtSource doubt_source =
+          doubt_about_rider(map_data_, thing, route_of(map_data_, thing, carrying_));
+      if (thing.role == ThingRole::doll || !doubt_source.motions.empty())
+        doubt_sources_.push_back(std::move(doubt_source));
+    }
     if (thing.role != ThingRole::key) return;
     doubt_sources_.push_back({.thing = thing_for(map_data_, thing),
                               .text = "is carried off by a conveyor, and wend does not follow it",
@@ -134,8 +163,28 @@ class ScriptFinder {
     const auto is_missing_key = [&](std::uint32_t i) {
       return thing_at(i).key != 0 && thing_at(i).skills != every_skill;
     };
-    return (!script.steps.empty() && thing_at(script.thing).skills != every_skill) ||
-           ranges::any_of(script.pickups, is_missing_key);
+    const PlacedThing& rider = thing_at(script.thing);
+    if ((!script.steps.empty() && rider.skills != every_skill) ||
+        ranges::any_of(script.pickups, is_missing_key))
+      return true;
+    std::optional<std::set<SectorId>> route;
+    const auto changes_its_way = [&](const PlacedThing& other) {
+      if (other.skills == every_skill || other.index == rider.index) return false;
+      if (other.role != ThingRole::landing) {
+        return (other.solid() || other.role == ThingRole::monster) &&
+               comes_near(script, other.at, other.radius + (other.solid() ? trail_slack : 0));
+      }
+      if (!route) route = route_of(map_data_, rider, carrying_);
+      return ranges::any_of(*route, [&](SectorId sector) {
+        return ranges::any_of(map_data_.lines_of(sector), [&](LineId line) {
+          const sectors::Line& drawn = map_data_.plan().lines[line.index()];
+          return drawn.special != 0 &&
+                 drawn.tag == map_data_.plan().sectors[other.sector.index()].tag;
+        });
+      });
+    };
+    return ranges::any_of(map_data_.things(), changes_its_way) ||
+           ranges::any_of(map_data_.absent(), changes_its_way);
   }
 
   /// The trace had no monsters in it, and no other rider.
@@ -236,6 +285,7 @@ class ScriptFinder {
   /// Those that no trace has failed for.
   std::vector<std::uint32_t> riders_;
   std::set<std::uint32_t> has_leftovers_;
+  std::set<SectorId> doubted_sectors_;
   RiderScripts found_;
 };
 

@@ -15,8 +15,6 @@ namespace {
 constexpr int most_traced_tics = 400'000;
 constexpr std::size_t most_script_steps = 63;
 constexpr std::size_t most_gate_combinations = 64;
-/// A conveyor takes a tic or two to get a body going.
-constexpr int tics_to_be_at_rest = 4;
 /// Two events of one kind that are nearer than this are the same, one lap apart.
 constexpr double same_place = 24;
 
@@ -42,9 +40,7 @@ struct Branch {
   Milestone milestone = {};
 };
 
-Vec2 place_of(const Game& game) {
-  return Vec2{1.0 * game.riders().front().x, 1.0 * game.riders().front().y} / one;
-}
+Vec2 place_of(const Game& game) { return game.riders().front().position(); }
 
 bool holds_in(const Guard& guard, const Values& values) {
   return ranges::all_of(guard,
@@ -121,7 +117,7 @@ class RiderTrace {
 
   Milestone run(Game& game) {
     std::vector<SectorId> near = sectors_near(game);
-    for (int still = 0; still < tics_to_be_at_rest;) {
+    for (int still = 0; still < Body::tics_to_rest;) {
       const Body before = game.riders().front();
       const Keys keys = game.player().keys;
       game.tick({});
