@@ -8,6 +8,8 @@ option(WEND_BUILD_TESTS "Build the tests" OFF)
 option(WEND_BUILD_BENCH "Build the benchmarks" OFF)
 option(WEND_BUILD_FUZZER "Build the fuzzer, which needs the flags of the fuzz preset" OFF)
 option(WEND_FETCH_DEPENDENCIES "Download the libraries that are not installed" OFF)
+option(WEND_WITH_MESHOPT "Read glTF files that meshopt has compressed" ON)
+option(WEND_WITH_DRACO "Read glTF files that Draco has compressed" ON)
 option(WEND_UNITY_BUILD "Compile the sources of each folder as one unit" ON)
 option(WEND_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 

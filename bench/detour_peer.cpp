@@ -11,6 +11,8 @@
 #include <DetourNavMeshQuery.h>
 #include <Recast.h>
 
+#include "geom/bounds.hpp"
+
 namespace wend::bench {
 namespace {
 
@@ -27,8 +29,12 @@ constexpr int height = 10;
 constexpr int climb = 4;
 constexpr int voxel_radius = 2;
 
+constexpr int tile_cells = 48;
+constexpr int tile_border = voxel_radius + 3;
+
+/// Within `box` if it is given, and otherwise all of them.
 void rasterize(std::span<const scene::Triangle> triangles, rcContext& context,
-               rcCompactHeightfield& open) {
+               rcCompactHeightfield& open, const std::array<Vec3, 2>* box = nullptr) {
   std::vector<float> vertices;
   std::vector<int> corners;
   for (const scene::Triangle& triangle : triangles) {
@@ -43,6 +49,10 @@ void rasterize(std::span<const scene::Triangle> triangles, rcContext& context,
   int width = 0;
   int depth = 0;
   rcCalcBounds(vertices.data(), 3 * count, low.data(), high.data());
+  if (box != nullptr) {
+    low = floats_of((*box)[0]);
+    high = floats_of((*box)[1]);
+  }
   rcCalcGridSize(low.data(), high.data(), voxel, &width, &depth);
   rcHeightfield field;
   WEND_REQUIRE(
@@ -57,23 +67,20 @@ void rasterize(std::span<const scene::Triangle> triangles, rcContext& context,
   WEND_REQUIRE(rcBuildCompactHeightfield(&context, height, climb, field, open));
 }
 
-}  // namespace
-
-DetourPeer::DetourPeer(std::span<const scene::Triangle> triangles)
-    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), query_(dtAllocNavMeshQuery(), dtFreeNavMeshQuery) {
-  rcContext context(false);
-  rcCompactHeightfield open;
-  rasterize(triangles, context, open);
+/// Detour's data for the ground, which the caller frees. Null if there is none.
+std::pair<unsigned char*, int> tile_of(rcContext& context, rcCompactHeightfield& open, int border,
+                                       int& polygons) {
   rcContourSet contours;
   rcPolyMesh mesh;
   const std::shared_ptr<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
   WEND_REQUIRE(rcErodeWalkableArea(&context, voxel_radius, open) &&
                rcBuildDistanceField(&context, open) &&
-               rcBuildRegions(&context, open, 0, 8 * 8, 20 * 20) &&
+               rcBuildRegions(&context, open, border, 8 * 8, 20 * 20) &&
                rcBuildContours(&context, open, 1.3F, 40, contours) &&
                rcBuildPolyMesh(&context, contours, 6, mesh) &&
                rcBuildPolyMeshDetail(&context, mesh, open, 6 * voxel, rise, *detail));
-  polygons_ = mesh.npolys;
+  polygons = mesh.npolys;
+  if (polygons == 0) return {};
   std::fill_n(mesh.flags, mesh.npolys, 1);
 
   dtNavMeshCreateParams params{};
@@ -100,6 +107,54 @@ DetourPeer::DetourPeer(std::span<const scene::Triangle> triangles)
   unsigned char* data = nullptr;
   int size = 0;
   WEND_REQUIRE(dtCreateNavMeshData(&params, &data, &size));
+  return {data, size};
+}
+
+}  // namespace
+
+TileRebuild::TileRebuild(std::span<const scene::Triangle> triangles, const scene::Box& box)
+    : box_(box) {
+  const double side = tile_cells * double{voxel};
+  const double border = tile_border * double{voxel};
+  const auto tile_at = [&](double at) { return static_cast<int>(std::floor(at / side)); };
+  const Vec3 low = box.centre - box.half;
+  const Vec3 high = box.centre + box.half;
+  for (int z = tile_at(low.z - 0.6); z <= tile_at(high.z + 0.6); ++z) {
+    for (int x = tile_at(low.x - 0.6); x <= tile_at(high.x + 0.6); ++x) {
+      Tile& tile =
+          tiles_.emplace_back(Tile{{x * side - border, -10, z * side - border},
+                                   {(x + 1) * side + border, 10, (z + 1) * side + border}});
+      for (const scene::Triangle& t : triangles) {
+        if (Bounds{least(t[0], least(t[1], t[2])), most(t[0], most(t[1], t[2]))}.meets(
+                {tile.low, tile.high}))
+          tile.triangles.push_back(t);
+      }
+    }
+  }
+}
+
+int TileRebuild::run() const {
+  int all = 0;
+  for (const Tile& tile : tiles_) {
+    rcContext context(false);
+    rcCompactHeightfield open;
+    const std::array box = {tile.low, tile.high};
+    rasterize(tile.triangles, context, open, &box);
+    rcMarkBoxArea(&context, floats_of(box_.centre - box_.half).data(),
+                  floats_of(box_.centre + box_.half).data(), RC_NULL_AREA, open);
+    int polygons = 0;
+    dtFree(tile_of(context, open, tile_border, polygons).first);
+    all += polygons;
+  }
+  return all;
+}
+
+DetourPeer::DetourPeer(std::span<const scene::Triangle> triangles)
+    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), query_(dtAllocNavMeshQuery(), dtFreeNavMeshQuery) {
+  rcContext context(false);
+  rcCompactHeightfield open;
+  rasterize(triangles, context, open);
+  const auto [data, size] = tile_of(context, open, 0, polygons_);
   WEND_REQUIRE(dtStatusSucceed(mesh_->init(data, size, DT_TILE_FREE_DATA)));
   WEND_REQUIRE(dtStatusSucceed(query_->init(mesh_.get(), 2048)));
 }

@@ -39,6 +39,28 @@ class DetourPeer {
   int polygons_ = 0;
 };
 
+/// Recast's rebuild of each tile of 48 cells that a box touches, from the triangles near that tile,
+/// with Detour's data for it: what a game that uses tiles pays for an obstacle.
+class TileRebuild {
+ public:
+  /// Sorts the triangles into tiles, which is not part of the cost.
+  TileRebuild(std::span<const scene::Triangle> triangles, const scene::Box& box);
+
+  /// Returns how many polygons it made.
+  int run() const;
+  [[nodiscard]] std::size_t tiles() const { return tiles_.size(); }
+
+ private:
+  struct Tile {
+    Vec3 low;
+    Vec3 high;
+    std::vector<scene::Triangle> triangles;
+  };
+
+  scene::Box box_;
+  std::vector<Tile> tiles_;
+};
+
 /// The rows of a `.pairs.tsv`.
 [[nodiscard]] std::vector<Pair> listed_pairs(const std::filesystem::path& path);
 

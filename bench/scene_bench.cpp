@@ -7,8 +7,10 @@
 #include "bench.hpp"
 #include "child.hpp"
 #include "detour_peer.hpp"
+#include "formats/mesh/nodes.hpp"
 #include "geom/trig.hpp"
 #include "level/positions.hpp"
+#include <wend/check/check.hpp>
 #include <wend/formats/meshes.hpp>
 #include <wend/scene/router.hpp>
 #include <wend/walk/walk.hpp>
@@ -123,7 +125,92 @@ void time_mesh(const scene::Map& map, Scorecard& card) {
       lengths[2] / lengths[0]);
   card.at_most(cat(map.name, ": preparing, in times Recast"), prepare[1] / prepare[0], 3);
   card.at_most(cat(map.name, ": peak memory, in times Recast"), memory[1] / memory[0], 3);
-  card.at_most(cat(map.name, ": a route, in times Detour"), route / detour, 1);
+  card.at_most(cat(map.name, ": a route, in times Detour"), route / detour, 0.5);
+
+  const std::string bytes = router.save();
+  const double load = best_seconds(9, [&] { static_cast<void>(*scene::Router::load(bytes)); });
+  if (scene::Router::load(bytes)->save() != bytes) card.wrong("a loaded router differs");
+  std::printf("  saved: %zu kB, loaded in %.2f ms\n", bytes.size() >> 10, load * 1e3);
+  card.at_least(cat(map.name, ": loading, in times as fast as preparing"), prepare[1] / load, 20);
+}
+
+/// Of making and checking a level, from one end of a seeded pair to the other.
+void time_checks(scene::Map map, Scorecard& card) {
+  const DetourPeer peer(map.layout.triangles);
+  const Pair pair = peer.seeded_pairs(1)[0];
+  const auto text = [](Vec3 at) { return cat(at.x, ",", at.y, ",", at.z); };
+  const auto seconds_with = [&](scene::Jump jump) {
+    map.jump = jump;
+    return best_seconds(3, [&] {
+      const auto level = *scene::make_level(map, {.start = text(pair.from), .goal = text(pair.to)});
+      const Report report = check(*level, level->derive());
+      if (report.verdict == Verdict::not_completable)
+        card.wrong("a pair that Detour joins is ruled out");
+    });
+  };
+  const double recast =
+      best_seconds(7, [&] { static_cast<void>(DetourPeer(map.layout.triangles)); });
+  const double grounded = seconds_with({0.0});
+  const double jumping = seconds_with({1.2, 4});
+  std::printf("%s: a check takes %.0f ms, which is %.1f times Recast, and with a jump %.0f ms\n",
+              map.name.c_str(), grounded * 1e3, grounded / recast, jumping * 1e3);
+  card.at_most(cat(map.name, ": a check with a jump, in times one without"), jumping / grounded, 2);
+}
+
+/// On rolling ground of 200 by 200 with 400 pillars, and 100 obstacles there already.
+void time_obstacles(Scorecard& card) {
+  std::mt19937_64 engine(3);
+  const auto real = [&](double least, double most) {
+    return least + (most - least) * static_cast<double>(engine() >> 11) * 0x1p-53;
+  };
+  const auto ground = [](double x, double z) {
+    return Vec3{x, unit_at_degrees(7 * x).y + unit_at_degrees(5 * z).y, z};
+  };
+  scene::Layout layout;
+  for (int x = 0; x < 200; x += 2) {
+    for (int z = 0; z < 200; z += 2) {
+      layout.triangles.push_back({ground(x, z), ground(x, z + 2), ground(x + 2, z + 2)});
+      layout.triangles.push_back({ground(x, z), ground(x + 2, z + 2), ground(x + 2, z)});
+    }
+  }
+  const auto any_box = [&](double height) {
+    return Box{ground(real(5, 195), real(5, 195)), {real(0.5, 1.5), height, real(0.5, 1.5)}};
+  };
+  for (int i = 0; i < 400; ++i) {
+    const Box pillar = any_box(4);
+    for (const scene::Triangle& face :
+         formats::faces_of({pillar.centre - pillar.half, pillar.centre + pillar.half}))
+      layout.triangles.push_back(face);
+  }
+  std::optional<scene::Router> router;
+  const double prepare = best_seconds(1, [&] { router = *scene::Router::over(layout); });
+  const std::string bytes = router->save();
+  const double load = best_seconds(5, [&] { static_cast<void>(*scene::Router::load(bytes)); });
+  for (int i = 0; i < 100; ++i) router->add_obstacle(any_box(1.5));
+  constexpr int count = 100;
+  std::array<double, 3> seconds = {};
+  scene::RouteScratch scratch;
+  for (int i = 0; i < count; ++i) {
+    const Box box = any_box(1.5);
+    const TileRebuild peer(layout.triangles, box);
+    seconds[0] += best_seconds(1, [&] { WEND_REQUIRE(peer.run() > 0); });
+    const RouteStatus before = router->route(box.centre, box.centre, scratch);
+    scene::MarkId mark;
+    seconds[1] += best_seconds(1, [&] { mark = router->add_obstacle(box); });
+    if (router->route(box.centre, box.centre, scratch) == RouteStatus::found)
+      card.wrong("a route begins in an obstacle");
+    seconds[2] += best_seconds(1, [&] { router->remove(mark); });
+    if (router->route(box.centre, box.centre, scratch) != before)
+      card.wrong("an obstacle outlasts its removal");
+  }
+  std::printf(
+      "200 by 200: prepared in %.0f ms, loaded in %.1f ms; an obstacle: Recast %.0f us, added %.0f "
+      "us, removed %.0f us\n",
+      prepare * 1e3, load * 1e3, seconds[0] * 1e6 / count, seconds[1] * 1e6 / count,
+      seconds[2] * 1e6 / count);
+  card.at_most("adding or removing an obstacle, in times Recast's tiles",
+               std::max(seconds[1], seconds[2]) / seconds[0], 2);
+  card.at_least("200 by 200: loading, in times as fast as preparing", prepare / load, 20);
 }
 
 /// Why the body does not get from one end of a pair to the other, if it does not.
@@ -164,7 +251,11 @@ void bench_scenes(Scorecard& card) {
     std::printf("%s: %.0f ns among 100 boxes, %.0f ns among 10,000\n", what, few * 1e9, many * 1e9);
     card.at_most(cat(what, " among 10,000 boxes, in times 100"), many / few, 2);
   }
-  for_each_mesh(card, [&](const scene::Map& map) { time_mesh(map, card); });
+  for_each_mesh(card, [&](const scene::Map& map) {
+    time_mesh(map, card);
+    time_checks(map, card);
+  });
+  time_obstacles(card);
 }
 
 void bench_meshes(Scorecard& card) {

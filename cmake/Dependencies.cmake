@@ -98,6 +98,19 @@ if(WEND_WITH_TOOLS)
   wend_library(zstd HEADER zstd.h LIBRARY zstd DEBIAN libzstd-dev
     GITHUB facebook/zstd v1.5.6 INCLUDE lib SOURCES lib/common/*.c lib/decompress/*.c
     DEFINE ZSTD_DISABLE_ASM)
+  if(WEND_WITH_MESHOPT)
+    wend_library(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer DEBIAN libmeshoptimizer-dev
+      GITHUB zeux/meshoptimizer v0.18 INCLUDE src SOURCES src/*codec.cpp src/vertexfilter.cpp)
+  endif()
+  # Draco's sources need a header that its own build makes, so it is never fetched.
+  find_path(WEND_DRACO_INCLUDE_DIR draco/compression/decode.h)
+  if(WEND_WITH_DRACO AND WEND_FETCH_DEPENDENCIES AND NOT WEND_DRACO_INCLUDE_DIR)
+    message(STATUS "Draco was not found, so glTF files that it has compressed will be refused")
+    set(WEND_WITH_DRACO OFF)
+  endif()
+  if(WEND_WITH_DRACO)
+    wend_library(draco HEADER draco/compression/decode.h LIBRARY draco DEBIAN libdraco-dev)
+  endif()
   wend_package(pugixml zeux/pugixml v1.13)
   wend_package(nlohmann_json nlohmann/json v3.11.2)
   wend_package(tomlplusplus marzer/tomlplusplus v3.3.0)

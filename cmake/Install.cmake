@@ -32,6 +32,6 @@ libraries that it is built on.")
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
   # Needed only to link the static libraries into another program.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libminizip-dev, libpugixml-dev, librecast-dev, libtomlplusplus-dev, libutf8proc-dev, libzstd-dev, zlib1g-dev")
+    "libdraco-dev, libmeshoptimizer-dev, libminizip-dev, libpugixml-dev, librecast-dev, libtomlplusplus-dev, libutf8proc-dev, libzstd-dev, zlib1g-dev")
   include(CPack)
 endif()

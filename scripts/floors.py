@@ -57,7 +57,16 @@ BESIDE: dict[str, set[str]] = {"edges": {"grid"}, "walk": {"check"}}
 # The outside libraries that a folder's sources may include. Its public headers may include none.
 LIBRARIES = {
     "text": {"utf8proc.h", "fast_float"},
-    "formats": {"pugixml.hpp", "nlohmann", "toml++", "unzip.h", "zlib.h", "zstd.h"},
+    "formats": {
+        "draco",
+        "meshoptimizer.h",
+        "nlohmann",
+        "pugixml.hpp",
+        "toml++",
+        "unzip.h",
+        "zlib.h",
+        "zstd.h",
+    },
     "scene/nav": {"Recast.h"},
     "report": {"nlohmann"},
     "cli": {"CLI", "unistd.h", "fcntl.h"},

@@ -48,8 +48,18 @@ class Judge {
       for (std::size_t region = 0; region < reached.size(); ++region)
         reached[region] = reached[region] && plain.regions[region];
     }
-    for (const std::uint32_t region : task_.region_of)
+    const auto is_sure = [](const Edge& edge) { return edge.sure; };
+    const std::vector<bool> sure =
+        std::all_of(task_.edges.begin(), task_.edges.end(), is_sure)
+            ? reached
+            : Relaxation(task_).reach_from(task_.start, task_.initial_values(), is_sure).regions;
+    const Explorer* explorer = analysis_.is_explored_whole() ? analysis_.explorer() : nullptr;
+    for (const std::uint32_t region : task_.region_of) {
       report_.fates.push_back(reached[region] ? Fate::reached : Fate::unreached);
+      const bool is_certain =
+          explorer != nullptr ? explorer->certain(region) != StateSets::none : sure[region];
+      report_.in_doubt.push_back(reached[region] && !is_certain);
+    }
   }
 
   [[nodiscard]] bool lies_in(const Place& place, std::uint32_t region) const {

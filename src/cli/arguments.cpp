@@ -237,6 +237,9 @@ class Parser {
              "The player's height, in levels that have heights");
     add_size(app, "--step", request_.open.level.step,
              "The tallest ledge that the player can step up");
+    add_size(app, "--slope", request_.open.level.slope,
+             "The steepest ground that the player walks in a scene; 45 by default")
+        ->type_name("DEGREES");
     add_size(app, "--lane", request_.open.level.lane,
              "The distance from walls that routes through a volume try to keep; 0 by default");
     const std::map<std::string, doom::Compat> engines = {{"vanilla", doom::Compat::vanilla},
@@ -335,16 +338,16 @@ class Parser {
     add_format(app);
   }
 
-  static void add_size(CLI::App& app, const std::string& name, std::optional<double>& size,
-                       const char* summary) {
+  static CLI::Option* add_size(CLI::App& app, const std::string& name, std::optional<double>& size,
+                               const char* summary) {
     const auto take = [name, &size](const std::string& text) {
       size = parse_number(text);
       if (!size || *size < 0 || *size > limits::coordinate) {
-        throw CLI::ValidationError(name, cat(in_quotes(text), " is not a length from 0 to ",
+        throw CLI::ValidationError(name, cat(in_quotes(text), " is not a number from 0 to ",
                                              limits::coordinate, comma_hint(text)));
       }
     };
-    app.add_option_function<std::string>(name, take, summary)->type_name("LENGTH");
+    return app.add_option_function<std::string>(name, take, summary)->type_name("LENGTH");
   }
 
   void add_steering(CLI::App& app) {

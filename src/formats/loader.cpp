@@ -175,7 +175,7 @@ void Loader::add(SectorLevel level, const tiles::Rules& rules) {
 void Loader::add(scene::Map map, const tiles::Rules& rules) {
   if (!is_wanted(map.name)) return;
   map.waivers.insert(map.waivers.end(), rules.waivers.begin(), rules.waivers.end());
-  map.stories = rules.stories;
+  map.stories.insert(map.stories.begin(), rules.stories.begin(), rules.stories.end());
   keep(scene::make_level(std::move(map), options_.level));
 }
 

@@ -17,6 +17,30 @@ BoxTree::BoxTree(std::span<const Bounds> boxes) {
   grow(boxes, items);
 }
 
+BoxTree::BoxTree(std::span<const Bounds> boxes, std::span<const std::uint32_t> order) {
+  if (order.empty()) return;
+  branches_.reserve(2 * order.size() - 1);
+  regrow(boxes, order);
+}
+
+std::vector<std::uint32_t> BoxTree::order() const {
+  std::vector<std::uint32_t> items;
+  each([](const Bounds& /*box*/) { return true; },
+       [&](std::uint32_t item) { items.push_back(item); });
+  return items;
+}
+
+void BoxTree::regrow(std::span<const Bounds> boxes, std::span<const std::uint32_t> items) {
+  const std::size_t self = branches_.size();
+  branches_.push_back({boxes[items[0]], static_cast<std::uint32_t>(self + 1), items[0]});
+  if (items.size() == 1) return;
+  regrow(boxes, items.first(items.size() / 2));
+  const std::size_t second = branches_.size();
+  regrow(boxes, items.subspan(items.size() / 2));
+  branches_[self].bounds = branches_[self + 1].bounds.joined(branches_[second].bounds);
+  branches_[self].after = static_cast<std::uint32_t>(branches_.size());
+}
+
 void BoxTree::grow(std::span<const Bounds> boxes, std::span<std::uint32_t> items) {
   Bounds bounds = boxes[items[0]];
   for (const std::uint32_t item : items)

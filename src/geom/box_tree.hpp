@@ -41,6 +41,11 @@ class BoxTree {
  public:
   BoxTree() = default;
   explicit BoxTree(std::span<const Bounds> boxes);
+  /// In linear time, given the `order` of a tree over the same boxes.
+  BoxTree(std::span<const Bounds> boxes, std::span<const std::uint32_t> order);
+
+  /// The items, as they are visited.
+  [[nodiscard]] std::vector<std::uint32_t> order() const;
 
   /// Gives an item a new box, in time that grows with the tree's depth. Once moves have made the
   /// tree twice as loose as it was, it is built anew.
@@ -84,6 +89,7 @@ class BoxTree {
   };
 
   void grow(std::span<const Bounds> boxes, std::span<std::uint32_t> items);
+  void regrow(std::span<const Bounds> boxes, std::span<const std::uint32_t> items);
 
   template <class Visit>
   void descend(std::uint32_t i, double gap, Vec3 point, const double& reach, Visit& visit) const {

@@ -9,6 +9,8 @@ std::string_view fill_of(const Shape& shape, const Report& report) {
   if (shape.ink != Ink::floor) return "wall";
   if (report.fates.empty()) return "unsolved";
   if (!shape.node) return "unreached";
+  if (report.in_doubt[shape.node.index()] && report.fates[shape.node.index()] == Fate::reached)
+    return "doubted";
   return std::array{"unreached", "reached", "risky",
                     "trapped"}[static_cast<int>(report.fates[shape.node.index()])];
 }

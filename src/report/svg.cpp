@@ -21,7 +21,7 @@ using Form = Shape::Form;
 constexpr std::string_view preamble = R"svg(<style>
 text{font-family:DejaVu Sans,Verdana,sans-serif;fill:#1c2430}
 .wall{fill:#39424e}.unsolved{fill:#eceff3}.unreached{fill:url(#dots)}.reached{fill:#cfe5f7;stroke:#cfe5f7;stroke-width:.4}
-.risky{fill:#fbe6b5}.trapped{fill:url(#stripes)}
+.risky{fill:#fbe6b5}.doubted{fill:#e6d9f5;stroke:#e6d9f5;stroke-width:.4}.trapped{fill:url(#stripes)}
 .line{fill:none;stroke:#39424e;stroke-width:3;stroke-linecap:round}
 .outline{fill:none;stroke:#7d93a8;stroke-width:.7}.leg{fill:none;stroke:#5b86ad;stroke-width:.5;opacity:.6}
 .severed{fill:none;stroke:#d11a1a;stroke-width:1.2;stroke-dasharray:4 3}
@@ -234,7 +234,7 @@ class SvgWriter {
   void write_legend() {
     double x = margin;
     const auto entry = [&](std::string_view name, bool is_area) {
-      const std::string_view words = words_for(name);
+      const std::string_view words = name == "doubted" ? "in doubt" : words_for(name);
       const double length = 32 + 7.0 * static_cast<double>(words.size());
       if (x + length > width_ - margin) {
         x = margin;

@@ -66,8 +66,13 @@ Progress Controller::follow(const Way& way) {
     Progress progress = go(from, point, options_.stuck_frames);
     if (progress == Progress::arrived) progress = use_and_wait(point);
     if (progress != Progress::arrived) return progress;
+    for (const Intent& intent : point.inputs) {
+      if (!can_play()) return Progress::over;
+      play(intent);
+      if (seen_.displaced) return Progress::displaced;
+    }
     // A wait may have been a ride.
-    from = point.awaits != 0 ? seen_.spot.at : point.spot.at;
+    from = point.awaits != 0 || !point.inputs.empty() ? seen_.spot.at : point.spot.at;
   }
   return seen_.outcome == Outcome::playing ? Progress::arrived : Progress::over;
 }

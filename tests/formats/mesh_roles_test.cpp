@@ -31,7 +31,6 @@ TEST(MeshUnknowns, WhatLooksLikeADoorIsNeitherWallNorAir) {
                                    {"SM_IronGate.002", ""},
                                    {"Trigger_Boss", ""},
                                    {"Breakable wall", ""},
-                                   {"Slab", R"(, "extras": {"class": "door", "key": "red"})"},
                                    {"Slab", R"(, "extras": {"locked": true})"},
                                    {"Slab", R"(, "extras": {"requires": ["gem"]})"}}) {
     EXPECT_THAT(settled(ground + ends + Nodes{barrier(name, more)}),
@@ -92,7 +91,7 @@ TEST(MeshUnknowns, WhatMayCarryTheBodyKeepsALevelFromBeingCondemned) {
       ground + start + Nodes{box("Cliff", {8, 0, 0}, {12, 4, 4}), empty("Exit", {11, 4, 2})};
   EXPECT_EQ(outcome(cliff), sealed);
   EXPECT_THAT(settled(cliff + Nodes{box("Ladder", {7.9, 0, 1}, {8, 4, 2})}),
-              ElementsAre(doubts("Ladder"), sealed, sealed));
+              ElementsAre(doubts("Ladder"), sealed, sealed, "pass"));
   EXPECT_EQ(outcome(cliff + Nodes{box("Ladder", {3, 0, 1}, {3.1, 4, 2})}), sealed);
   EXPECT_THAT(settled(cliff + Nodes{box("Teleporter", {4, 0, 0}, {5, 0.1, 1})}),
               ElementsAre(doubts("Teleporter"), sealed, sealed));
@@ -107,7 +106,7 @@ TEST(MeshUnknowns, WhatMayCarryTheBodyKeepsALevelFromBeingCondemned) {
 TEST(MeshUnknowns, AHazardIsNoSureFloorAndAStartOnOneIsNoError) {
   const Nodes banks = {box("A", {0, -1, 0}, {2, 0, 4}), box("B", {10, -1, 0}, {12, 0, 4})};
   EXPECT_THAT(settled(banks + ends + Nodes{box("Lava", {2, -1, 0}, {10, -0.1, 4})}),
-              ElementsAre(doubts("Lava"), sealed, "pass"));
+              ElementsAre(doubts("Lava"), sealed, "pass", sealed));
   const Nodes lift = ends + Nodes{box("Elevator", {0, -1, 0}, {12, 0, 4})};
   EXPECT_THAT(checked(*level(lift)).reasons, ElementsAre(HasSubstr("the start rests on Elevator")));
   EXPECT_EQ(outcome(lift, "[[wall]]\nname = 'Elevator'\n"), "pass");
@@ -185,6 +184,12 @@ TEST(MeshMarkers, NoneSwallowsAWall) {
             "pass");
 }
 
+TEST(MeshMarkers, AStartWithNothingUnderItIsGroundHoweverThick) {
+  EXPECT_EQ(outcome({box("Start", {0, -2, 0}, {4, 0, 4}), box("Floor", {4, -1, 0}, {12, 0, 4}),
+                     empty("Exit", {11, 0, 2})}),
+            "pass");
+}
+
 TEST(MeshMarkers, AGroupThatWasNeverMovedIsWhereItsShapesAre) {
   const Nodes group =
       Nodes{empty("Exit", {}, R"(, "children": [1])"), box("Flag", {10, 0, 1}, {11, 2, 2})} +
@@ -256,7 +261,7 @@ TEST(MeshCollision, FollowsThePhysicsExtensions) {
 }
 
 TEST(MeshFiles, WhatCannotBeReadIsAPropIfItMarksNoPlace) {
-  for (const std::string extension : {"EXT_meshopt_compression", "KHR_draco_mesh_compression"}) {
+  for (const std::string extension : {"EXT_mesh_gpu_instancing", "ACME_mesh_compression"}) {
     Folder folder;
     const std::string required = cat(R"(, "extensionsRequired": [")", extension, "\"]");
     write(folder, ground + ends);

@@ -232,7 +232,7 @@ TEST(Gltf, FaultsAreToldWithTheirCause) {
         {"[-8, 1, 0]", "[-8, \"up\", 0]", "a.glb:5: "},
         {"[-8, 1, 0]", "[-8, 1]", "needs 3 numbers"},
         {"\"byteLength\": 60", R"("byteLength": 60, "uri": "absent.bin")", "absent.bin"},
-        {"\"scene\": 0", R"("extensionsRequired": ["KHR_draco_mesh_compression"])",
+        {"\"scene\": 0", R"("extensionsRequired": ["EXT_mesh_gpu_instancing"])",
          "export without it"}}) {
     EXPECT_THAT(refusal(mesh_of("a.glb", glb(replaced(greybox, from, to)))), HasSubstr(cause));
   }

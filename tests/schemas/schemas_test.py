@@ -156,6 +156,7 @@ RULES = STORY + lines("""
     starts.room = [1, 0]
     !starts = ["room"]
     body = { radius = 0.3, height = 2, step = 0.4, slope = 45, jump_height = 0, jump_across = 0 }
+    body = { drop = 6 }
     !body.radius = -1
     !body.height = "tall"
     !body.width = 1

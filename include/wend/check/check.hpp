@@ -86,6 +86,8 @@ struct Report {
   std::vector<std::string> unsearched = {};
   /// As `Level::notes`.
   std::vector<std::string> notes = {};
+  /// By `NodeId`, like `fates`: only steps that are not sure lead there.
+  std::vector<bool> in_doubt = {};
 };
 
 /// Decides whether a level can be finished, and finds its softlocks and unreachable items.

@@ -130,6 +130,8 @@ struct LevelOptions {
   std::optional<double> step;
   /// The clearance that routes through a volume prefer. Without it they are simply short.
   std::optional<double> lane;
+  /// In a scene, the steepest ground that the body walks, in degrees.
+  std::optional<double> slope = {};
 };
 
 /// What was learned about a level while it was made.

@@ -91,6 +91,8 @@ struct Waypoint {
   std::uint32_t delay = 0;
   /// What to use, as `Intent::with`.
   ThingId with = {};
+  /// What to play from here, whatever the stick, once any wait is over: a jump.
+  std::vector<Intent> inputs = {};
 };
 
 /// What the walker wants done next.

@@ -80,6 +80,10 @@ struct Body {
   double drop = 6;
   double speed = 6;
   double gravity = 20;
+  /// The tallest ledge that a jump clears, and the widest gap between floors of one height. With a
+  /// height of 0 it cannot jump.
+  double jump_height = 0;
+  double jump_across = 0;
 };
 
 /// Refuses a body that makes no sense. Every query needs one that passes.
@@ -98,7 +102,15 @@ struct Stance {
   double fall_speed = 0;
   /// How far it has fallen since it last touched anything.
   double fallen = 0;
+  /// From a jump until it comes down on something. It then takes no step, and both of the above are
+  /// negative at first.
+  bool jumping = false;
 };
+
+/// Makes a body leave the ground, if it is on the ground and can jump. Says whether it did.
+bool jump(const Body& body, Stance& stance);
+/// The speed over the ground at which a jump clears `jump_across`, at 60 moves a second or more.
+[[nodiscard]] double air_speed(const Body& body);
 
 /// What happened in one move.
 struct Stride {
@@ -145,6 +157,9 @@ class Scene {
   Stride walk(const Body& body, Stance& stance, Vec2 shift, double seconds) const;
   /// The same without gravity.
   Stride fly(const Body& body, Stance& stance, Vec3 shift) const;
+  /// Follows up `place`, for one body. If it stood on the box, which was at `before`, it is carried
+  /// along and round with it. The rest is as for `make_room`.
+  bool carry(const Body& body, Stance& stance, BoxId id, const Box& before) const;
   /// Pushes a body clear of boxes that were moved into it. If there is no room, it returns false
   /// and leaves the body where it was.
   bool make_room(const Body& body, Stance& stance) const;

@@ -12,6 +12,7 @@ namespace wend::scene {
 struct Door {
   /// As it stands when shut.
   Box box;
+  /// With none, it is out of the way at once, as suits a door whose motion is not known.
   Vec3 slide;
   /// How near the body must come to the space that the door sweeps. At least the body's width.
   double reach = 5;
@@ -28,7 +29,7 @@ struct Elevator {
   double wait = 2;
 };
 
-/// Turns about an axis through its centre, and pushes a body aside.
+/// Turns about an axis through its centre. It carries a body on top, and pushes others aside.
 struct Spinner {
   Box box;
   Vec3 axis = {0, 1, 0};
@@ -42,12 +43,21 @@ struct Zone {
   Vec3 half;
 };
 
-/// Puts a body that touches the zone somewhere else.
+/// Puts a body that comes to touch the zone somewhere else.
 struct SendBack {
   Zone zone;
   Vec3 to;
   /// How often it does so, up to 63, before it lets the body by. With 0 it never does.
   unsigned times = 0;
+  /// It is meant as a way. Routes may take it, and it may end in another.
+  bool is_teleport = false;
+};
+
+/// A move that the game makes for the body, if the player asks for it: a zip line, a vault.
+struct AuthoredLink {
+  Vec3 from;
+  Vec3 to;
+  bool both_ways = false;
 };
 
 /// All that is in a scene.
@@ -60,6 +70,9 @@ struct Layout {
   /// A body whose feet are in one has no weight.
   std::vector<Zone> float_zones;
   std::vector<SendBack> send_backs;
+  /// They are not solid. A body within a radius of touching one climbs in any direction.
+  std::vector<Zone> ladders = {};
+  std::vector<AuthoredLink> links = {};
 };
 
 Result<void> validate(const Door& door);
@@ -84,7 +97,8 @@ class Stage {
  public:
   static constexpr double frame_seconds = 1.0 / 60;
 
-  /// Refuses a faulty layout or body, and a start or a send-back's end with no room to stand.
+  /// Refuses a faulty layout or body, and a start or an end of a send-back or a link with no room
+  /// to stand.
   static Result<Stage> begin(const Layout& layout, const Body& body, Vec3 start);
 
   /// The same layout with the body at another start. No frame may have been played.
@@ -96,9 +110,12 @@ class Stage {
   [[nodiscard]] bool is_locked(std::size_t door) const { return locked_.at(door); }
 
   /// Plays one frame. A wish of length 1 is full speed. Its upward part counts only in a float
-  /// zone, and none of it counts while the body falls or slides. A box that would crush the body
-  /// waits.
-  Frame step(Vec3 wish);
+  /// zone or on a ladder. It steers a jump, but none of it counts while the body falls or slides. A
+  /// box that would crush the body waits.
+  Frame step(Vec3 wish, bool jumps = false);
+  /// Puts a body that stands within its radius of a link's beginning at its end. Says whether it
+  /// did.
+  bool take_link(std::size_t link);
 
   /// The layout's boxes come first, then its doors, elevators and spinners.
   [[nodiscard]] const Scene& scene() const { return scene_; }
@@ -115,7 +132,7 @@ class Stage {
   void move_boxes();
   void shut_at_once(std::size_t door);
   /// Sets a moving box's clock, unless the body has no room for that.
-  void move_box(std::size_t mover, std::int64_t clock, const Box& box, bool carries);
+  void move_box(std::size_t mover, std::int64_t clock, const Box& box);
 
   std::shared_ptr<const Setting> setting_;
   Scene scene_;

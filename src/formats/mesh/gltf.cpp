@@ -46,7 +46,9 @@ tiles::Properties extras_of(const Value& node) {
   for (const Value& extra : node["extras"]->children) {
     tiles::Property property{std::string(trim(extra.key))};
     if (same_word(property.name, "wend"))
-      static_cast<void>(Value::Member(extra).choice({"start", "exit", "item"}));
+      static_cast<void>(
+          Value::Member(extra).choice({"start", "exit", "item", "key", "door", "switch", "event",
+                                       "teleport", "link", "ladder", "hazard"}));
     if (extra.kind == Value::Kind::scalar) property.values.push_back(extra.text);
     for (const Value& item : extra.children) {
       if (item.kind == Value::Kind::scalar) property.values.push_back(item.text);

@@ -8,6 +8,7 @@
 #include "base/file_limits.hpp"
 #include "base/text.hpp"
 #include "formats/document/base64.hpp"
+#include "formats/mesh/gltf_compression.hpp"
 #include "text/fold.hpp"
 
 namespace wend::formats {
@@ -112,7 +113,8 @@ void GltfFile::check_support() const {
 
 std::optional<Error> GltfFile::unread() const {
   for (const std::string& name : root()["extensionsRequired"].texts()) {
-    if (!is_understood(name)) return not_read(name, *root()["extensionsRequired"]);
+    if (!is_understood(name) && !can_decompress(name))
+      return not_read(name, *root()["extensionsRequired"]);
   }
   // A file should list these as required, but not every exporter does.
   const auto has = [](const Value& part, std::string_view name) {
@@ -124,10 +126,9 @@ std::optional<Error> GltfFile::unread() const {
   }
   for (const Value& mesh : root()["meshes"].items()) {
     for (const Value& primitive : mesh["primitives"].items()) {
-      constexpr std::string_view draco = "KHR_draco_mesh_compression";
-      if (has(primitive, draco) &&
+      if (has(primitive, draco_extension) && !can_decompress(draco_extension) &&
           !pick((*primitive["attributes"])["POSITION"], "accessors", "accessor")["bufferView"]) {
-        return not_read(draco, primitive);
+        return not_read(draco_extension, primitive);
       }
     }
   }
@@ -144,6 +145,21 @@ const Value& GltfFile::pick(const Value::Member& index, std::string_view list,
 }
 
 std::string_view GltfFile::bytes_of(const Value& view) {
+  if (!can_decompress(meshopt_extension) || !view["extensions"] ||
+      !(*view["extensions"])[meshopt_extension])
+    return stored_bytes_of(view);
+  const Value& packed = *(*view["extensions"])[meshopt_extension];
+  if (!buffers_.contains(&view)) keep(view, decode_meshopt(packed, stored_bytes_of(packed)));
+  return buffers_[&view];
+}
+
+void GltfFile::keep(const Value& source, std::string bytes) {
+  loaded_ += (buffers_[&source] = std::move(bytes)).size();
+  if (loaded_ > limits::file_bytes)
+    source.refuse(cat("the buffers hold more than ", limits::file_bytes >> 20, " MB"));
+}
+
+std::string_view GltfFile::stored_bytes_of(const Value& view) {
   const std::string_view buffer = buffer_of(pick(view["buffer"], "buffers", "buffer"));
   const std::int64_t offset = view["byteOffset"] ? view["byteOffset"].whole(0, 0xFFFF'FFFF) : 0;
   const std::int64_t size = view["byteLength"].whole(0, 0xFFFF'FFFF);
@@ -154,11 +170,7 @@ std::string_view GltfFile::bytes_of(const Value& view) {
 
 std::string_view GltfFile::buffer_of(const Value& buffer) {
   const bool in_glb = !buffer["uri"] && chunk_ && &buffer == root()["buffers"].items().data();
-  if (!in_glb && !buffers_.contains(&buffer)) {
-    loaded_ += (buffers_[&buffer] = load(*buffer["uri"])).size();
-    if (loaded_ > limits::file_bytes)
-      buffer.refuse(cat("the buffers hold more than ", limits::file_bytes >> 20, " MB"));
-  }
+  if (!in_glb && !buffers_.contains(&buffer)) keep(buffer, load(*buffer["uri"]));
   const std::string_view bytes = in_glb && chunk_ ? *chunk_ : buffers_[&buffer];
   const std::int64_t size = buffer["byteLength"].whole(0, 0xFFFF'FFFF);
   if (size > std::ssize(bytes))

@@ -20,7 +20,7 @@ class GltfFile {
   ~GltfFile() = default;
 
   [[nodiscard]] const Value& root() const { return document_.root; }
-  /// Why its meshes cannot be read, such as compression, if they cannot. Its nodes still can.
+  /// Why its meshes cannot be read, such as instancing, if they cannot. Its nodes still can.
   [[nodiscard]] std::optional<Error> unread() const;
   /// The entry that `index` picks from one of the root's lists. `noun` names such an entry.
   [[nodiscard]] const Value& pick(const Value::Member& index, std::string_view list,
@@ -31,6 +31,8 @@ class GltfFile {
  private:
   void open_glb();
   void check_support() const;
+  void keep(const Value& source, std::string bytes);
+  [[nodiscard]] std::string_view stored_bytes_of(const Value& view);
   [[nodiscard]] std::string_view buffer_of(const Value& buffer);
   [[nodiscard]] std::string load(const Value& uri) const;
 
@@ -39,6 +41,7 @@ class GltfFile {
   /// The whole of a GLB, and its binary chunk.
   std::string glb_;
   std::optional<std::string_view> chunk_;
+  /// By buffer, and by view for those that were compressed.
   std::map<const Value*, std::string> buffers_;
   std::size_t loaded_ = 0;
 };

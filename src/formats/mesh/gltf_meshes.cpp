@@ -112,6 +112,19 @@ const GltfMeshes::Mesh& GltfMeshes::mesh_of(const Value& node) {
     const Value& attributes = *entry["attributes"];
     if (primitive.mode < separate || !attributes["POSITION"]) continue;
     primitive.positions = &accessor(attributes["POSITION"], 3);
+    if (can_decompress(draco_extension) && entry["extensions"] &&
+        (*entry["extensions"])[draco_extension]) {
+      const Value& packed = *(*entry["extensions"])[draco_extension];
+      primitive.decoded = decode_draco(
+          packed, file_.bytes_of(file_.pick(packed["bufferView"], "bufferViews", "buffer view")));
+      if (primitive.decoded->points.size() != primitive.positions->count && entry["targets"])
+        entry.refuse("a compressed mesh with morph targets must have as many vertices as they do");
+      primitive.mode = separate;
+      primitive.triangles = primitive.decoded->corners.size() / 3;
+      charge(primitive.decoded->points.size() / 12, entry);
+      mesh.primitives.push_back(std::move(primitive));
+      continue;
+    }
     if (entry["indices"]) primitive.indices = &accessor(entry["indices"], 1);
     const std::size_t corners = (entry["indices"] ? primitive.indices : primitive.positions)->count;
     if (primitive.mode == separate && corners % 3 != 0)
@@ -147,14 +160,16 @@ void GltfMeshes::for_each_triangle(const Value& node,
         morphs_of(primitive, own_weights.empty() ? mesh.weights : own_weights);
     charge(primitive.triangles * (1 + morphs.size()), node);
     const auto corner = [&](std::size_t i) {
-      const double index =
-          primitive.indices != nullptr ? primitive.indices->at(i) : static_cast<double>(i);
-      if (!is_index(index, primitive.positions->count)) {
-        source.refuse(cat("face index ", index, " is out of range: there are ",
-                          primitive.positions->count, " vertices"));
-      }
+      const std::optional<DracoMesh>& decoded = primitive.decoded;
+      const double index = decoded                        ? decoded->corners[i]
+                           : primitive.indices != nullptr ? primitive.indices->at(i)
+                                                          : static_cast<double>(i);
+      const std::size_t count = decoded ? decoded->points.size() : primitive.positions->count;
+      if (!is_index(index, count))
+        source.refuse(
+            cat("face index ", index, " is out of range: there are ", count, " vertices"));
       const auto vertex = static_cast<std::size_t>(index);
-      Vec3 at = primitive.positions->point(vertex);
+      Vec3 at = decoded ? decoded->points[vertex] : primitive.positions->point(vertex);
       for (const auto& [moves, weight] : morphs) at = at + moves->point(vertex) * weight;
       if (!std::isfinite(dot(at, at))) source.refuse(cat("vertex ", vertex, " is NaN or infinite"));
       return at;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/mesh/gltf_buffers.hpp"
+#include "formats/mesh/gltf_compression.hpp"
 #include "geom/bounds.hpp"
 #include <wend/base/function_ref.hpp>
 #include <wend/scene/scene.hpp>
@@ -53,6 +54,8 @@ class GltfMeshes {
     std::size_t triangles = 0;
     const Accessor* positions = nullptr;
     const Accessor* indices = nullptr;
+    /// If it is set, it stands for both of those.
+    std::optional<DracoMesh> decoded = {};
   };
 
   struct Mesh {

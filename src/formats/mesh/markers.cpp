@@ -1,8 +1,10 @@
 #include "formats/mesh/markers.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "text/fold.hpp"
 #include "text/parse.hpp"
@@ -51,6 +53,13 @@ void read_extras(const MeshNode& node, Marks& marks) {
       take(extra.name);
     }
   }
+  const std::optional<Marker> own =
+      marks.marker ? marks.marker : marker_in(node.name, node.has_shape);
+  const std::optional<std::string> needs = condition_of(node.extras);
+  if (own && own->grade != Grade::alike && own->role != Role::start && needs && !marks.look) {
+    marks.needs = *needs;
+    is_guarded = false;
+  }
   if (is_guarded && !marks.look) marks.look = look_of(node.name).value_or(Look::door);
   // What its extras call a start or an exit is one, by whichever word.
   if (marks.marker && marks.marker->grade == Grade::usual) marks.marker->grade = Grade::plain;
@@ -70,7 +79,13 @@ void apply_rule(Role role, Marks& marks) {
     marks.look = Look::door;
   if (role == Role::key) marks.look = Look::key;
   if (role == Role::control || role == Role::event) marks.look = Look::trigger;
-  if (role == Role::warp) marks.look = Look::teleport;
+  if (role == Role::warp || role == Role::spring || role == Role::helper)
+    marks.look = Look::teleport;
+  if (role == Role::ladder) marks.look = Look::ladder;
+  if (role == Role::hazard || role == Role::water) marks.look = Look::hazard;
+  if (role == Role::mover) marks.look = Look::platform;
+  if (role == Role::platform || role == Role::checkpoint || role == Role::ability)
+    marks.look = Look::trigger;
 }
 
 Marks marks_of(const MeshNode& node, std::size_t index, bool is_group, NamedRoles* roles) {
@@ -79,22 +94,34 @@ Marks marks_of(const MeshNode& node, std::size_t index, bool is_group, NamedRole
   if (marks.import == Import::plain) marks.import = import_of(node.mesh_name);
   read_extras(node, marks);
   const bool has_extras = marks.look || marks.solid == true;
-  const bool is_declared = marks.marker && marks.marker->grade != Grade::alike;
-  if (!is_declared) {
+  const bool is_stated = marks.marker && marks.marker->grade != Grade::alike;
+  if (!is_stated) {
     std::optional<Marker> named = marker_in(node.name, node.has_shape || is_group);
     // "Exit" that is locked is not yet a way out.
     if (named && has_extras && marks.look != Look::trigger) named->grade = Grade::alike;
     if (named) marks.marker = named;
   }
   if (!marks.look && !has_extras) marks.look = look_of(node.name);
-  if (marks.marker && marks.look == Look::door && (has_extras || !is_declared))
+  if (marks.marker && marks.look == Look::door && (has_extras || !is_stated))
     marks.marker->grade = Grade::alike;
   if (node.is_fixture) {
     marks.marker.reset();
     if (!node.has_shape) marks.look.reset();
   }
-  if (roles != nullptr) marks.picked = roles->role_of(marks.name, class_of(node), node.extras);
-  if (marks.picked) apply_rule(*marks.picked, marks);
+  const std::optional<PickedRole> picked =
+      roles != nullptr ? roles->pick(marks.name, class_of(node), node.extras) : std::nullopt;
+  if (picked) {
+    marks.picked = picked->role;
+    apply_rule(picked->role, marks);
+    if (const std::optional<std::string> needs = condition_of(picked->fields);
+        needs && !needs->empty())
+      marks.needs = *needs;
+  }
+  const bool is_a_place = marks.marker && marks.marker->grade != Grade::alike;
+  if (!is_a_place) marks.declared = declaration_of(node, class_of(node), picked);
+  if (marks.declared && !marks.look && marks.declared->role != Role::control &&
+      marks.declared->role != Role::event)
+    apply_rule(marks.declared->role, marks);
   if (!node.origin) marks.marker.reset();
   return marks;
 }
@@ -112,22 +139,68 @@ void drop_replaced(std::vector<Marks>& all, const tiles::Rules& rules) {
   }
 }
 
-/// What a switch or a trigger names as its target may open.
-void doubt_targets(const MeshNodes& file, std::vector<Marks>& all) {
-  std::set<std::string> targets;
+bool is_declared(const Marks& marks, Role role) {
+  return marks.declared && marks.declared->role == role;
+}
+
+/// What a declared switch names is a door if it looks like one. Anything else that is named as a
+/// target may open or move, and a door that something unknown works is not known either.
+void follow_targets(const MeshNodes& file, std::vector<Marks>& all) {
+  // By name, whether only declared switches name it.
+  std::map<std::string, bool> targets;
+  std::set<std::string> names;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    for (const tiles::Property& extra : file.nodes[i].extras.all) {
-      if (all[i].picked == Role::ignored || all[i].look == Look::teleport ||
-          !is_one_of(extra.name, {"target", "targets", "opens", "toggles"})) {
-        continue;
-      }
-      for (const std::string& value : extra.values) targets.insert(lower(trim(value)));
+    if (file.nodes[i].origin) names.insert(lower(all[i].name));
+    if (all[i].picked == Role::ignored || all[i].look == Look::teleport) continue;
+    const bool is_switch = is_declared(all[i], Role::control);
+    for (const std::string& target :
+         targets_in(is_switch ? all[i].declared->fields : file.nodes[i].extras)) {
+      bool& is_known = targets.try_emplace(target, true).first->second;
+      is_known = is_known && is_switch &&
+                 ranges::any_of(all[i].declared->list("target"),
+                                [&](const std::string& own) { return same_word(own, target); });
     }
   }
-  for (std::size_t i = 0; i < all.size() && !targets.empty(); ++i) {
+  for (std::size_t i = 0; i < all.size(); ++i) {
     Marks& marks = all[i];
-    if (!marks.picked && !marks.marker && !marks.look && targets.contains(lower(marks.name)))
+    if (is_declared(marks, Role::warp) && !names.contains(lower(marks.declared->list("target")[0])))
+      marks.declared.reset();
+    const auto target = targets.find(lower(marks.name));
+    const bool is_switched = target != targets.end() && target->second;
+    if (is_switched && !marks.declared && !marks.picked && !marks.marker &&
+        marks.look == Look::door)
+      marks.declared = declaration_of(file.nodes[i], "door", {});
+    if (is_declared(marks, Role::door) && !marks.declared->is_picked) {
+      const Declaration& door = *marks.declared;
+      const bool is_explained =
+          is_switched || !door.list("key").empty() || !door.list("needs").empty();
+      if ((target != targets.end() && !is_switched) || (door.flag("locked") && !is_explained))
+        marks.declared.reset();
+    }
+    if (target != targets.end() && !marks.picked && !marks.marker && !marks.look)
       marks.look = Look::door;
+  }
+}
+
+/// What looks like a key and is not declared may be the one that a door or an exit lacks.
+void doubt_missing_keys(const MeshNodes& file, std::vector<Marks>& all) {
+  if (ranges::none_of(
+          all, [](const Marks& marks) { return marks.look == Look::key && !marks.declared; }))
+    return;
+  std::set<std::string> keys;
+  for (const Marks& marks : all) {
+    if (!is_declared(marks, Role::key)) continue;
+    const std::vector<std::string> named = marks.declared->list("key");
+    keys.insert(lower(named.empty() ? marks.name : named[0]));
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Marks& marks = all[i];
+    const tiles::Properties& fields =
+        marks.declared ? marks.declared->fields : file.nodes[i].extras;
+    const std::string key = lower(trim(fields.text("key")));
+    if (key.empty() || keys.contains(key) || marks.picked) continue;
+    marks.declared.reset();
+    if (!std::exchange(marks.needs, {}).empty() && marks.marker) marks.marker->grade = Grade::alike;
   }
 }
 
@@ -143,7 +216,8 @@ std::vector<Marks> marks_of(const MeshNodes& file, NamedRoles* roles) {
   for (const MeshNode& node : file.nodes)
     all.push_back(marks_of(node, all.size(), is_group[all.size()], roles));
   if (roles != nullptr) drop_replaced(all, roles->rules());
-  doubt_targets(file, all);
+  follow_targets(file, all);
+  doubt_missing_keys(file, all);
   // A group that holds markers of its own kind is only their folder.
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::uint32_t parent = file.nodes[i].parent;

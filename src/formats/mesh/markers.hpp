@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/mesh/declarations.hpp"
 #include "formats/mesh/names.hpp"
 #include "formats/mesh/nodes.hpp"
 #include "formats/named_roles.hpp"
@@ -21,6 +22,10 @@ struct Marks {
   Import import = Import::plain;
   /// Whether its extras say that it is solid, or that it is not.
   std::optional<bool> solid = {};
+  /// If it is set, `look` says what the node is taken for should it turn out not to be usable.
+  std::optional<Declaration> declared = {};
+  /// For an exit or an item.
+  std::string needs = {};
 };
 
 /// One for each node. `roles` may be null.

@@ -23,14 +23,12 @@ MeshNodes read_nodes(const std::filesystem::path& path) {
 /// With its body, and nothing in it yet.
 scene::Map empty_level(const std::filesystem::path& path, const tiles::Rules& rules) {
   const tiles::MeshBody& body = rules.mesh_body;
-  const Remedy no_jump = rules.lines.contains("body")
-                             ? Remedy{"if the body cannot jump, under [body]", "jump_height = 0\n"}
-                             : Remedy{"if the body cannot jump", "[body]\njump_height = 0\n"};
   scene::Map map{path.stem().string(), path.generic_string()};
-  map.body = {body.radius, body.height, body.step, body.slope};
+  map.body = {body.radius, body.height, body.step, body.slope, body.drop};
   map.in_metres = !is_obj(path);
-  map.jump = {body.jump_height, body.jump_across};
-  if (!body.jump_height) map.jump->remedies = {no_jump};
+  using Source = scene::Jump::Source;
+  map.jump = {body.jump_height, body.jump_across,
+              rules.lines.contains("body") ? Source::body_table : Source::rules};
   return map;
 }
 
@@ -39,7 +37,9 @@ bool marks_a_place(const scene::Map& map) {
   const auto has = [&](auto&& holds) {
     return std::any_of(map.objects.begin(), map.objects.end(), holds);
   };
-  return has([](const scene::Object& object) { return object.doubt.empty(); }) ||
+  return has([](const scene::Object& object) {
+           return object.doubt.empty() && object.role <= Role::item;
+         }) ||
          (has([](const scene::Object& object) { return object.role == Role::start; }) &&
           has([](const scene::Object& object) { return object.role == Role::exit; }));
 }

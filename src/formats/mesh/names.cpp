@@ -92,6 +92,10 @@ std::optional<Role> likeness_of(const Words& words, const Words& core, bool has_
 
 bool is_decoration(std::string_view name) { return any_in(decorations, words_of(name)); }
 
+bool is_switch(std::string_view name) { return any_in(" switch lever button ", words_of(name)); }
+
+bool is_building(std::string_view name) { return any_in(building, words_of(name)); }
+
 std::optional<Marker> marker_in(std::string_view name, bool has_shape) {
   const Words words = words_of(name);
   if (any_in(decorations, words)) return {};

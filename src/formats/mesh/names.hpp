@@ -31,6 +31,11 @@ struct Marker {
 /// Whether a name is that of a light, a sign, a sound or the like.
 [[nodiscard]] bool is_decoration(std::string_view name);
 
+[[nodiscard]] bool is_switch(std::string_view name);
+
+/// Whether a name is that of a part of a building, such as `Door_Frame`.
+[[nodiscard]] bool is_building(std::string_view name);
+
 /// What a thing may be, other than plain ground or wall.
 enum class Look : std::uint8_t { door, key, trigger, hazard, loose, ladder, teleport, platform };
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "formats/mesh/markers.hpp"
+#include "formats/mesh/mechanisms.hpp"
 #include "formats/mesh/unknowns.hpp"
 #include "text/fold.hpp"
 
@@ -63,8 +63,11 @@ class NodeClassifier {
   void run() {
     find_hulls();
     measure_contents();
+    mechanisms_ =
+        gather_mechanisms(file_, marks_, [&](const Bounds& box) { return is_wall_sized(box); });
     for (std::size_t i = 0; i < classes_.size(); ++i) classify(i);
     add_places();
+    add_mechanisms(file_, marks_, mechanisms_.all, map_);
     follow_collision();
     add_solids();
   }
@@ -133,6 +136,24 @@ class NodeClassifier {
     }
   }
 
+  /// A node that is declared is neither solid nor in doubt, but for a pad that is low enough to be
+  /// the floor.
+  void take_part(std::size_t i) {
+    const Mechanism& whole = mechanisms_.all[mechanisms_.of[i]];
+    const Declaration& declared = *marks_[whole.node].declared;
+    const std::optional<Bounds> box = bounds_of(whole.shape);
+    const bool may_be_a_pad = declared.role == Role::warp || declared.role == Role::control ||
+                              declared.role == Role::event;
+    if (box && may_be_a_pad && box->high.y - box->low.y <= scene::body_of(map_).step &&
+        !is_air(i)) {
+      classes_[i].solidity = Solidity::solid;
+    } else if (box && i == whole.node && is_wall_sized(*box) && !is_air(i) &&
+               (declared.role == Role::key || declared.role == Role::control ||
+                declared.role == Role::event)) {
+      add_unknown(wall_or_air(part_of(i), "is as large as a wall"), i, shape_of(i));
+    }
+  }
+
   void classify(std::size_t i) {
     const MeshNode& node = file_.nodes[i];
     const Marks& marks = marks_[i];
@@ -147,6 +168,7 @@ class NodeClassifier {
       if (marks.solid) own.solid = marks.solid;
     }
     if (own.ignored) return;
+    if (mechanisms_.of[i] != Mechanisms::none) return take_part(i);
     if (marks.marker && marks.marker->grade != Grade::alike) return mark(i);
     if (own.place != none && !marks.look && joins_marker(i)) return;
     if (own.dropped) return;
@@ -165,6 +187,7 @@ class NodeClassifier {
     scene::Object object{marker.role,
                          {node.name, part_of(i).source},
                          box ? foot_of(*box) : node.origin.value_or(Vec3{})};
+    object.needs = marks_[i].needs;
     if (marker.role != Role::start) object.shape.assign(shape_of(i).begin(), shape_of(i).end());
     // What may be solid has to be touched from outside.
     if (box && marker.grade == Grade::alike) object.reach = height_ / 10;
@@ -181,6 +204,11 @@ class NodeClassifier {
                         file_.nodes[i].collider == Collider::trigger;
     // An exit that bars a way ends play for whoever comes up to it.
     if (!box || !is_wall_sized(*box) || is_air || found.object.role == Role::exit) return;
+    if (found.object.role == Role::start &&
+        std::count_if(places_.begin(), places_.end(),
+                      [](const Found& each) { return each.object.role == Role::start; }) == 1 &&
+        is_all_the_ground(found))
+      return;
     found.object.reach = height_ / 10;
     add_unknown(marker_or_wall(part_of(i), found.object.role), i, shape_of(i));
   }
@@ -359,13 +387,17 @@ class NodeClassifier {
     return ground_below(shape_of(i), start + Vec3{0, height_ / 4, 0});
   }
 
-  /// A wide start with nothing under it is the ground that play begins on.
+  [[nodiscard]] bool is_all_the_ground(const Found& start) const {
+    for (std::size_t i = 0; i < classes_.size(); ++i) {
+      if (i != start.node && ground_in(i, start.object.at) > bottomless) return false;
+    }
+    return true;
+  }
+
+  /// A start with nothing under it is the ground that play begins on.
   void stand_on_pad(Found& start) {
     const std::optional<Bounds> box = bounds_of(shape_of(start.node));
-    if (!box || is_wall_sized(*box)) return;
-    for (std::size_t i = 0; i < classes_.size(); ++i) {
-      if (i != start.node && ground_in(i, start.object.at) > bottomless) return;
-    }
+    if (!box || !is_all_the_ground(start)) return;
     classes_[start.node].solidity = Solidity::solid;
     start.object.at.y = box->high.y;
   }
@@ -425,6 +457,7 @@ class NodeClassifier {
   double height_;
   std::vector<NodeClass> classes_;
   std::vector<Found> places_;
+  Mechanisms mechanisms_;
   std::optional<Vec3> start_;
   /// The names of meshes that Unreal's hulls stand for.
   std::set<std::string> hulled_;

@@ -25,6 +25,13 @@ Unknown helper(scene::Part part, std::string_view text, Unknown::Kind kind) {
                  "if it is only solid, and stays where it stands", kind);
 }
 
+constexpr std::string_view ladder_text = "looks like a ladder, and may be climbed";
+
+Unknown or_else(Unknown unknown, std::string when, std::string_view role) {
+  unknown.remedies.push_back(remedy(std::move(when), role, unknown.part.name));
+  return unknown;
+}
+
 std::string one(Role role) { return cat(role == Role::start ? "a " : "an ", name_of(role)); }
 
 }  // namespace
@@ -43,13 +50,16 @@ Unknown look_alike(scene::Part part, Look look, bool is_guessed) {
     case Look::trigger:
       return wall_or_air(std::move(part), "looks like a trigger, and may or may not be solid");
     case Look::hazard:
-      return unknown(std::move(part), "looks like water or a hazard, and may not be safe to touch",
-                     "if the body passes through it unharmed", "if it is safe and solid");
+      return or_else(
+          unknown(std::move(part), "looks like water or a hazard, and may not be safe to touch",
+                  "if the body passes through it unharmed", "if it is safe and solid"),
+          "if it kills", "hazard");
     case Look::loose:
       return wall_or_air(std::move(part), "looks as if it can be moved or broken");
     case Look::ladder:
-      return helper(std::move(part), "looks like a ladder, and may be climbed",
-                    is_guessed ? Unknown::Kind::teleport : Unknown::Kind::ladder);
+      if (is_guessed) return helper(std::move(part), ladder_text, Unknown::Kind::teleport);
+      return or_else(helper(std::move(part), ladder_text, Unknown::Kind::ladder),
+                     "if it is a ladder", "ladder");
     case Look::teleport:
       return helper(std::move(part), "looks as if it carries the body elsewhere",
                     Unknown::Kind::teleport);

@@ -127,14 +127,14 @@ std::span<const Value> one_or_many(const Value::Member& member) {
 }
 
 tiles::MeshBody read_mesh_body(const Value& table) {
-  table.allow_only({"radius", "height", "step", "slope", "jump_height", "jump_across"});
+  table.allow_only({"radius", "height", "step", "slope", "jump_height", "jump_across", "drop"});
   const auto length = [&](const char* key) -> std::optional<double> {
     if (!table[key]) return {};
     if (table[key].number() < 0) table[key]->refuse(cat(in_quotes(key), " may not be negative"));
     return table[key].number();
   };
-  return {length("radius"), length("height"),      length("step"),
-          length("slope"),  length("jump_height"), length("jump_across")};
+  return {length("radius"),      length("height"),      length("step"), length("slope"),
+          length("jump_height"), length("jump_across"), length("drop")};
 }
 
 void note_lines(const Value& root, tiles::Rules& rules) {

@@ -90,8 +90,14 @@ scene::Object scene_object_of(const Value& table) {
           .needs = std::move(entity.written_needs.text)};
 }
 
-void read_body(const Value& table, scene::Measures& body) {
-  table.allow_only({"radius", "height", "step", "slope", "drop", "speed", "gravity"});
+void read_body(const Value& table, scene::Map& map) {
+  table.allow_only({"radius", "height", "step", "slope", "drop", "speed", "gravity", "jump_height",
+                    "jump_across"});
+  if (table["jump_across"] || table["jump_height"]) {
+    map.jump = {measure_of(table["jump_height"])};
+    if (table["jump_across"]) map.jump->across = measure_of(table["jump_across"]);
+  }
+  scene::Measures& body = map.body;
   for (const auto& [key, measure] : {std::pair("radius", &body.radius),
                                      {"height", &body.height},
                                      {"step", &body.step},
@@ -122,7 +128,7 @@ void read_movers(const Value& root, scene::Map& map) {
   for (const Value& table : tables_of(root["door"], most_movers)) {
     Entity entity = read_entity(
         table, Role::door, {"low", "high", "centre", "half", "turn", "slide", "reach", "seconds"});
-    scene::Door door = {box_of(table), triple_of(table["slide"])};
+    scene::Door door = {box_of(table), table["slide"] ? triple_of(table["slide"]) : Vec3()};
     const double scale = map.body.radius ? *map.body.radius / scene::Body().radius : 1;
     door.reach = table["reach"].number_or(door.reach * scale);
     door.seconds = table["seconds"].number_or(door.seconds);
@@ -154,17 +160,35 @@ void read_movers(const Value& root, scene::Map& map) {
   }
 }
 
+void read_links(const Value& root, scene::Map& map) {
+  scene::Layout& layout = map.layout;
+  for (const Value& table : boxed(root["ladder"], {})) layout.ladders.push_back(zone_of(table));
+  for (const Value& table : boxed(root["hazard"], {}))
+    map.hazards.push_back({scene_part_of(table), zone_of(table)});
+  for (const Value& table : boxed(root["teleport"], {"to"})) {
+    layout.send_backs.push_back(
+        valid(scene::SendBack{zone_of(table), triple_of(table["to"]), 0, true}, table));
+    map.send_backs.push_back(scene_part_of(table));
+  }
+  for (const Value& table : named(tables_of(root["link"], most_movers),
+                                  {"from", "to", "both_ways", "needs", "unless"})) {
+    layout.links.push_back(
+        {triple_of(table["from"]), triple_of(table["to"]), table["both_ways"].flag_or(false)});
+    map.links.push_back({scene_part_of(table), condition_in(table, "needs").text});
+  }
+}
+
 }  // namespace
 
 scene::Map read_scene_level(const Value& root, std::string name,
                             std::vector<std::filesystem::path>& meshes, NamedRoles* roles) {
   allow_with_story(root, {"version", "scene", "body", "door", "elevator", "spinner", "float_zone",
-                          "send_back", "object", "waiver"});
+                          "send_back", "ladder", "teleport", "link", "hazard", "object", "waiver"});
   const Value& still = *root["scene"];
   still.allow_only({"mesh", "boxes", "ramps"});
   scene::Map map{std::move(name), *root.file};
   map.waivers = read_waivers(root);
-  if (root["body"]) read_body(*root["body"], map.body);
+  if (root["body"]) read_body(*root["body"], map);
   for (const Value& table : tables_of(root["object"]))
     map.objects.push_back(scene_object_of(table));
   read_meshes(still["mesh"], roles, map, meshes);
@@ -174,6 +198,7 @@ scene::Map read_scene_level(const Value& root, std::string name,
        named(tables_of(still["ramps"], most_boxes), {"from", "to", "width", "thickness"}))
     map.layout.boxes.push_back(ramp_of(table));
   read_movers(root, map);
+  read_links(root, map);
   return map;
 }
 

@@ -9,6 +9,7 @@ const LAYERS = {
   geometry: { label: 'Geometry', parts: ['wall', 'line', 'outline', 'barrier', 'zone', ...SIDE_ON] },
   web: { label: 'Web', parts: ['link', 'doubt', 'node', 'leg', 'severed', 'arc'], hint: 'The ways that wend derived' },
   reached: { label: 'Reached', parts: ['reached'], hint: 'A player gets here and can still finish' },
+  doubted: { label: 'In doubt', parts: ['doubted'], hint: 'Only a step that may not work leads here' },
   risky: { label: 'Risky', parts: ['risky'], hint: 'A player who gets here is stuck in some states' },
   trapped: { label: 'Trapped', parts: ['trapped'], hint: 'A player who gets here is always stuck' },
   unreached: { label: 'Unreachable', parts: ['unreached'], hint: 'No player gets here' },
@@ -274,7 +275,7 @@ class MapView {
     const { scale } = this.view;
     pen.save();
     this.enter(pen);
-    for (const name of ['unsolved', 'unreached', 'reached', 'risky', 'trapped', 'wall']) {
+    for (const name of ['unsolved', 'unreached', 'reached', 'doubted', 'risky', 'trapped', 'wall']) {
       if (!fills[name] || (name === 'wall' && !this.shows(name))) continue;
       pen.fillStyle = this.palette.fill(pen, this.shows(name) ? name : 'unsolved');
       pen.fill(fills[name]);

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "geom/trig.hpp"
+#include "rules/scene/causes.hpp"
 #include "rules/scene/doubts.hpp"
 
 namespace wend::scene {
@@ -19,6 +20,7 @@ class WebBuilder {
     StoryLegs story(data_.entities, *data_.logic, web_);
     data_.story_legs = &story;
     add_nodes();
+    find_pits();
     add_ways();
     data_.story_nodes = story.finish();
     data_.story_legs = nullptr;
@@ -56,6 +58,10 @@ class WebBuilder {
     return web_.add(thing_of(kind, index, part, at, data_.map));
   }
 
+  [[nodiscard]] bool is_hazard(std::size_t send_back) const {
+    return send_back + data_.map.hazards.size() >= data_.map.layout.send_backs.size();
+  }
+
   void add_things() {
     web_ = data_.entities.begin_web();
     data_.logic = std::make_shared<Logic>(data_.entities, web_);
@@ -75,11 +81,14 @@ class WebBuilder {
           add_thing("elevator", i, data_.map.elevators[i], layout.elevators[i].box.centre));
     for (std::size_t i = 0; i < layout.send_backs.size(); ++i) {
       const SendBack& send_back = layout.send_backs[i];
-      const ThingId thing =
-          add_thing("send-back", i, data_.map.send_backs[i], send_back.zone.centre);
+      const char* kind = is_hazard(i) ? "hazard" : send_back.is_teleport ? "teleport" : "send-back";
+      const ThingId thing = add_thing(kind, i, data_.map.send_backs[i], send_back.zone.centre);
       send_backs_.push_back(thing);
       VarId& counter = data_.counters.emplace_back();
       ActionId& count = counts_.emplace_back();
+      if (is_hazard(i))
+        count = web_.add(
+            Action{.thing = thing, .assumes = "a player who dies keeps what they have gained"});
       if (send_back.times == 0) continue;
       counter =
           web_.add(Variable{web_[thing].label, static_cast<std::uint8_t>(send_back.times + 1)});
@@ -121,6 +130,39 @@ class WebBuilder {
     data_.web_node_of = std::move(components.of);
   }
 
+  /// A pit is ground from which no way leads to an exit, or without one to a start, together with
+  /// all such ground that is joined to it.
+  void find_pits() {
+    Moves moves;
+    const auto note = [&](const auto& all) {
+      for (const auto& move : all)
+        moves.emplace_back(node(move.from).index(), node(move.to).index());
+    };
+    note(graph_.links);
+    note(graph_.doubts);
+    std::vector<std::uint32_t> havens;
+    for (const Target& target : graph_.targets) {
+      if (target.ends && target.node != nowhere) havens.push_back(node(target.node).index());
+    }
+    for (const std::uint32_t start : graph_.start_nodes) havens.push_back(node(start).index());
+    const std::size_t count = web_.nodes().size();
+    const std::vector<bool> free = reached_from(search::Lists(count, reversed(moves)), havens);
+    pits_ = search::DisjointSets(count);
+    for (const auto& [from, to] : moves) {
+      if (!free[from] && !free[to]) pits_.unite(from, to);
+    }
+  }
+
+  /// All the ways into one pit are parts of one thing, and so make one finding.
+  ThingId add_way_down(const Link& link) {
+    ThingId& first = ways_in_[pits_.find(node(link.to).index())];
+    const ThingId thing = link.kind == LinkKind::jump
+                              ? data_.add_spot("jump", "the jump", link.via, first)
+                              : data_.add_spot("ledge", "the ledge", link.via, first);
+    if (!first) first = thing;
+    return thing;
+  }
+
   void add_unsure(NodeId from, NodeId to, ThingId thing) {
     data_.add_legs({.from = from, .to = to, .thing = thing, .sure = false});
   }
@@ -148,13 +190,18 @@ class WebBuilder {
     const bool leaves = node(link.from) != to;
     if (link.is_free()) {
       if (!leaves) return;
-      share(link, to, false, [&] {
-        return Leg{.thing = data_.add_spot("ledge", "the ledge", link.via), .how = Move::one_way};
-      });
+      share(link, to, false,
+            [&] { return Leg{.thing = add_way_down(link), .how = Move::one_way}; });
+    } else if (link.kind == LinkKind::authored) {
+      if (!leaves) return;
+      const EntityId used = data_.links[link.mechanism];
+      data_.add_legs(
+          {.from = node(link.from), .to = to, .thing = thing_id(used), .how = Move::warp},
+          {.links = {&link}, .used = used});
     } else if (link.mechanism == nowhere) {
       if (!leaves) return;
       share(link, to, false,
-            [&] { return Leg{.how = link.kind == LinkKind::drop ? Move::one_way : Move::walk}; });
+            [&] { return Leg{.how = link.kind >= LinkKind::drop ? Move::one_way : Move::walk}; });
     } else if (link.kind == LinkKind::dash) {
       if (!leaves) return;
       share(link, to, false,
@@ -163,8 +210,10 @@ class WebBuilder {
       if (!leaves) return;
       const bool sent = link.kind == LinkKind::sent;
       share(link, to, sent, [&] {
-        return Leg{.thing = sent ? send_backs_[link.mechanism] : elevators_[link.mechanism / 2],
-                   .how = Move::warp};
+        Leg leg{.thing = sent ? send_backs_[link.mechanism] : elevators_[link.mechanism / 2],
+                .how = Move::warp};
+        if (sent && is_hazard(link.mechanism)) leg.forces = {counts_[link.mechanism]};
+        return leg;
       });
     } else {
       const Test spent = Test::is(data_.counters[link.mechanism],
@@ -187,6 +236,9 @@ class WebBuilder {
 
   [[nodiscard]] std::string label_of(const DoubtedLink& doubt) const {
     std::string label = doubt.falls ? "an untried fall" : "a narrow or moving way";
+    if (const std::optional<Hurdle> squeeze =
+            doubt.falls ? std::nullopt : squeeze_at(graph_, doubt.at))
+      label = cat(name_of(*squeeze), " (", need_at(*squeeze, data_), ")");
     const Lock* near = nullptr;
     graph_.setting.locks.each_near({doubt.at, doubt.at}, [&](const Lock& lock) {
       if (near == nullptr || lock.door < near->door) near = &lock;
@@ -267,7 +319,7 @@ class WebBuilder {
       const NodeId aside = web_.add(Node{target.at, 0});
       add_use(id, aside);
       if (touch.jumps) {
-        doubts_.note_use(near, aside, target.at, touch.doors);
+        doubts_.note_use(touch, aside, target.at);
       } else {
         doubts_.add_way(near, aside, touch.obstacle, touch.doors, [&] { return last_stretch(); });
       }
@@ -305,7 +357,7 @@ class WebBuilder {
       const NodeId near = node(touch.node);
       if (known.contains({near, {}}) || !known.emplace(near, touch.doors).second) continue;
       if (touch.jumps) {
-        doubts_.note_reach(near, beside(), target.at, touch.doors);
+        doubts_.note_reach(touch, beside(), target.at);
       } else if (unproven && !is_item && touch.obstacle == nowhere) {
         data_.add_legs({.from = near, .to = beside(), .doubt = unproven}, {.doors = touch.doors});
       } else {
@@ -364,7 +416,10 @@ class WebBuilder {
   std::vector<ThingId> elevators_;
   std::vector<ThingId> spinners_;
   std::vector<ThingId> send_backs_;
+  /// By send-back, what happens as it is set off.
   std::vector<ActionId> counts_;
+  search::DisjointSets pits_;
+  std::map<std::uint32_t, ThingId> ways_in_;
   std::map<std::tuple<NodeId, NodeId, std::uint32_t, LinkKind, bool, DoorSet>,
            std::pair<std::size_t, std::size_t>>
       legs_;

@@ -6,18 +6,11 @@
 namespace wend::scene {
 namespace {
 
-using Moves = std::vector<search::Lists::Entry>;
-
 /// Each has a leg from every node. Once these are settled, the next come up.
 constexpr std::size_t most_platforms = 4;
 
 /// In a scene with locks. Each doubles the states in which the solver looks for traps.
 constexpr std::size_t most_close_calls = 6;
-
-Moves reversed(Moves moves) {
-  for (auto& [from, to] : moves) std::swap(from, to);
-  return moves;
-}
 
 }  // namespace
 
@@ -86,7 +79,7 @@ std::set<NodeId> DoubtBuilder::nodes_that_matter() const {
 void DoubtBuilder::follow_sure_legs() {
   if (data_.starts.empty()) return;
   const std::size_t count = web_.nodes().size();
-  const search::Lists next(count, moves());
+  const search::Lists next(count, data_.moves());
   const std::vector<std::uint32_t> own = homes();
   reached_ = reached_from(next, own);
   std::vector<std::uint32_t> havens;
@@ -101,8 +94,10 @@ void DoubtBuilder::follow_sure_legs() {
     havens = own;
     havens.push_back(largest);
   }
-  const std::vector<bool> free = reached_from(search::Lists(count, reversed(moves())), havens);
+  const std::vector<bool> free =
+      reached_from(search::Lists(count, reversed(data_.moves())), havens);
   if (std::none_of(own.begin(), own.end(), [&](std::uint32_t home) { return free[home]; })) return;
+  free_ = free;
   std::vector<std::uint32_t> starts;
   starts.reserve(graph_.start_nodes.size());
   for (const std::uint32_t start : graph_.start_nodes) starts.push_back(data_.web_node_of[start]);
@@ -120,10 +115,10 @@ void DoubtBuilder::follow_sure_legs() {
 }
 
 void DoubtBuilder::find_ways_out(std::span<const std::uint32_t> havens) {
-  Moves all = moves();
+  Moves all = data_.moves();
   for (const DoubtedLink& doubt : graph_.doubts)
     all.emplace_back(data_.web_node_of[doubt.from], data_.web_node_of[doubt.to]);
-  for (const DoubtedLink& jump : graph_.jumps)
+  for (const DoubtedJump& jump : graph_.jumps)
     all.emplace_back(data_.web_node_of[jump.from], data_.web_node_of[jump.to]);
   std::vector<std::uint32_t> ends(havens.begin(), havens.end());
   for (const Target& target : graph_.targets) {
@@ -131,21 +126,6 @@ void DoubtBuilder::find_ways_out(std::span<const std::uint32_t> havens) {
     for (const Touch& touch : target.maybe) ends.push_back(data_.web_node_of[touch.node]);
   }
   leads_on_ = reached_from(search::Lists(web_.nodes().size(), reversed(std::move(all))), ends);
-}
-
-void DoubtBuilder::note_reach(NodeId from, NodeId aloft, Vec3 at, DoorSet doors) {
-  jump_legs_.push_back({from, aloft, at, static_cast<std::uint32_t>(web_.places().size()), doors});
-}
-
-void DoubtBuilder::note_use(NodeId from, NodeId aloft, Vec3 at, DoorSet doors) {
-  jump_legs_.push_back({from, aloft, at, nowhere, doors});
-}
-
-Moves DoubtBuilder::moves() const {
-  Moves all;
-  all.reserve(web_.legs().size());
-  for (const Leg& leg : web_.legs()) all.emplace_back(leg.from.index(), leg.to.index());
-  return all;
 }
 
 std::set<std::pair<NodeId, DoorSet>> DoubtBuilder::ground_at(std::uint32_t unknown) const {
@@ -194,103 +174,6 @@ void DoubtBuilder::add_teleports() {
   for (const NodeId end : ends)
     data_.add_legs(
         {.from = between, .to = end, .thing = web_[doubt_of(std::get<1>(ways_in[0]))].thing});
-}
-
-// A jump to where the body may get anyway, past no lock, would only hide the real doubt.
-void DoubtBuilder::keep_new_jumps() {
-  Moves unlocked;
-  for (std::size_t i = 0; i < web_.legs().size(); ++i) {
-    const Leg& leg = web_.legs()[i];
-    if (data_.leg_moves[i].doors.empty()) unlocked.emplace_back(leg.from.index(), leg.to.index());
-  }
-  const search::Lists next(web_.nodes().size(), unlocked);
-  std::stable_sort(jump_legs_.begin(), jump_legs_.end(),
-                   [](const JumpLeg& a, const JumpLeg& b) { return a.from < b.from; });
-  std::vector<JumpLeg> kept;
-  std::vector<bool> reached;
-  for (std::size_t i = 0; i < jump_legs_.size(); ++i) {
-    const JumpLeg& leg = jump_legs_[i];
-    const auto from = static_cast<std::uint32_t>(leg.from.index());
-    if (i == 0 || jump_legs_[i - 1].from != leg.from) reached = reached_from(next, {&from, 1});
-    const std::span<const NodeId> ends =
-        leg.place == nowhere ? std::span(&leg.to, 1) : std::span(web_.places()[leg.place].nodes);
-    if (std::any_of(ends.begin(), ends.end(), [&](NodeId end) { return reached[end.index()]; }))
-      continue;
-    if (leg.doors.empty()) reached[leg.to.index()] = true;
-    kept.push_back(leg);
-  }
-  jump_legs_ = std::move(kept);
-}
-
-// A jump that nobody has stated may help a level, but leads into no dead end of its own.
-void DoubtBuilder::keep_useful_jumps() {
-  Moves all = moves();
-  for (const JumpLeg& leg : jump_legs_) all.emplace_back(leg.from.index(), leg.to.index());
-  std::vector<std::uint32_t> wanted;
-  for (const NodeId end : nodes_that_matter()) wanted.push_back(end.index());
-  const std::vector<bool> useful =
-      reached_from(search::Lists(web_.nodes().size(), reversed(std::move(all))), wanted);
-  std::erase_if(jump_legs_, [&](const JumpLeg& leg) { return !useful[leg.to.index()]; });
-}
-
-// The one to name: on the way to a place that needs a jump, or else out of a trap.
-Vec3 DoubtBuilder::first_needed_jump() const {
-  const std::size_t count = web_.nodes().size();
-  const auto start = static_cast<std::uint32_t>(web_.start().index());
-  const std::vector<bool> reached = reached_from(search::Lists(count, moves()), {&start, 1});
-  const std::vector<bool> homeward = reached_from(search::Lists(count, reversed(moves())), homes());
-  Moves beyond = moves();
-  for (const JumpLeg& leg : jump_legs_) beyond.emplace_back(leg.from.index(), leg.to.index());
-  std::erase_if(beyond, [&](const auto& move) { return reached[move.first]; });
-  std::vector<std::uint32_t> missed;
-  for (const Place& place : web_.places()) {
-    const auto is_reached = [&](NodeId end) { return reached[end.index()]; };
-    if (std::any_of(place.nodes.begin(), place.nodes.end(), is_reached)) continue;
-    for (const NodeId end : place.nodes) missed.push_back(end.index());
-  }
-  const std::vector<bool> onward =
-      reached_from(search::Lists(count, reversed(std::move(beyond))), missed);
-  const auto rank = [&](const JumpLeg& leg) {
-    return std::tuple(reached[leg.from.index()], onward[leg.to.index()],
-                      !homeward[leg.from.index()], web_[leg.from].size > 0, web_[leg.to].size > 0);
-  };
-  return std::max_element(jump_legs_.begin(), jump_legs_.end(),
-                          [&](const JumpLeg& a, const JumpLeg& b) { return rank(a) < rank(b); })
-      ->at;
-}
-
-// The body has a jump or has none, so all jumps hang on one doubt.
-void DoubtBuilder::add_jumps() {
-  if (!data_.map.jump) return;
-  const Jump& jump = *data_.map.jump;
-  if (!graph_.jumps_bounded) {
-    const ThingId thing = web_.add(Thing{"jump", "a jump", {data_.map.file}, {}, data_.map.name});
-    const DoubtId doubt =
-        web_.add(Doubt{thing, "may lead anywhere, since the scene is too vast to search for jumps",
-                       jump.remedies});
-    const std::set<NodeId> ends = nodes_that_matter();
-    const NodeId aloft = web_.add(Node{{}, 0});
-    for (const std::uint32_t any : std::set(data_.web_node_of.begin(), data_.web_node_of.end()))
-      add_leg(NodeId(any), aloft, doubt);
-    for (const NodeId end : ends) add_leg(aloft, end, doubt);
-    return;
-  }
-  for (const DoubtedLink& link : graph_.jumps)
-    jump_legs_.push_back({node(link.from), node(link.to), link.at, nowhere, link.doors});
-  keep_new_jumps();
-  if (!data_.jump.always) keep_useful_jumps();
-  if (jump_legs_.empty()) return;
-  const DoubtId doubt = web_.add(Doubt{
-      data_.add_spot("jump", jump.height ? "a jump" : "a jump or a long fall", first_needed_jump()),
-      jump.height ? "may be within the body's reach, and wend does not try jumps"
-                  : "may be the way on, and nothing says whether the body can make it",
-      jump.remedies});
-  for (const JumpLeg& leg : jump_legs_) {
-    const ThingId thing = data_.add_spot("jump", "a jump", leg.at);
-    add_leg(leg.from, leg.to, doubt, leg.doors, thing);
-    if (leg.place != nowhere && !web_.places()[leg.place].ends_play())
-      add_leg(leg.to, leg.from, doubt, {}, thing);
-  }
 }
 
 void DoubtBuilder::add_starts() {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rules/scene/level_data.hpp"
+#include "scene/nav/hurdles.hpp"
 
 namespace wend::scene {
 
@@ -22,9 +23,9 @@ class DoubtBuilder {
   void add_way(NodeId from, NodeId to, std::uint32_t obstacle, DoorSet doors,
                FunctionRef<ThingId()> gap);
   /// Notes a jump that touches the web's next place. `aloft` is one of that place's nodes.
-  void note_reach(NodeId from, NodeId aloft, Vec3 at, DoorSet doors);
+  void note_reach(const Touch& touch, NodeId aloft, Vec3 at);
   /// Notes a jump that touches a key or a switch, which is used at `aloft`.
-  void note_use(NodeId from, NodeId aloft, Vec3 at, DoorSet doors);
+  void note_use(const Touch& touch, NodeId aloft, Vec3 at);
   /// Once the web has its start and all its places.
   void finish();
 
@@ -33,13 +34,21 @@ class DoubtBuilder {
     NodeId from;
     NodeId to;
     Vec3 at;
+    Vec3 lands;
     /// The place that it only touches, or `nowhere`.
     std::uint32_t place = nowhere;
     DoorSet doors = {};
+    /// It touches something at `lands`, and does not land there.
+    bool touches = false;
+  };
+
+  /// A way that play needs, and has not without jumps.
+  struct Quest {
+    std::uint32_t from = 0;
+    std::vector<std::uint32_t> to;
   };
 
   [[nodiscard]] NodeId node(std::uint32_t nav_node) const { return data_.web_node(nav_node); }
-  [[nodiscard]] std::vector<search::Lists::Entry> moves() const;
   DoubtId doubt_of(std::uint32_t unknown);
   void add_leg(NodeId from, NodeId to, DoubtId doubt, DoorSet doors = {}, ThingId thing = {});
   /// Each node from which an unknown may be touched, with the doors that this needs.
@@ -53,11 +62,24 @@ class DoubtBuilder {
   DoubtId close_call(ThingId thing);
   void add_ladders();
   void add_teleports();
+  void add_starts();
+
+  // jump_doubts.cpp
+  [[nodiscard]] Moves moves_with_jumps() const;
   void keep_new_jumps();
   void keep_useful_jumps();
-  [[nodiscard]] Vec3 first_needed_jump() const;
+  [[nodiscard]] bool is_a_long_fall(const JumpLeg& leg) const;
+  [[nodiscard]] Hurdle hurdle_of(const JumpLeg& leg) const;
+  [[nodiscard]] Quest quest() const;
+  /// The jumps of the easiest way, from the last to the first.
+  [[nodiscard]] std::vector<const JumpLeg*> easiest_jumps(const Quest& quest) const;
+  [[nodiscard]] const JumpLeg& likeliest_of(std::span<const JumpLeg* const> legs) const;
+  [[nodiscard]] Remedy body_remedy(const std::string& when, const std::string& lines) const;
+  /// For a body whose jump is not stated, and for one whose jump is.
+  DoubtId doubt_about_any_jump(std::span<const JumpLeg* const> legs);
+  DoubtId doubt_about_close_jump(std::span<const JumpLeg* const> legs);
+  void add_unbounded_jumps();
   void add_jumps();
-  void add_starts();
 
   LevelData& data_;
   const NavGraph& graph_;
@@ -70,6 +92,8 @@ class DoubtBuilder {
   /// By node of ground: whether sure legs lead to it, and whether none of them leads out again.
   std::vector<bool> reached_;
   std::vector<bool> trapped_;
+  /// Whether they lead from it to an exit, or without one to the start or the largest ground.
+  std::vector<bool> free_;
   /// Only in a scene with locks: whether sure legs lead to it from any start, and whether any way
   /// leads on from it to something of use. Both take every door as open.
   std::vector<bool> played_;

@@ -1,10 +1,10 @@
 // Draws a scene from above.
 
-#include <numeric>
+#include <set>
 
 #include "base/text.hpp"
 #include "geom/trig.hpp"
-#include "rules/scene/level_data.hpp"
+#include "rules/scene/storeys.hpp"
 
 namespace wend::scene {
 namespace {
@@ -19,13 +19,13 @@ class Painter {
         graph_(*data.graph),
         navmesh_(graph_.navmesh),
         metrics_(graph_.setting.metrics),
-        all_(data.scene.solids().bounds()) {
+        all_(data.scene.solids().bounds()),
+        storeys_(data) {
     const Vec3 size = all_.high - all_.low;
     picture_.unit = std::max(1.5 * metrics_.radius, std::max(size.x, size.z) / 48);
-    find_storeys();
   }
 
-  [[nodiscard]] Vec2 place(Vec3 at) const { return place(flat(at), storey_at(at.y)); }
+  [[nodiscard]] Vec2 place(Vec3 at) const { return place(flat(at), storeys_.at(at)); }
 
   Picture run() && {
     for (std::size_t storey = 0; storey < storeys_.size(); ++storey) draw_storey(storey);
@@ -38,90 +38,14 @@ class Painter {
            entity.thing.label);
     }
     for (const Thing& thing : data_.web.things()) picture_.things.push_back(place(thing.at));
-    picture_.legend = {
-        {Ink::leg, "float zone"}, {Ink::severed, "send-back"}, {Ink::barrier, "moving box"}};
+    picture_.legend = {{Ink::leg, "float zone"},
+                       {Ink::severed, "send-back or hazard"},
+                       {Ink::barrier, "door or moving box"},
+                       {Ink::arc, "jump"}};
     return std::move(picture_);
   }
 
  private:
-  /// Roofs and the like are left out: ground is shown if the body may get to it, or if it is on a
-  /// level with such ground or with a place.
-  [[nodiscard]] std::vector<std::uint32_t> shown_polygons() const {
-    std::vector<search::Lists::Entry> legs;
-    legs.reserve(data_.web.legs().size());
-    for (const Leg& leg : data_.web.legs()) legs.emplace_back(leg.from.index(), leg.to.index());
-    const search::Lists next(data_.web.nodes().size(), legs);
-    std::vector<bool> reached(next.size(), data_.starts.empty());
-    std::vector<std::uint32_t> queue;
-    if (!data_.starts.empty()) queue.push_back(data_.web.start().index());
-    while (!queue.empty()) {
-      const std::uint32_t node = queue.back();
-      queue.pop_back();
-      if (reached[node]) continue;
-      reached[node] = true;
-      queue.insert(queue.end(), next[node].begin(), next[node].end());
-    }
-    std::vector<double> levels;
-    levels.reserve(data_.destinations.size());
-    for (const EntityId id : data_.destinations) levels.push_back(data_.entities[id].thing.at.y);
-    for (std::uint32_t i = 0; i < navmesh_.polygons.size(); ++i) {
-      if (reached[data_.web_node_of[i]]) levels.push_back(graph_.nodes[i].y);
-    }
-    std::sort(levels.begin(), levels.end());
-    std::vector<std::uint32_t> shown;
-    for (std::uint32_t i = 0; i < navmesh_.polygons.size(); ++i) {
-      const double y = graph_.nodes[i].y;
-      const auto level = std::lower_bound(levels.begin(), levels.end(), y - metrics_.step / 2);
-      if (graph_.standable[i] && level != levels.end() && *level <= y + metrics_.step / 2)
-        shown.push_back(i);
-    }
-    std::stable_sort(shown.begin(), shown.end(), [&](std::uint32_t a, std::uint32_t b) {
-      return graph_.nodes[a].y < graph_.nodes[b].y;
-    });
-    return shown;
-  }
-
-  void find_storeys() {
-    std::vector<search::Lists::Entry> overlaps;
-    for (std::size_t cell = 0; cell + 1 < navmesh_.first.size(); ++cell) {
-      for (std::uint32_t a = navmesh_.first[cell]; a < navmesh_.first[cell + 1]; ++a) {
-        for (std::uint32_t b = navmesh_.first[cell]; b < a; ++b) {
-          const search::Lists::Entry pair(navmesh_.floor_cells[a].polygon,
-                                          navmesh_.floor_cells[b].polygon);
-          if (pair.first != nowhere && pair.second != nowhere) overlaps.push_back(pair);
-        }
-      }
-    }
-    const search::Lists beneath(navmesh_.polygons.size(), overlaps);
-    storey_of_.assign(navmesh_.polygons.size(), nowhere);
-    const std::vector<std::uint32_t> shown = shown_polygons();
-    std::vector<double> floors;
-    for (const std::uint32_t polygon : shown) {
-      const double y = graph_.nodes[polygon].y;
-      const auto covers = [&](std::uint32_t other) {
-        return storey_of_[other] != nowhere && graph_.nodes[other].y >= floors.back();
-      };
-      if (floors.empty()) floors.push_back(-infinity);
-      if (std::any_of(beneath[polygon].begin(), beneath[polygon].end(), covers))
-        floors.push_back(y - metrics_.step / 2);
-      storey_of_[polygon] = 0;
-    }
-    storeys_.resize(floors.size());
-    for (const std::uint32_t polygon : shown) {
-      const double y = graph_.nodes[polygon].y;
-      const auto storey = std::upper_bound(floors.begin(), floors.end(), y) - floors.begin() - 1;
-      storey_of_[polygon] = static_cast<std::uint32_t>(storey);
-      storeys_[storey].take(y);
-    }
-    if (storeys_.empty()) storeys_.push_back({all_.low.y, all_.low.y});
-  }
-
-  [[nodiscard]] std::size_t storey_at(double y) const {
-    std::size_t storey = storeys_.size() - 1;
-    while (storey > 0 && y < storeys_[storey].low - metrics_.step) --storey;
-    return storey;
-  }
-
   [[nodiscard]] Vec2 place(Vec2 at, std::size_t storey) const {
     const Vec3 size = all_.high - all_.low + cube(3 * picture_.unit);
     const auto row = static_cast<std::size_t>(std::max(1.0, 80 * picture_.unit / size.x));
@@ -146,7 +70,7 @@ class Painter {
     for (std::int64_t z = top; z <= bottom; ++z) {
       for (std::int64_t x = left; x <= right; ++x) {
         for (const FloorCell& floor_cell : navmesh_.floor_cells_at(x, z)) {
-          if (floor_cell.polygon != nowhere && storey_of_[floor_cell.polygon] == storey &&
+          if (floor_cell.polygon != nowhere && storeys_.of(floor_cell.polygon) == storey &&
               box.outline.depth(flat(navmesh_.middle(x, z, floor_cell))) > 0) {
             return true;
           }
@@ -159,21 +83,21 @@ class Painter {
   void draw_storey(std::size_t storey) {
     const Heights floor = storeys_[storey];
     for (std::uint32_t i = 0; i < navmesh_.polygons.size(); ++i) {
-      if (storey_of_[i] != storey) continue;
-      Footprint footprint;
-      for (; footprint.count < navmesh_.polygons[i].count; ++footprint.count)
-        footprint.points[footprint.count] =
-            flat(navmesh_.corners[navmesh_.polygons[i].corners[footprint.count]]);
-      add(Form::polygon, Ink::floor, footprint.shape(), storey, NodeId(data_.web_node_of[i]));
+      if (storeys_.of(i) == storey)
+        add(Form::polygon, Ink::floor, navmesh_.footprint_of(i).shape(), storey,
+            NodeId(data_.web_node_of[i]));
     }
-    Heights band = {floor.low + metrics_.step, floor.high + metrics_.height};
-    if (storey + 1 < storeys_.size())
-      band.high =
-          std::min(band.high, std::max(storeys_[storey + 1].low, floor.low + metrics_.height));
+    const Heights band = {floor.low + metrics_.step, floor.high + metrics_.height};
+    // What stands on the ground of another panel is drawn there.
+    const auto stands_here = [&](const Bounds& box) {
+      return box.low.y <= band.low || storeys_.at(raised(flat(box.centre()), box.low.y)) == storey;
+    };
     for (const Face& face : graph_.solids.mesh->faces) {
       if (std::abs(face.normal.y) >= metrics_.walkable_normal_y) continue;
       const Footprint part = Patch{face.corners}.slice(band);
-      if (part.count > 1) add(Form::line, Ink::outline, part.shape(), storey);
+      const auto& [a, b, c] = face.corners;
+      if (part.count > 1 && stands_here({least(a, least(b, c)), most(a, most(b, c))}))
+        add(Form::line, Ink::outline, part.shape(), storey);
     }
     for (const Face& face : graph_.setting.obstacles.solids().mesh->faces) {
       const Footprint part = Patch{face.corners}.slice({floor.low - metrics_.step, band.high});
@@ -182,7 +106,8 @@ class Painter {
     }
     for (std::size_t i = 0; i < graph_.setting.still_boxes; ++i) {
       const PlacedBox& box = graph_.solids.boxes[i];
-      if (box.bounds.high.y < floor.low - metrics_.step / 2 || box.bounds.low.y >= band.high)
+      if (box.bounds.high.y < floor.low - metrics_.step / 2 || box.bounds.low.y >= band.high ||
+          !stands_here(box.bounds))
         continue;
       const std::span<const Vec2> outline = box.outline.points();
       if (box.bounds.high.y <= band.low || is_passed(box, storey)) {
@@ -202,11 +127,35 @@ class Painter {
   }
 
   void draw_box(const Box& box, Ink ink, const std::string& caption, double y) {
-    add(Form::line, ink, Outline(box).points(), storey_at(y));
-    const Vec3 corner = raised(flat(bounds_of(box).low), y);
+    const std::size_t storey = storeys_.at(raised(flat(box.centre), y));
+    add(Form::line, ink, Outline(box).points(), storey);
     if (!caption.empty()) {
       picture_.shapes.push_back(
-          {Form::text, Ink::place, {place(corner) + Vec2{0.2, 0.9} * picture_.unit}, caption});
+          {Form::text,
+           Ink::place,
+           {place(flat(bounds_of(box).low), storey) + Vec2{0.2, 0.9} * picture_.unit},
+           caption});
+    }
+  }
+
+  /// In the panels of its bottom and its top.
+  void draw_zone(const Zone& zone, Ink ink, const std::string& caption) {
+    const Bounds box = bounds_of(zone);
+    draw_box({zone.centre, zone.half}, ink, caption, box.low.y);
+    const Vec2 middle = flat(zone.centre);
+    if (storeys_.at(raised(middle, box.high.y)) != storeys_.at(raised(middle, box.low.y)))
+      draw_box({zone.centre, zone.half}, ink, caption, box.high.y);
+  }
+
+  /// Of jumps that lie close together, only the first.
+  void draw_jumps() {
+    std::set<std::array<std::int64_t, 3>> taken;
+    for (const Link& link : graph_.links) {
+      if (link.kind != LinkKind::jump) continue;
+      const Vec3 cell = (link.via + link.right) / (6 * picture_.unit);
+      if (taken.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)}).second)
+        add(Form::line, Ink::arc, std::array{flat(link.via), flat(link.right)},
+            storeys_.at(link.via));
     }
   }
 
@@ -231,17 +180,18 @@ class Painter {
         const double reach = length(Outline(spinner.box).points()[0] - flat(spinner.box.centre));
         circle.push_back(flat(spinner.box.centre) + unit_at_degrees(10.0 * turn) * reach);
       }
-      add(Form::line, Ink::outline, circle, storey_at(y));
+      add(Form::line, Ink::outline, circle, storeys_.at(raised(flat(spinner.box.centre), y)));
     }
-    for (const Zone& zone : data_.map.layout.float_zones) {
-      const Heights heights = {zone.centre.y - zone.half.y, zone.centre.y + zone.half.y};
-      for (std::size_t storey = storey_at(heights.low); storey <= storey_at(heights.high); ++storey)
-        draw_box({zone.centre, zone.half}, Ink::leg, "float", storeys_[storey].low);
-    }
+    for (const Zone& zone : data_.map.layout.float_zones) draw_zone(zone, Ink::leg, "float");
+    for (const Zone& zone : data_.map.layout.ladders) draw_zone(zone, Ink::ladder, "ladder");
+    for (const AuthoredLink& link : setting.links)
+      picture_.shapes.push_back({Form::arrow, Ink::warp, {place(link.from), place(link.to)}});
+    draw_jumps();
     for (std::size_t i = 0; i < setting.send_backs.size(); ++i) {
       const SendBack& send_back = setting.send_backs[i];
       const Vec3 at = send_back.zone.centre - Vec3{0, send_back.zone.half.y, 0};
       draw_box({send_back.zone.centre, send_back.zone.half}, Ink::severed, "", at.y);
+      if (i + data_.map.hazards.size() >= setting.send_backs.size()) continue;
       picture_.shapes.push_back({Form::arrow, Ink::warp, {place(at), place(send_back.to)}});
       mark(Ink::warp, at, data_.map.send_backs[i].name);
     }
@@ -249,9 +199,11 @@ class Painter {
     for (std::size_t i = 0; i < data_.leg_moves.size(); ++i) {
       if (data_.web.legs()[i].how != Move::one_way) continue;
       const Link& link = *data_.leg_moves[i].links.front();
-      if (graph_.is_polygon(link.from) && storey_of_[link.from] == nowhere) continue;
+      if (link.kind == LinkKind::jump ||
+          (graph_.is_polygon(link.from) && storeys_.of(link.from) == nowhere))
+        continue;
       const std::array ends = {flat(link.via), flat(graph_.nodes[link.to])};
-      if (ends[0] != ends[1]) add(Form::arrow, Ink::one_way, ends, storey_at(link.via.y));
+      if (ends[0] != ends[1]) add(Form::arrow, Ink::one_way, ends, storeys_.at(link.via));
     }
   }
 
@@ -260,9 +212,7 @@ class Painter {
   const NavMesh& navmesh_;
   const BodyMetrics& metrics_;
   Bounds all_;
-  /// The heights of each panel's ground.
-  std::vector<Heights> storeys_;
-  std::vector<std::uint32_t> storey_of_;
+  Storeys storeys_;
   Picture picture_;
 };
 

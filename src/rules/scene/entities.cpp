@@ -63,6 +63,8 @@ Result<void> add_object(LevelData& data, const Object& object, bool exits_end_pl
     if (role == Role::control) entity.number = cat("switch ", index);
     if (role == Role::start) entity.number = cat("start ", data.entities.size() - index);
     entity.thing = typed_thing(entity, role, object.part, object.at, data.map);
+    if (role == Role::key && lower(entity.thing.label).find(lower(object.key)) == std::string::npos)
+      entity.thing.label += cat(" (", object.key, ")");
   }
   if (role != Role::start) {
     add_destination(data, std::move(entity));
@@ -87,6 +89,16 @@ void add_doors(LevelData& data) {
     entity.thing = typed_thing(entity, Role::door, door.part,
                                raised(flat(box.centre), bounds_of(box).low.y), data.map);
     data.doors.push_back(data.entities.add(std::move(entity)));
+  }
+}
+
+void add_links(LevelData& data) {
+  for (std::size_t i = 0; i < data.map.links.size(); ++i) {
+    const LinkObject& link = data.map.links[i];
+    PlacedEntity entity{{.name = link.part.name, .written_needs = {link.needs, link.part.source}}};
+    entity.give(Role::warp);
+    entity.thing = thing_of("link", i, link.part, data.map.layout.links[i].from, data.map);
+    data.links.push_back(data.entities.add(std::move(entity)));
   }
 }
 
@@ -157,6 +169,7 @@ Result<void> add_entities(LevelData& data, const LevelOptions& options) {
     }
   }
   add_doors(data);
+  add_links(data);
   aim_switches(data.entities, data.about);
   const auto add = [&](Entity entity, const WrittenPlace* place) {
     return add_story_entity(data, std::move(entity), place);

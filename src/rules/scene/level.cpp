@@ -5,8 +5,8 @@
 #include "geom/lines.hpp"
 #include "level/levels.hpp"
 #include "level/positions.hpp"
-#include "rules/scene/level_data.hpp"
-#include "scene/nav/path_query.hpp"
+#include "rules/scene/causes.hpp"
+#include "scene/nav/route_query.hpp"
 
 namespace wend::scene {
 namespace {
@@ -32,6 +32,10 @@ class SceneLevel final : public Level {
     return scene::play(surveyed());
   }
 
+  [[nodiscard]] std::string why_cut_off(NodeId from, const Place& to) const override {
+    return cut_offs_.explain(surveyed(), from, to);
+  }
+
   [[nodiscard]] std::vector<Fact> facts() const override {
     const NavGraph& graph = *data_.graph;
     const Layout& layout = data_.map.layout;
@@ -41,8 +45,10 @@ class SceneLevel final : public Level {
       return std::count_if(data_.map.objects.begin(), data_.map.objects.end(),
                            [&](const Object& object) { return object.role == role; });
     };
-    const auto drops = std::count_if(graph.links.begin(), graph.links.end(),
-                                     [](const Link& link) { return link.kind == LinkKind::drop; });
+    const auto links = [&](LinkKind kind) {
+      return std::count_if(graph.links.begin(), graph.links.end(),
+                           [&](const Link& link) { return link.kind == kind; });
+    };
     return {{"low", position_text(bounds.low, 3)},
             {"high", position_text(bounds.high, 3)},
             figure("triangles", graph.solids.mesh->faces.size()),
@@ -52,6 +58,7 @@ class SceneLevel final : public Level {
             figure("spinners", layout.spinners.size()),
             figure("float_zones", layout.float_zones.size()),
             figure("send_backs", layout.send_backs.size()),
+            figure("ladders", layout.ladders.size()),
             figure("starts", objects(Role::start)),
             figure("exits", objects(Role::exit)),
             figure("items", objects(Role::item)),
@@ -62,11 +69,14 @@ class SceneLevel final : public Level {
             figure("step", body.step),
             figure("slope", body.slope),
             figure("drop", body.drop),
+            figure("jump_height", body.jump_height),
+            figure("jump_across", body.jump_across),
             figure("cell", graph.navmesh.cell),
             figure("polygons", graph.navmesh.polygons.size()),
             figure("cubes", graph.cubes),
             figure("links", graph.links.size()),
-            figure("drops", drops)};
+            figure("drops", links(LinkKind::drop)),
+            figure("jumps", links(LinkKind::jump))};
   }
 
   Result<Spot> locate(std::string_view place) const override {
@@ -85,11 +95,15 @@ class SceneLevel final : public Level {
       for (const EntityId door : data_.doors)
         locked.push_back(data_.entities.starts_open(door) ? 0 : 1);
     }
+    std::vector<char> shut_links;
+    shut_links.reserve(data_.links.size());
+    for (const EntityId link : data_.links)
+      shut_links.push_back(options.open_all || data_.entities[link].is_allowed_at_first ? 0 : 1);
     return route_each<Scratch>(trips, options.jobs, [&](const Trip& trip, Scratch& scratch) {
       const Vec3 from = stand_by(trip.from);
       const Vec3 to = stand_by(trip.to);
       const auto find = [&](const NavGraph& graph, std::span<const char> barred) {
-        return find_route(graph, from, to, true, barred, scratch.memory);
+        return find_route({graph}, {from, to, true, {}, barred, shut_links}, scratch.memory);
       };
       if (has_unknowns && options.open_all && unobstructed()) return find(*unobstructed(), {});
       // Most ways through lockable doors are found only by the survey.
@@ -167,6 +181,7 @@ class SceneLevel final : public Level {
   LevelData data_;
   mutable std::once_flag once_;
   mutable std::unique_ptr<LevelData> surveyed_;
+  mutable CutOffs cut_offs_;
   mutable std::once_flag opened_;
   mutable std::optional<NavGraph> unobstructed_;
 };

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "level/positions.hpp"
+#include "rules/scene/causes.hpp"
 #include <wend/base/limits.hpp>
 
 namespace wend::scene {
@@ -9,29 +10,38 @@ namespace {
 
 std::string rounded(double length) { return cat(std::round(length * 1000) / 1000); }
 
-/// What is taken for granted of the body in a mesh file.
-std::string body_guess(const Body& body) {
+std::string body_guess(const Map& map, const Body& body) {
+  const bool is_typed = !map.jump || map.jump->source == Jump::Source::level;
+  const std::string jump =
+      body.jump_height > 0
+          ? cat(", jumps ", rounded(body.jump_height), " high",
+                body.jump_across > 0 ? cat(" and ", rounded(body.jump_across), " far") : "")
+      : !map.jump || map.jump->height ? ", cannot jump"
+                                      : "";
   return cat("the body has radius ", rounded(body.radius), ", height ", rounded(body.height),
-             ", step ", rounded(body.step), " and slope ", rounded(body.slope),
-             ", and survives a fall of ", rounded(body.drop),
-             "; [body] in wend.toml sets its size");
+             ", step ", rounded(body.step), " and slope ", rounded(body.slope), jump,
+             ", and survives a fall of ", rounded(body.drop), "; [body] in ",
+             is_typed ? "the level" : "wend.toml", " sets that");
 }
 
-JumpLimits limits_of(const Jump& jump, const Body& body) {
+JumpLimits limits_of(const Jump& jump, const Measures& given, const Body& body) {
   // For a person, a ledge of 1.5 and a gap of 4.
   const double height = jump.height.value_or(body.height * 5 / 6);
   const double across = jump.across.value_or(std::max(body.height * 20 / 9, 2.5 * height));
-  // Where nothing is said of how the body moves, falls may not hurt it either.
-  return {height, across, jump.height ? body.drop : infinity, jump.height.has_value()};
+  const bool may_survive = jump.source != Jump::Source::level && !given.drop;
+  return {height, across, may_survive ? infinity : body.drop, jump.height.has_value()};
 }
 
 Result<Vec3> set_down(const Scene& scene, const Setting& setting, Vec3 at, std::string_view what,
-                      const Location& where) {
+                      const Location& where, bool may_be_in_a_teleport = false) {
   const Result<Stance> stance = setting.set_down(scene.solids(), at, what);
   if (!stance) return Error{stance.error().message, where};
-  const auto holds = [&](const Bounds& trigger) { return trigger.holds(stance->feet); };
-  if (std::any_of(setting.triggers.begin(), setting.triggers.end(), holds))
-    return Error{cat(what, " at ", position_text(at, 3), " is inside a send-back"), where};
+  for (std::size_t i = 0; i < setting.triggers.size(); ++i) {
+    if (setting.triggers[i].holds(stance->feet) &&
+        !(may_be_in_a_teleport && setting.send_backs[i].is_teleport))
+      return Error{cat(what, " at ", position_text(at, 3), " is inside a send-back or a hazard"),
+                   where};
+  }
   return stance->feet;
 }
 
@@ -76,6 +86,35 @@ Result<std::vector<Vec3>> stands_of(LevelData& data, const Scene& still, const S
       stand(start, *feet);
   }
   return stands;
+}
+
+/// Each becomes a send-back to the start, after the map's own.
+void add_hazards(LevelData& data, Layout& layout) {
+  if (data.starts.empty()) data.map.hazards.clear();
+  for (const Hazard& hazard : data.map.hazards) {
+    layout.send_backs.push_back({hazard.zone, data.entities[data.starts[0]].thing.at});
+    data.map.send_backs.push_back(hazard.part);
+  }
+  data.map.layout.send_backs = layout.send_backs;
+}
+
+Result<void> validate_ends(const Map& map, const Scene& still, const Setting& setting) {
+  for (std::size_t i = 0; i + map.hazards.size() < setting.send_backs.size(); ++i) {
+    const SendBack& send_back = setting.send_backs[i];
+    const Result<Vec3> end =
+        set_down(still, setting, send_back.to,
+                 send_back.is_teleport ? "the end of a teleport" : "the end of a send-back",
+                 source_of(map.send_backs[i], map), send_back.is_teleport);
+    if (!end) return end.error();
+  }
+  for (std::size_t i = 0; i < setting.links.size(); ++i) {
+    for (const Vec3 at : {setting.links[i].from, setting.links[i].to}) {
+      const Result<Vec3> end =
+          set_down(still, setting, at, "an end of a link", source_of(map.links[i].part, map));
+      if (!end) return end.error();
+    }
+  }
+  return {};
 }
 
 /// The doors that a way cannot take for granted.
@@ -132,11 +171,27 @@ Body body_of(const Map& map, const LevelOptions& options) {
   const double scale = body.height / plain.height;
   body.step = options.step.value_or(given.step.value_or(
       usual.step < body.height ? usual.step : usual.step * (body.height / usual.height)));
-  body.slope = given.slope.value_or(plain.slope);
+  body.slope = options.slope.value_or(given.slope.value_or(plain.slope));
   body.drop = given.drop.value_or(plain.drop * scale);
   body.speed = given.speed.value_or(plain.speed * body.radius / plain.radius);
   body.gravity = given.gravity.value_or(plain.gravity * scale);
+  if (map.jump && map.jump->height) {
+    body.jump_height = *map.jump->height;
+    body.jump_across = map.jump->across.value_or(0);
+  }
   return body;
+}
+
+Moves reversed(Moves moves) {
+  for (auto& [from, to] : moves) std::swap(from, to);
+  return moves;
+}
+
+Moves LevelData::moves() const {
+  Moves all;
+  all.reserve(web.legs().size());
+  for (const Leg& leg : web.legs()) all.emplace_back(leg.from.index(), leg.to.index());
+  return all;
 }
 
 void doubt_level(About& about, std::string reason, std::span<const Remedy> remedies) {
@@ -170,10 +225,10 @@ void LevelData::add_legs(const Leg& leg, const LegMoves& moves) {
   note_moves(moves);
 }
 
-ThingId LevelData::add_spot(const std::string& kind, std::string_view what, Vec3 at) {
-  const auto brief = [](double value) { return std::round(value * 10) / 10 + 0.0; };
-  const std::string where = position_text({brief(at.x), brief(at.y), brief(at.z)}, 3);
-  return web.add(Thing{kind, cat(what, " at ", where), {map.file}, at, map.name});
+ThingId LevelData::add_spot(const std::string& kind, std::string_view what, Vec3 at,
+                            ThingId part_of) {
+  return web.add(
+      Thing{kind, cat(what, " at ", spot_text(at)), {map.file}, at, map.name, true, part_of});
 }
 
 Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
@@ -183,8 +238,8 @@ Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
   if (map.layout.doors.size() >= DoorSet::none)
     return Error{cat("a scene may have at most ", DoorSet::none - 1, " doors"), file};
   const Body body = body_of(map, options);
-  const Layout layout = map.layout;
-  const Result<Setting> setting = Setting::of(layout, body);
+  Layout layout = map.layout;
+  Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return Error{setting.error().message, file};
   const Result<Scene> still = scene_of(layout);
   if (!still) return Error{still.error().message, file};
@@ -203,27 +258,27 @@ Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
   map.elevators.resize(layout.elevators.size(), {"", file});
   map.spinners.resize(layout.spinners.size(), {"", file});
   map.send_backs.resize(layout.send_backs.size(), {"", file});
+  map.links.resize(layout.links.size(), {{"", file}});
 
   About about = {map.name, map.file, "scene", "polygon", 3, {map.name}, map.guesses};
   about.waivers = map.waivers;
-  if (map.jump) about.guesses.push_back(body_guess(body));
+  about.guesses.push_back(body_guess(map, body));
   for (const Unknown& unknown : map.unknowns) {
     if (unknown.kind == Unknown::Kind::unplaced)
       doubt_level(about, cat(unknown.part.name, " ", unknown.text), unknown.remedies);
   }
   LevelData data{std::move(about), std::move(map), std::move(*scene)};
   if (const Result<void> done = add_entities(data, options); !done) return done.error();
-  if (data.map.jump) data.jump = limits_of(*data.map.jump, body);
+  if (data.map.jump) data.jump = limits_of(*data.map.jump, data.map.body, body);
   if (!(data.jump.height >= 0 && data.jump.across >= 0))
     return Error{"a jump's height and length may not be below zero", file};
   // Without an exit, the largest stretch of ground is where a player is free, so size must be area.
   if (data.has_no_exit()) data.about.measure = "cell";
-  for (std::size_t i = 0; i < layout.send_backs.size(); ++i) {
-    const Result<Vec3> end =
-        set_down(*still, *setting, layout.send_backs[i].to, "the end of a send-back",
-                 source_of(data.map.send_backs[i], data.map));
-    if (!end) return end.error();
-  }
+  add_hazards(data, layout);
+  if (!data.map.hazards.empty()) setting = Setting::of(layout, body);
+  if (!setting) return Error{setting.error().message, file};
+  if (const Result<void> valid = validate_ends(data.map, *still, *setting); !valid)
+    return valid.error();
   const Result<std::vector<Vec3>> stands = stands_of(data, *still, *setting, *obstacles);
   if (!stands) return stands.error();
   if (!data.starts.empty())

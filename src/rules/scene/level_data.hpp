@@ -24,13 +24,17 @@ struct PlacedEntity : Entity {
   std::uint32_t index = nowhere;
 };
 
+using Moves = std::vector<search::Lists::Entry>;
+
+[[nodiscard]] Moves reversed(Moves moves);
+
 /// What the body does to take a leg.
 struct LegMoves {
   /// It takes any one of these.
   std::vector<const Link*> links = {};
   /// It means to be sent back.
   bool sent = false;
-  /// Or else it goes to this and uses it: an exit, say.
+  /// It goes to this and uses it: an exit, or an authored link.
   EntityId used = {};
   /// The lockable doors that guard the leg.
   DoorSet doors = {};
@@ -60,6 +64,8 @@ struct LevelData {
   std::vector<EntityId> destinations = {};
   /// By door of the layout.
   std::vector<EntityId> doors = {};
+  /// By authored link.
+  std::vector<EntityId> links = {};
   EntityId goal = {};
   /// By unknown, the target that tells from where it may be boarded, or `nowhere`.
   std::vector<std::uint32_t> target_of = {};
@@ -95,12 +101,14 @@ struct LevelData {
   [[nodiscard]] NodeId web_node(EntityId start) const {
     return web_node(graph->start_nodes[entities[start].index]);
   }
+  /// The ends of each leg of the web.
+  [[nodiscard]] Moves moves() const;
   /// Adds a copy of the leg for each way of getting through `moves.doors`.
   void add_legs(const Leg& leg, const LegMoves& moves = {});
   /// Notes the moves of the legs that were added since any last were.
   void note_moves(const LegMoves& moves) { leg_moves.resize(web.legs().size(), moves); }
   /// Adds to the web something that has no name but its place.
-  ThingId add_spot(const std::string& kind, std::string_view what, Vec3 at);
+  ThingId add_spot(const std::string& kind, std::string_view what, Vec3 at, ThingId part_of = {});
 };
 
 /// Fills in the entities and the lists of them, as the options have it.

@@ -10,7 +10,7 @@ WayPlanner::WayPlanner(const LevelData& data, const Stage& stage)
       stage_(stage),
       spent_(spent_in(graph_, stage)),
       probe_(graph_.probe(spent_)),
-      query_(graph_, probe_, memory_) {
+      query_({graph_}, probe_, memory_) {
   if (graph_.setting.locks.empty()) return;
   barred_.assign(graph_.setting.doors.size(), 1);
   for (const std::uint16_t door : graph_.setting.locks.entered_by(stage.stance()))
@@ -34,7 +34,7 @@ std::optional<WayPlanner::Departure> WayPlanner::departure(NodeId node) {
   // A body that has strayed into the path of a moving box may leave it.
   MoveProbe unguarded(graph_.setting, graph_.solids, nullptr, spent_);
   unguarded.bar(barred_);
-  if (const auto end = PathQuery(graph_, unguarded, memory_).end_at(stance.feet, false, wanted))
+  if (const auto end = PathQuery({graph_}, unguarded, memory_).end_at(stance.feet, false, wanted))
     return Departure{*end};
 
   for (const Link& link : graph_.links) {
@@ -78,7 +78,8 @@ Way WayPlanner::find(const Errand& errand) {
   if (link != nullptr) {
     for (const std::uint16_t door : link->doors) barred_[door] = 0;
   }
-  if (link != nullptr && !moves->sent) {
+  const bool is_used = link == nullptr || link->kind == LinkKind::authored;
+  if (!is_used && !moves->sent) {
     memory_.links.push_back(link);
     to = {link->to, graph_.nodes[link->to], graph_.nodes[link->to]};
   }
@@ -89,8 +90,8 @@ Way WayPlanner::find(const Errand& errand) {
   Waypoints points(graph_, probe_, stage_.stance().feet);
   if (from->aboard != nullptr) points.alight(*from->aboard);
   for (const Segment& segment : memory_.segments) {
-    if (segment.timed != nullptr) {
-      points.take(*segment.timed);
+    if (segment.special != nullptr) {
+      points.take(*segment.special);
     } else {
       points.go(segment.to);
     }
@@ -99,11 +100,15 @@ Way WayPlanner::find(const Errand& errand) {
     points.go(link->via);
     points.charge(link->kind == LinkKind::sent ? link->left : graph_.nodes[link->to]);
   }
+  const bool presses_use = !errand.steps.empty() || errand.place->kind != PlaceKind::item;
+  const Target* target = link == nullptr ? &graph_.targets[data_.entities[object].index] : nullptr;
+  const bool leaps = target != nullptr && target->leap;
+  if (leaps) points.jump(*target->leap, target, presses_use ? thing_id(object) : ThingId());
   Way way{std::move(points).finish(), {}, errand.steps.empty() ? 0U : 1U, errand.steps.empty()};
-  if (link == nullptr) {
+  if (is_used && !leaps) {
     way.points.back().within =
         std::min(way.points.back().within, graph_.setting.metrics.radius / 16);
-    way.points.back().use = !errand.steps.empty() || errand.place->kind != PlaceKind::item;
+    way.points.back().use = presses_use;
     way.points.back().with = thing_id(object);
   }
   return way;

@@ -87,7 +87,9 @@ class SceneSim final : public SimBase {
   void advance(const Intent& intent) override {
     is_choosing_ = false;
     const Vec3 before = stage_.stance().feet;
-    const Frame frame = stage_.step(is_sane(intent.wish) ? intent.wish : Vec3{});
+    const Frame frame =
+        stage_.step(is_sane(intent.wish) ? intent.wish : Vec3{}, intent.jump && !is_jump_held_);
+    is_jump_held_ = intent.jump;
     const Stance& stance = stage_.stance();
     if (intent.face && is_sane(*intent.face)) facing_ = unit(*intent.face, facing_);
     seen_.facing = facing_;
@@ -101,10 +103,18 @@ class SceneSim final : public SimBase {
     }
     spend_keys();
     touch(intent);
+    if (intent.use && is_playing()) take_a_link(intent.with);
     set_locks();
   }
 
   void update_doors() override { set_locks(); }
+
+  void take_a_link(ThingId with) {
+    for (std::size_t i = 0; i < data_.links.size() && !seen_.displaced; ++i) {
+      const EntityId id = data_.links[i];
+      seen_.displaced = (!with || with == thing_id(id)) && state_.allows(id) && stage_.take_link(i);
+    }
+  }
 
   void spend_keys() {
     const Stance& stance = stage_.stance();
@@ -164,6 +174,7 @@ class SceneSim final : public SimBase {
   Vec3 facing_;
   /// There are several starts, and the body is at the first only until another is chosen.
   bool is_choosing_;
+  bool is_jump_held_ = false;
   NodeId left_by_;
 };
 

@@ -48,9 +48,7 @@ void Waypoints::go(Vec3 to) {
       if (awaited[i] || !setting.doorway(setting.doors[i]).grown(radius).holds(stance.feet))
         continue;
       awaited[i] = true;
-      Waypoint& point = add(stance.feet);
-      point.awaits = i + 1;
-      point.delay = static_cast<std::uint32_t>(setting.doors[i].seconds / Stage::frame_seconds);
+      await_door(stance.feet, i);
     }
     // Points along the way give the walker the lie of the ground.
     if (!delicate && length(stance.feet - at_) > 4 * radius &&
@@ -60,6 +58,28 @@ void Waypoints::go(Vec3 to) {
   add(to);
   for (std::size_t i = first; delicate && i < points_.size(); ++i)
     points_[i].within = exactly * radius;
+}
+
+void Waypoints::await_door(Vec3 at, std::uint32_t door) {
+  Waypoint& point = add(at);
+  point.awaits = door + 1;
+  point.delay =
+      static_cast<std::uint32_t>(graph_.setting.doors[door].seconds / Stage::frame_seconds);
+}
+
+void Waypoints::jump(const Leap& leap, const Target* target, ThingId with) {
+  const Setting& setting = graph_.setting;
+  for (std::uint32_t i = 0; i < setting.doors.size(); ++i) {
+    if (setting.senses(setting.doors[i], leap.from)) await_door(leap.from, i);
+  }
+  charge(leap.from);
+  std::vector<Intent>& inputs = points_.back().inputs;
+  const ProbeResult result = probe_.leap(leap, -infinity, [&](const Stance& stance, Vec3 wish) {
+    const bool uses = target != nullptr && target->is_well_touched(setting.metrics, stance.feet);
+    inputs.push_back({.wish = wish, .use = uses && with, .with = with, .jump = inputs.empty()});
+    if (uses) target = nullptr;
+  });
+  add(result.end);
 }
 
 void Waypoints::await(Vec3 at, const Link& link, bool boarding) {
@@ -78,6 +98,7 @@ void Waypoints::await(Vec3 at, const Link& link, bool boarding) {
 }
 
 void Waypoints::take(const Link& link) {
+  if (link.kind == LinkKind::jump) return jump(link.leap());
   await(link.via, link, true);
   if (link.kind == LinkKind::dash) {
     points_.back().within = exactly * graph_.setting.metrics.radius;

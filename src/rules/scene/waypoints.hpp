@@ -16,6 +16,9 @@ class Waypoints {
   void go(Vec3 to);
   /// From the nav node where it begins.
   void take(const Link& link);
+  /// From where it begins. If there is a `target`, the body presses use as it touches that, for
+  /// `with`.
+  void jump(const Leap& leap, const Target* target = nullptr, ThingId with = {});
   /// From aboard the elevator.
   void alight(const Link& link);
   /// Heads straight for a point, unrehearsed.
@@ -29,6 +32,7 @@ class Waypoints {
 
  private:
   Waypoint& add(Vec3 at);
+  void await_door(Vec3 at, std::uint32_t door);
   void await(Vec3 at, const Link& link, bool boarding);
 
   const NavGraph& graph_;

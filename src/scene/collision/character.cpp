@@ -1,5 +1,7 @@
 #include "scene/collision/character.hpp"
 
+#include <utility>
+
 #include "geom/trig.hpp"
 
 namespace wend::scene {
@@ -9,13 +11,20 @@ Bounds column(Vec2 at, double reach, Heights band) {
   return {{at.x - reach, band.low, at.y - reach}, {at.x + reach, band.high, at.y + reach}};
 }
 
+/// What any body can step, and all that one can in a jump.
+double least_step(const Body& body) { return std::min(body.radius / 16, body.height / 2); }
+
 }  // namespace
+
+double takeoff_speed(const Body& body) {
+  return std::sqrt(2 * body.gravity * std::max(0.0, body.jump_height - least_step(body)));
+}
 
 BodyMetrics::BodyMetrics(const Body& given)
     : body(given),
       radius(given.radius),
       height(given.height),
-      step(std::max(given.step, std::min(radius / 16, height / 2))),
+      step(std::max(given.step, least_step(given))),
       skin(radius * 1e-4),
       epsilon(radius * 1e-5) {
   const Vec2 unit = unit_at_degrees(given.slope);
@@ -158,7 +167,54 @@ int Character::pieces_of(double distance) const {
       std::clamp(std::ceil(distance / metrics_.max_substep - 1e-9), 1.0, 4096.0));
 }
 
+double Character::rise_from(Vec3 feet, double rise) const {
+  double y = feet.y + rise;
+  const double head = feet.y + metrics_.height;
+  solids_.each_patch(column(flat(feet), metrics_.radius, {head - metrics_.epsilon, head + rise}),
+                     [&](const Patch& patch) {
+                       const Heights heights = patch.heights_over(flat(feet), metrics_.radius);
+                       if (heights.high > hard_part(feet.y).low + metrics_.skin)
+                         y = std::clamp(heights.low - patch.thickness - metrics_.height, feet.y, y);
+                     });
+  return y;
+}
+
+Stride Character::leap(Stance& stance, Vec2 shift, double seconds, double& gap) const {
+  BodyMetrics stiff = metrics_;
+  stiff.step = least_step(metrics_.body);
+  const Character rigid(solids_, stiff);
+  Stride stride;
+  const int pieces = pieces_of(length(shift));
+  const double moment = seconds / pieces;
+  for (int piece = 0; piece < pieces && stance.jumping; ++piece) {
+    const double takeoff = stance.feet.y + stance.fallen;
+    if (shift != Vec2{}) rigid.advance(stance.feet, shift / pieces, stride.refused);
+    const double speed = stance.fall_speed + metrics_.body.gravity * moment;
+    const double fall = (std::exchange(stance.fall_speed, speed) + speed) / 2 * moment;
+    if (fall < 0) {
+      const double y = rigid.rise_from(stance.feet, -fall);
+      if (y < stance.feet.y - fall) stance.fall_speed = 0;
+      stance.feet.y = y;
+    } else {
+      const GroundContact on =
+          rigid.ground_contact(flat(stance.feet), metrics_.radius, stance.feet.y, fall);
+      if (on.firm) {
+        stance = {raised(flat(stance.feet), on.y), true, on.box};
+        stride.landed = std::max(0.0, takeoff - on.y);
+        gap = on.gap;
+        break;
+      }
+      // On what is too steep to stand on, the jump becomes a fall.
+      stance.jumping = on.y == -infinity;
+      if (stance.jumping) stance.feet.y -= fall;
+    }
+    stance.fallen = takeoff - stance.feet.y;
+  }
+  return stride;
+}
+
 Stride Character::walk(Stance& stance, Vec2 shift, double seconds, double& gap) const {
+  if (stance.jumping) return leap(stance, shift, seconds, gap);
   Stride stride;
   const int pieces = pieces_of(length(shift));
   const double moment = seconds / pieces;
@@ -192,14 +248,7 @@ Stride Character::fly(Stance& stance, Vec3 shift) const {
       y = std::max(y,
                    std::min(feet.y, ground_contact(flat(feet), metrics_.radius, feet.y, -rise).y));
     } else if (rise > 0) {
-      const double head = feet.y + metrics_.height;
-      solids_.each_patch(
-          column(flat(feet), metrics_.radius, {head - metrics_.epsilon, head + rise}),
-          [&](const Patch& patch) {
-            const Heights heights = patch.heights_over(flat(feet), metrics_.radius);
-            if (heights.high > hard_part(feet.y).low + metrics_.skin)
-              y = std::clamp(heights.low - patch.thickness - metrics_.height, feet.y, y);
-          });
+      y = rise_from(feet, rise);
     }
     stride.refused = stride.refused || y != feet.y + rise;
     feet.y = y;
@@ -225,6 +274,18 @@ bool Character::make_room(Stance& stance) const {
     feet = raised(slide(feet, touch->normal * depth, true, refused), feet.y);
   }
   return false;
+}
+
+bool Character::carry(Stance& stance, BoxId id, const Box& before, const Box& now) const {
+  Stance moved = stance;
+  if (stance.on == id) {
+    const Vec3 local = in_frame_of(before, stance.feet);
+    fly(moved, now.centre - before.centre + (now.rotation(local) - before.rotation(local)));
+    moved.on = id;
+  }
+  if (!make_room(moved)) return false;
+  stance = moved;
+  return true;
 }
 
 std::optional<Stance> Character::stand(Vec3 feet, double depth) const {

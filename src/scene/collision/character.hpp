@@ -34,10 +34,18 @@ struct BodyMetrics {
   double max_substep;
 };
 
+/// Upward, as a jump begins. It is 0 for a body that cannot jump.
+[[nodiscard]] double takeoff_speed(const Body& body);
+/// How far a body's middle goes in a jump that clears a gap of `across`.
+[[nodiscard]] inline double flight_length(double radius, double across) {
+  return std::max(across - 2 * radius, radius / 2);
+}
+
 /// The one place where a body meets solids.
 ///
 /// From a step above the feet to the head, the body is hard: nothing ever overlaps that part. Below
-/// it are the legs, which climb any walkable surface that they meet and pass over all else.
+/// it are the legs, which climb any walkable surface that they meet and pass over all else. In a
+/// jump the legs are hard too.
 class Character {
  public:
   Character(const Solids& solids, const BodyMetrics& metrics)
@@ -47,6 +55,8 @@ class Character {
   Stride walk(Stance& stance, Vec2 shift, double seconds, double& gap) const;
   Stride fly(Stance& stance, Vec3 shift) const;
   bool make_room(Stance& stance) const;
+  /// `now` is where the box stands in the solids.
+  bool carry(Stance& stance, BoxId id, const Box& before, const Box& now) const;
   [[nodiscard]] std::optional<Stance> stand(Vec3 feet, double depth) const;
   /// Whether the hard part is clear, and the legs are in no ground.
   [[nodiscard]] bool fits(Vec3 feet) const;
@@ -65,6 +75,10 @@ class Character {
   [[nodiscard]] Vec2 slide(Vec3 feet, Vec2 shift, bool climbing, bool& refused) const;
   /// One piece of a move. The feet may rise, and do not sink.
   GroundContact advance(Vec3& feet, Vec2 shift, bool& refused) const;
+  /// How high the feet get of `rise`, before the head meets something.
+  [[nodiscard]] double rise_from(Vec3 feet, double rise) const;
+  /// `walk`, for a body that is in a jump.
+  Stride leap(Stance& stance, Vec2 shift, double seconds, double& gap) const;
   /// Sets the body on a ground, and lets it slip if that is not firm.
   void rest(Stance& stance, const GroundContact& on, double seconds) const;
   [[nodiscard]] int pieces_of(double distance) const;

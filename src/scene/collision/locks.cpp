@@ -1,15 +1,6 @@
 #include "scene/collision/locks.hpp"
 
 namespace wend::scene {
-namespace {
-
-/// Along the box's own axes, from its centre.
-Vec3 in_frame_of(const Box& box, Vec3 point) {
-  const Vec3 offset = point - box.centre;
-  return {dot(offset, box.rotation.x), dot(offset, box.rotation.y), dot(offset, box.rotation.z)};
-}
-
-}  // namespace
 
 bool overlaps(const PlacedBox& box, Vec2 at, double radius, Heights band) {
   if (!band.meets({box.bounds.low.y, box.bounds.high.y}) || -box.outline.depth(at) >= radius)

@@ -20,7 +20,26 @@ Result<void> validate(const Body& body) {
   if (!(body.slope >= 0 && body.slope <= 80))
     return Error{cat("the body's slope must be from 0 to 80 degrees, not ", body.slope)};
   if (!(body.drop >= 0)) return Error{cat("the body's drop must be at least 0, not ", body.drop)};
+  for (const auto& [name, size] :
+       {std::pair("jump_height", body.jump_height), std::pair("jump_across", body.jump_across)}) {
+    if (!(size >= 0 && size <= 1000 * body.height))
+      return Error{
+          cat("the body's ", name, " must be from 0 to 1000 times its height, not ", size)};
+  }
   return {};
+}
+
+bool jump(const Body& body, Stance& stance) {
+  const double speed = takeoff_speed(body);
+  if (!stance.grounded || speed == 0) return false;
+  stance = {.feet = stance.feet, .grounded = false, .fall_speed = -speed, .jumping = true};
+  return true;
+}
+
+// The body's rim is over the ground at both ends, and the last move may come a frame late.
+double air_speed(const Body& body) {
+  const double seconds = 2 * takeoff_speed(body) / body.gravity + 2 * Stage::frame_seconds;
+  return flight_length(body.radius, body.jump_across) / seconds;
 }
 
 Result<void> validate(const Box& box) {
@@ -40,21 +59,12 @@ Result<Scene> Scene::of(std::span<const Triangle> triangles, std::span<const Box
     if (const Result<void> valid = validate(boxes[i]); !valid)
       return Error{cat("box ", i, ": ", valid.error().message)};
   }
-  auto mesh = std::make_shared<Mesh>();
-  std::vector<Bounds> bounds;
-  bounds.reserve(triangles.size());
-  mesh->faces.reserve(triangles.size());
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const auto& [a, b, c] = triangles[i];
     if (!is_sane(a) || !is_sane(b) || !is_sane(c))
       return Error{cat("triangle ", i, ": its corners must be finite, and at most 1e9")};
-    const Vec3 normal = cross(b - a, c - a);
-    if (length(normal) <= 1e-12 * (dot(b - a, b - a) + dot(c - a, c - a))) continue;
-    mesh->faces.push_back({triangles[i], normal / length(normal)});
-    bounds.push_back({least(a, least(b, c)), most(a, most(b, c))});
   }
-  mesh->tree = BoxTree(bounds);
-  return Scene(std::make_unique<Solids>(std::move(mesh), boxes));
+  return Scene(std::make_unique<Solids>(Mesh::of(triangles), boxes));
 }
 
 Scene::Scene(std::unique_ptr<Solids> solids) : solids_(std::move(solids)) {}
@@ -96,6 +106,10 @@ Stride Scene::walk(const Body& body, Stance& stance, Vec2 shift, double seconds)
 Stride Scene::fly(const Body& body, Stance& stance, Vec3 shift) const {
   WEND_REQUIRE(std::isfinite(length(shift)));
   return Character(*solids_, BodyMetrics(body)).fly(stance, shift);
+}
+
+bool Scene::carry(const Body& body, Stance& stance, BoxId id, const Box& before) const {
+  return Character(*solids_, BodyMetrics(body)).carry(stance, id, before, box(id));
 }
 
 bool Scene::make_room(const Body& body, Stance& stance) const {

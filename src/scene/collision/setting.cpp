@@ -8,8 +8,8 @@ namespace {
 
 Result<void> validate_course(const Box& box, Vec3 move, double seconds) {
   if (Result<void> valid = validate(box); !valid) return valid;
-  if (!is_sane(move) || !is_sane(box.centre + move) || move == Vec3{})
-    return Error{"it must move, and to somewhere within 1e9 of the origin"};
+  if (!is_sane(move) || !is_sane(box.centre + move))
+    return Error{"it must move to somewhere within 1e9 of the origin"};
   if (!(seconds > 0 && seconds <= 600))
     return Error{cat("its move must take more than 0 seconds and at most 600, not ", seconds)};
   return {};
@@ -33,6 +33,7 @@ Result<void> validate(const Door& door) {
 Result<void> validate(const Elevator& elevator) {
   if (!(elevator.wait >= 0 && elevator.wait <= 600))
     return Error{cat("its wait must be from 0 to 600 seconds, not ", elevator.wait)};
+  if (elevator.travel == Vec3{}) return Error{"it must move"};
   return validate_course(elevator.box, elevator.travel, elevator.seconds);
 }
 
@@ -52,6 +53,11 @@ Result<void> validate(const SendBack& send_back) {
   return validate(send_back.zone);
 }
 
+Box opened(const Door& door, double share) {
+  if (door.slide != Vec3{} || share == 0) return shifted(door.box, door.slide * share);
+  return {raised(Outline(door.box).points()[0], bounds_of(door.box).low.y), {}};
+}
+
 Result<Setting> Setting::of(const Layout& layout, const Body& body) {
   if (const Result<void> valid = validate(body); !valid) return valid.error();
   std::optional<Error> error;
@@ -60,21 +66,25 @@ Result<Setting> Setting::of(const Layout& layout, const Body& body) {
   validate_all(layout.spinners, "spinner", error);
   validate_all(layout.float_zones, "float zone", error);
   validate_all(layout.send_backs, "send-back", error);
+  validate_all(layout.ladders, "ladder", error);
   if (error) return *error;
 
-  Setting setting{BodyMetrics(body), layout.boxes.size(), layout.doors,
-                  layout.elevators,  layout.spinners,     layout.send_backs};
+  Setting setting{BodyMetrics(body), layout.boxes.size(), layout.doors, layout.elevators,
+                  layout.spinners,   layout.send_backs,   layout.links};
   Heights all;
   for (const Zone& zone : layout.float_zones) {
-    const Bounds box = {zone.centre - zone.half, zone.centre + zone.half};
-    setting.float_zones.push_back(box.grown(setting.metrics.skin));
-    all.take(box.low.y);
+    setting.float_zones.push_back(bounds_of(zone).grown(setting.metrics.skin));
+    all.take(bounds_of(zone).low.y);
+  }
+  for (const Zone& ladder : layout.ladders) {
+    const Vec3 reach = {2 * body.radius, setting.metrics.step, 2 * body.radius};
+    setting.float_zones.push_back(
+        bounds_of(Zone{ladder.centre, ladder.half + reach}).grown(2 * setting.metrics.skin));
+    all.take(bounds_of(ladder).low.y);
   }
   for (const SendBack& send_back : layout.send_backs) {
-    const Zone& zone = send_back.zone;
-    setting.triggers.push_back(
-        setting.touching({zone.centre - zone.half, zone.centre + zone.half}));
-    all.take(zone.centre.y - zone.half.y);
+    setting.triggers.push_back(setting.touching(bounds_of(send_back.zone)));
+    all.take(bounds_of(send_back.zone).low.y);
   }
   for (const Triangle& triangle : layout.triangles) {
     for (const Vec3 corner : triangle) all.take(corner.y);
@@ -95,7 +105,7 @@ Bounds Setting::touching(const Bounds& box) const {
 }
 
 Bounds Setting::doorway(const Door& door) const {
-  return touching(bounds_of(door.box).joined(bounds_of(shifted(door.box, door.slide))));
+  return touching(bounds_of(door.box).joined(bounds_of(opened(door))));
 }
 
 bool Setting::senses(const Door& door, Vec3 feet) const {
@@ -109,8 +119,8 @@ void Setting::set_locks(std::span<const std::uint16_t> lockable, const Solids& s
   all.reserve(lockable.size());
   for (const std::uint16_t i : lockable) {
     const Door& door = doors[i];
-    all.push_back({i, box_of_mover(i), PlacedBox(door.box),
-                   PlacedBox(shifted(door.box, door.slide)), doorway(door).grown(metrics.radius)});
+    all.push_back({i, box_of_mover(i), PlacedBox(door.box), PlacedBox(opened(door)),
+                   doorway(door).grown(metrics.radius)});
   }
   locks = Locks(std::move(all), still, metrics);
 }
@@ -148,11 +158,41 @@ Result<Stance> Setting::set_down(const Solids& solids, Vec3 at, std::string_view
   return fault("has no ground beneath it on which the body fits");
 }
 
+bool Setting::enters(std::size_t send_back, Vec3 from, Vec3 to) const {
+  const Bounds& trigger = triggers[send_back];
+  return !clip_segment(trigger, from, to).empty() &&
+         !(send_backs[send_back].is_teleport && trigger.holds(from));
+}
+
+Result<void> Setting::set_down_ends(const Solids& solids) {
+  std::vector<std::pair<Vec3*, std::string>> ends;
+  for (std::size_t i = 0; i < send_backs.size(); ++i)
+    ends.emplace_back(&send_backs[i].to, cat("the end of send-back ", i));
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    ends.emplace_back(&links[i].from, cat("the beginning of link ", i));
+    ends.emplace_back(&links[i].to, cat("the end of link ", i));
+  }
+  for (const auto& [end, what] : ends) {
+    const Result<Stance> stance = set_down(solids, *end, what);
+    if (!stance) return stance.error();
+    *end = stance->feet;
+  }
+  return {};
+}
+
+Vec3 Setting::shift_for(const Stance& stance, Vec3 wish) const {
+  const bool is_afloat = floats(stance.feet);
+  if (!is_afloat) wish.y = 0;
+  const double speed = stance.jumping && !is_afloat ? air_speed(metrics.body) : metrics.body.speed;
+  return wish * (speed * Stage::frame_seconds / std::max(1.0, length(wish)));
+}
+
 Stride Setting::move(const Solids& solids, Stance& stance, Vec3 shift, double seconds,
                      double& gap) const {
   const Character character(solids, metrics);
   if (!floats(stance.feet))
-    return character.walk(stance, stance.grounded ? flat(shift) : Vec2{}, seconds, gap);
+    return character.walk(stance, stance.grounded || stance.jumping ? flat(shift) : Vec2{}, seconds,
+                          gap);
   gap = 0;
   const Stride stride = character.fly(stance, shift);
   if (floats(stance.feet)) return stride;

@@ -19,6 +19,9 @@ namespace wend::scene {
   return box;
 }
 
+/// A door that has opened by some share, from 0 to 1. One without a slide shrinks into a corner.
+[[nodiscard]] Box opened(const Door& door, double share = 1);
+
 /// A layout as play begins.
 Result<Scene> scene_of(const Layout& layout);
 
@@ -34,7 +37,8 @@ struct Setting {
   std::vector<Elevator> elevators = {};
   std::vector<Spinner> spinners = {};
   std::vector<SendBack> send_backs = {};
-  /// Where the feet are when the body floats, and when it touches each send-back.
+  std::vector<AuthoredLink> links = {};
+  /// Where the feet are when the body floats or climbs, and when it touches each send-back.
   std::vector<Bounds> float_zones = {};
   std::vector<Bounds> triggers = {};
   /// Below this there is nothing to land on.
@@ -74,6 +78,13 @@ struct Setting {
   [[nodiscard]] std::optional<Stance> settle(const Solids& solids, Vec3 at, double depth) const;
   /// The same for the start of play, with the reason if there is no such place.
   Result<Stance> set_down(const Solids& solids, Vec3 at, std::string_view what) const;
+  /// Whether a move sets a send-back off. A body that a teleport has put in one must leave it
+  /// first.
+  [[nodiscard]] bool enters(std::size_t send_back, Vec3 from, Vec3 to) const;
+  /// Sets down the ends of the send-backs and the links, or refuses one.
+  Result<void> set_down_ends(const Solids& solids);
+  /// How far a frame of a player's wish moves the body.
+  [[nodiscard]] Vec3 shift_for(const Stance& stance, Vec3 wish) const;
   /// Moves the body as a player's input does. `gap` is as for `Character::walk`.
   Stride move(const Solids& solids, Stance& stance, Vec3 shift, double seconds, double& gap) const;
   [[nodiscard]] bool kills(const Stance& stance, const Stride& stride) const {

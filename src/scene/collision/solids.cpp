@@ -163,6 +163,24 @@ std::array<Vec3, 4> PlacedBox::face(int side, Vec3& normal) const {
   return {middle + u + v, middle - u + v, middle - u - v, middle + u - v};
 }
 
+std::shared_ptr<const Mesh> Mesh::of(std::span<const Triangle> triangles,
+                                     std::span<const std::uint32_t> order) {
+  auto mesh = std::make_shared<Mesh>();
+  std::vector<Bounds> bounds;
+  bounds.reserve(triangles.size());
+  mesh->faces.reserve(triangles.size());
+  for (const Triangle& triangle : triangles) {
+    const auto& [a, b, c] = triangle;
+    const Vec3 normal = cross(b - a, c - a);
+    const double size = length(normal);
+    if (size <= 1e-12 * (dot(b - a, b - a) + dot(c - a, c - a))) continue;
+    mesh->faces.push_back({triangle, normal / size});
+    bounds.push_back({least(a, least(b, c)), most(a, most(b, c))});
+  }
+  mesh->tree = order.size() == bounds.size() ? BoxTree(bounds, order) : BoxTree(bounds);
+  return mesh;
+}
+
 Solids::Solids(std::shared_ptr<const Mesh> shared, std::span<const Box> given)
     : mesh(std::move(shared)), boxes(given.begin(), given.end()) {
   std::vector<Bounds> all;

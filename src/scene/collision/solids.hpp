@@ -5,11 +5,19 @@
 
 #include "geom/box_tree.hpp"
 #include "scene/collision/convex2d.hpp"
-#include <wend/scene/scene.hpp>
+#include <wend/scene/stage.hpp>
 
 namespace wend::scene {
 
 [[nodiscard]] Bounds bounds_of(const Box& box);
+[[nodiscard]] inline Bounds bounds_of(const Zone& zone) {
+  return {zone.centre - zone.half, zone.centre + zone.half};
+}
+/// Along the box's own axes, from its centre.
+[[nodiscard]] inline Vec3 in_frame_of(const Box& box, Vec3 point) {
+  const Vec3 offset = point - box.centre;
+  return {dot(offset, box.rotation.x), dot(offset, box.rotation.y), dot(offset, box.rotation.z)};
+}
 
 /// Up to eight points, without allocating.
 struct Footprint {
@@ -58,6 +66,11 @@ struct Face {
 };
 
 struct Mesh {
+  /// The corners must be sane. Triangles without area are left out. `order` is as for `BoxTree`,
+  /// and may be empty.
+  static std::shared_ptr<const Mesh> of(std::span<const Triangle> triangles,
+                                        std::span<const std::uint32_t> order = {});
+
   std::vector<Face> faces;
   BoxTree tree;
 };

@@ -1,6 +1,5 @@
 // Plays a layout frame by frame: doors, elevators, spinners and send-backs.
 
-#include "base/text.hpp"
 #include "scene/collision/setting.hpp"
 
 namespace wend::scene {
@@ -44,13 +43,7 @@ Result<Stage> Stage::begin(const Layout& layout, const Body& body, Vec3 start) {
   if (!scene) return scene.error();
   const Result<Stance> stance = setting->set_down(scene->solids(), start, "the start");
   if (!stance) return stance.error();
-  for (std::size_t i = 0; i < layout.send_backs.size(); ++i) {
-    Vec3& to = setting->send_backs[i].to;
-    const Result<Stance> end =
-        setting->set_down(scene->solids(), to, cat("the end of send-back ", i));
-    if (!end) return end.error();
-    to = end->feet;
-  }
+  if (const Result<void> done = setting->set_down_ends(scene->solids()); !done) return done.error();
   return Stage(std::make_shared<Setting>(std::move(*setting)), std::move(*scene), *stance);
 }
 
@@ -78,21 +71,15 @@ void Stage::shut_at_once(std::size_t door) {
     Character(scene_.solids(), metrics).make_room(stance_);
 }
 
-void Stage::move_box(std::size_t mover, std::int64_t clock, const Box& box, bool carries) {
+void Stage::move_box(std::size_t mover, std::int64_t clock, const Box& box) {
   const BoxId id = setting_->box_of_mover(mover);
   const Box before = scene_.box(id);
   scene_.place(id, box);
   const Bounds near = setting_->touching(bounds_of(before).joined(bounds_of(box)));
-  if (near.holds(stance_.feet)) {
-    const Character body(scene_.solids(), setting_->metrics);
-    Stance moved = stance_;
-    if (carries && stance_.on == id) {
-      body.fly(moved, box.centre - before.centre);
-      moved.on = id;
-    }
-    if (!body.make_room(moved)) return scene_.place(id, before);
-    stance_ = moved;
-  }
+  // A door that shrinks away takes nobody with it.
+  if (near.holds(stance_.feet) && box.half != Vec3{} &&
+      !Character(scene_.solids(), setting_->metrics).carry(stance_, id, before, box))
+    return scene_.place(id, before);
   clocks_[mover] = clock;
 }
 
@@ -106,8 +93,7 @@ void Stage::move_boxes() {
     const bool near = setting_->senses(door, stance_.feet);
     const std::int64_t whole = frames_in(door.seconds);
     const std::int64_t clock = std::clamp<std::int64_t>(clocks_[mover] + (near ? 1 : -1), 0, whole);
-    if (clock != clocks_[mover])
-      move_box(mover, clock, shifted(door.box, door.slide * part(clock, whole)), true);
+    if (clock != clocks_[mover]) move_box(mover, clock, opened(door, part(clock, whole)));
     ++mover;
   }
   for (const Elevator& elevator : setting_->elevators) {
@@ -115,36 +101,48 @@ void Stage::move_boxes() {
     const std::int64_t clock = (clocks_[mover] + 1) % (2 * half);
     const double gone = part(clock % half - frames_in(elevator.wait), frames_in(elevator.seconds));
     move_box(mover++, clock,
-             shifted(elevator.box, elevator.travel * (clock < half ? gone : 1 - gone)), true);
+             shifted(elevator.box, elevator.travel * (clock < half ? gone : 1 - gone)));
   }
   for (const Spinner& spinner : setting_->spinners) {
     const std::int64_t clock = clocks_[mover] + 1;
     const double degrees = spinner.rate * frame_seconds * static_cast<double>(clock);
-    move_box(mover++, clock, turned(spinner, spinner.box, degrees), false);
+    move_box(mover++, clock, turned(spinner, spinner.box, degrees));
   }
 }
 
-Frame Stage::step(Vec3 wish) {
+Frame Stage::step(Vec3 wish, bool jumps) {
   WEND_REQUIRE(std::isfinite(length(wish)));
   if (dead_) return {.dead = true};
   const Vec3 before = stance_.feet;
   move_boxes();
-  if (!floats()) wish.y = 0;
-  const Vec3 shift =
-      wish * (setting_->metrics.body.speed * frame_seconds / std::max(1.0, length(wish)));
+  if (jumps && !floats()) jump(setting_->metrics.body, stance_);
+  const Vec3 shift = setting_->shift_for(stance_, wish);
   double gap = 0;
   const Stride stride = setting_->move(scene_.solids(), stance_, shift, frame_seconds, gap);
 
   for (std::size_t i = 0; i < sent_.size(); ++i) {
     const SendBack& send_back = setting_->send_backs[i];
     if (send_back.times != 0 && sent_[i] == send_back.times) continue;
-    if (clip_segment(setting_->triggers[i], before, stance_.feet).empty()) continue;
+    if (!setting_->enters(i, before, stance_.feet)) continue;
     ++sent_[i];
     stance_ = {send_back.to};
     return {stride.refused, true};
   }
   dead_ = setting_->kills(stance_, stride);
   return {stride.refused, false, dead_};
+}
+
+bool Stage::take_link(std::size_t link) {
+  const AuthoredLink& which = setting_->links.at(link);
+  const auto is_at = [&](Vec3 end) {
+    return length(flat(end - stance_.feet)) <= setting_->metrics.radius &&
+           std::abs(end.y - stance_.feet.y) <= setting_->metrics.step;
+  };
+  const bool forward = is_at(which.from);
+  if (dead_ || !stance_.grounded || !(forward || (which.both_ways && is_at(which.to))))
+    return false;
+  stance_ = {forward ? which.to : which.from};
+  return true;
 }
 
 bool Stage::floats() const { return setting_->floats(stance_.feet); }

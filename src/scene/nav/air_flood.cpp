@@ -21,6 +21,7 @@ AirFlood::AirFlood(Heightfield& field, const Setting& setting, const JumpLimits&
       height_(std::max(jump.height, metrics_.step)),
       grain_(height_ / 16),
       half_(std::max(jump.across / 2, 2 * metrics_.radius)),
+      half_flight_(flight_length(metrics_.radius, jump.across) / 2),
       drop_(jump.drop),
       bottom_(setting.bottom),
       has_locks_(!setting.locks.empty()) {}
@@ -47,7 +48,9 @@ Heightfield::Run AirFlood::free_ranges_at(std::int32_t x, std::int32_t z) {
 }
 
 double AirFlood::cap_of(double apex, double distance) const {
-  const double beyond = std::max(0.0, distance / half_ - 1);
+  // The length may be that of the gap, or that of the flight of the body's middle.
+  const double beyond = std::max(
+      0.0, std::min(distance / half_, (distance - 2 * metrics_.radius) / half_flight_) - 1);
   return apex - height_ * beyond * beyond;
 }
 

@@ -84,6 +84,7 @@ class AirFlood {
   double height_;
   double grain_;
   double half_;
+  double half_flight_;
   double drop_;
   double bottom_;
   std::unordered_map<std::uint64_t, Tile> tiles_;

@@ -3,7 +3,6 @@
 #include <numbers>
 #include <set>
 
-#include "base/text.hpp"
 #include "scene/nav/link_builder.hpp"
 
 namespace wend::scene {
@@ -98,6 +97,15 @@ void prune_doubts_at_doors(NavGraph& graph) {
 
 }  // namespace
 
+NavGraph NavGraph::bare(Setting setting, const Solids& still) {
+  std::vector<Box> boxes;
+  boxes.reserve(still.boxes.size() + setting.doors.size());
+  for (const PlacedBox& placed : still.boxes) boxes.push_back(placed.box);
+  for (const Door& door : setting.doors) boxes.push_back(opened(door));
+  Solids keep_out(std::make_shared<Mesh>(), swept_by(setting));
+  return {std::move(setting), still, {still.mesh, boxes}, std::move(keep_out)};
+}
+
 Result<NavGraph> NavGraph::build(const Layout& layout, const Body& body,
                                  std::span<const Vec3> stands, std::vector<Target> targets,
                                  Obstacles obstacles, std::span<const std::uint16_t> lockable) {
@@ -107,42 +115,31 @@ Result<NavGraph> NavGraph::build(const Layout& layout, const Body& body,
   const Result<Scene> still = Scene::of(layout.triangles, layout.boxes);
   if (!still) return still.error();
   setting->set_locks(lockable, still->solids());
-  std::vector<Box> boxes = layout.boxes;
-  for (const Door& door : layout.doors) boxes.push_back(shifted(door.box, door.slide));
-  Solids solids(still->solids().mesh, boxes);
-  Solids keep_out(std::make_shared<Mesh>(), swept_by(*setting));
-  Result<NavMesh> navmesh = NavMesh::build(solids, keep_out, *setting);
+  if (!layout.send_backs.empty() || !layout.links.empty()) {
+    // A body that is put on a locked hatch does not fall through it.
+    std::vector<Box> boxes = layout.boxes;
+    for (std::size_t i = 0; i < layout.doors.size(); ++i)
+      boxes.push_back(opened(layout.doors[i], setting->locks.has(i) ? 0 : 1));
+    if (const Result<void> done = setting->set_down_ends({still->solids().mesh, boxes}); !done)
+      return done.error();
+  }
+  NavGraph graph = bare(std::move(*setting), still->solids());
+  Result<NavMesh> navmesh = NavMesh::build(graph.solids, graph.keep_out, graph.setting);
   if (!navmesh) return navmesh.error();
-
-  NavGraph graph{std::move(*setting), still->solids(), std::move(solids), std::move(keep_out),
-                 std::move(*navmesh)};
+  graph.navmesh = std::move(*navmesh);
   graph.targets = std::move(targets);
   LinkBuilder builder(graph);
   add_portal_links(builder);
   add_float_links(builder);
   add_spinner_links(builder);
   add_elevator_links(builder);
-  const auto add_attached = [&](Vec3 feet) {
-    const std::uint32_t node = builder.add_node(feet);
-    graph.index();
-    builder.attach(node);
-    return node;
-  };
-  for (const Vec3 feet : stands) graph.start_nodes.push_back(add_attached(feet));
-  // A body that is put on a locked hatch does not fall through it.
-  for (const std::uint16_t door : lockable)
-    boxes[layout.boxes.size() + door] = layout.doors[door].box;
-  const Solids locked(graph.solids.mesh, layout.send_backs.empty() ? std::span<Box>() : boxes);
-  for (std::size_t i = 0; i < layout.send_backs.size(); ++i) {
-    const Result<Stance> end =
-        graph.setting.set_down(locked, layout.send_backs[i].to, cat("the end of send-back ", i));
-    if (!end) return end.error();
-    graph.respawn_nodes.push_back(add_attached(end->feet));
-  }
+  for (const Vec3 feet : stands) graph.start_nodes.push_back(builder.add_attached(feet));
+  add_warp_links(builder);
   for (Target& target : graph.targets) {
     if (target.sought) add_target_node(builder, target);
   }
   add_drop_links(builder);
+  add_jump_links(builder);
   graph.index();
   return graph;
 }
@@ -151,6 +148,7 @@ void NavGraph::survey(const JumpLimits& jump) {
   LinkBuilder builder(*this);
   probe_candidate_links(builder, jump);
   approach_shapes(builder);
+  leap_at_targets(builder);
   blame_obstacles(*this);
   prune_doubts(*this);
   if (!setting.locks.empty()) prune_doubts_at_doors(*this);

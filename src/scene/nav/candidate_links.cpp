@@ -3,13 +3,43 @@
 #include <map>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "geom/lines.hpp"
 #include "scene/nav/flood.hpp"
-#include "scene/nav/link_builder.hpp"
+#include "scene/nav/jump_links.hpp"
 #include "scene/nav/path_follower.hpp"
 
 namespace wend::scene {
 namespace {
+
+/// Which keys lead to which, as moves between them are added.
+class Reachability {
+ public:
+  explicit Reachability(std::size_t keys) : next_(keys), reached_(keys) {}
+
+  void add(std::uint32_t from, std::uint32_t to) {
+    if (from != to && next_[from].insert(to).second) last_from_ = nowhere;
+  }
+
+  bool leads(std::uint32_t from, std::uint32_t to) {
+    if (std::exchange(last_from_, from) == from) return reached_[to];
+    reached_.assign(reached_.size(), false);
+    for (std::vector open = {from}; !open.empty();) {
+      const std::uint32_t key = open.back();
+      open.pop_back();
+      if (reached_[key]) continue;
+      reached_[key] = true;
+      open.insert(open.end(), next_[key].begin(), next_[key].end());
+    }
+    return reached_[to];
+  }
+
+ private:
+  std::vector<std::set<std::uint32_t>> next_;
+  /// From `last_from_`.
+  std::vector<bool> reached_;
+  std::uint32_t last_from_ = nowhere;
+};
 
 class CandidateProber {
  public:
@@ -36,6 +66,7 @@ class CandidateProber {
         attempts_[{components_.of[link.from], components_.of[link.to], {}}].done = true;
     }
     for (const CandidateLink& candidate : candidates) consider(candidate);
+    if (takeoff_speed(graph_.setting.metrics.body) > 0) try_jumps();
     for (const auto& [ends, attempts] : attempts_) {
       if (!attempts.done) graph_.doubts.push_back(attempts.doubt);
     }
@@ -213,14 +244,77 @@ class CandidateProber {
     if (span == nowhere || flood_[span].owner == nowhere) return nowhere;
     const std::uint32_t landing = builder_.add_node(result.end);
     if (!builder_.join(from, landing, brink).there) return nowhere;
+    if (walk_on(landing, span) && !result.trigger) return components_.of[flood_[span].owner];
+    builder_.attach(landing);
+    return nowhere;
+  }
+
+  /// Joins a node to the owner of the span that it is in.
+  bool walk_on(std::uint32_t landing, std::uint32_t span) {
     const std::uint32_t owner = flood_[span].owner;
     std::vector<Vec3> onward = positions(flood_.path_to(span));
     std::reverse(onward.begin(), onward.end());
-    onward.front() = result.end;
-    if (graph_.standable[owner] && follow(landing, onward, owner).there && !result.trigger)
-      return components_.of[owner];
-    builder_.attach(landing);
-    return nowhere;
+    onward.front() = graph_.nodes[landing];
+    return graph_.standable[owner] && follow(landing, onward, owner).there;
+  }
+
+  bool try_jump(const CandidateJump& jump) {
+    // On the way out to a polygon's own edge, the run-up does as well as any path.
+    constexpr std::size_t short_path = 8;
+    std::vector<std::uint32_t> path = flood_.path_to(flood_.supported_before(jump.near));
+    path.resize(path.size() <= short_path ? 1 : path.size() - 3);
+    const std::vector<Vec3> points = positions(path);
+    const std::vector<Vec3> stands = follower_.follow(points, false);
+    if (stands.empty()) return false;
+    const auto connect = [&](std::uint32_t takeoff, std::uint32_t landing) {
+      const std::uint32_t span = flood_.span_at(graph_.nodes[landing]);
+      if (span == nowhere || flood_[span].owner == nowhere ||
+          components_.of[flood_[span].owner] != components_.of[jump.to] || !walk_on(landing, span))
+        return false;
+      if (path.size() == 1) return builder_.join(jump.from, takeoff, stands.back()).there;
+      const std::uint32_t base = builder_.add_node(stands.back());
+      return follow(jump.from, points, base).there &&
+             builder_.join(base, takeoff, stands.back()).there;
+    };
+    return add_jump(builder_, stands.back(), flood_.position(jump.near),
+                    flood_.position(flood_.supported_before(jump.far)), connect);
+  }
+
+  /// The easiest come first, and none is tried that free links have made needless, or that no link
+  /// leads to.
+  void try_jumps() {
+    std::vector<const std::vector<CandidateJump>*> waiting;
+    for (const auto& [crossing, jumps] : flood_.jumps()) {
+      if (jumps[0].near != jumps[0].far) waiting.push_back(&jumps);
+    }
+    std::stable_sort(waiting.begin(), waiting.end(), [](const auto* a, const auto* b) {
+      return a->front().effort < b->front().effort;
+    });
+    const search::Components now = graph_.components();
+    Reachability free(now.count);
+    Reachability any(now.count);
+    for (const Link& link : graph_.links) {
+      if (link.is_free()) free.add(now.of[link.from], now.of[link.to]);
+      any.add(now.of[link.from], now.of[link.to]);
+    }
+    const auto is_settled = [&](const std::vector<CandidateJump>* jumps) {
+      const std::uint32_t from = now.of[jumps->front().from];
+      const std::uint32_t to = now.of[jumps->front().to];
+      if (free.leads(from, to)) return true;
+      const auto leads_there = [&](std::uint32_t start) { return any.leads(now.of[start], from); };
+      if (ranges::none_of(graph_.start_nodes, leads_there)) return false;
+      const std::size_t links = graph_.links.size();
+      const auto is_made = [&](const CandidateJump& jump) {
+        return graph_.standable[jump.from] && graph_.standable[jump.to] && try_jump(jump);
+      };
+      if (ranges::none_of(*jumps, is_made)) return true;
+      any.add(from, to);
+      const auto is_free = [](const Link& link) { return link.is_free(); };
+      if (ranges::all_of(std::span(graph_.links).subspan(links), is_free)) free.add(from, to);
+      return true;
+    };
+    while (std::erase_if(waiting, is_settled) > 0) {
+    }
   }
 
   LinkBuilder& builder_;

@@ -26,12 +26,10 @@ void step_out(LinkBuilder& builder, const search::Components& components, std::u
     const std::uint32_t other = graph.navmesh.polygon_at(result.end, probe.slack());
     if (other == nowhere || components.of[other] == components.of[polygon]) return;
   }
-  const std::size_t links = graph.links.size();
-  const std::uint32_t landing = builder.add_node(result.end);
-  if (builder.join(polygon, landing, *brink).there && builder.attach(landing).there) return;
-  graph.links.resize(links);
-  graph.nodes.pop_back();
-  graph.standable.pop_back();
+  builder.all_or_nothing([&] {
+    const std::uint32_t landing = builder.add_node(result.end);
+    return builder.join(polygon, landing, *brink).there && builder.attach(landing).there;
+  });
 }
 
 }  // namespace
@@ -43,20 +41,14 @@ void add_drop_links(LinkBuilder& builder) {
   // How far the borders have run since the last try. A try is made on the first edge of each
   // component, and then every so often.
   std::vector<double> run(components.count, spacing);
-  for (std::uint32_t i = 0; i < navmesh.polygons.size(); ++i) {
-    const Polygon& polygon = navmesh.polygons[i];
-    for (std::size_t n = 0; n < polygon.count && builder.graph().standable[i]; ++n) {
-      if (polygon.across[n] != nowhere) continue;
-      const Vec3 a = navmesh.corners[polygon.corners[n]];
-      const Vec3 b = navmesh.corners[polygon.corners[(n + 1) % polygon.count]];
-      const Vec2 edge = flat(b - a);
-      run[components.of[i]] += length(edge);
-      if (run[components.of[i]] < spacing) continue;
-      run[components.of[i]] = 0;
-      Vec3 at = (a + b) / 2;
-      at.y = navmesh.height_of(i, at);
-      step_out(builder, components, i, at, unit(Vec2{-edge.y, edge.x}));
-    }
+  for (const auto& [polygon, a, b] : navmesh.borders(builder.graph().standable)) {
+    const Vec2 edge = flat(b - a);
+    run[components.of[polygon]] += length(edge);
+    if (run[components.of[polygon]] < spacing) continue;
+    run[components.of[polygon]] = 0;
+    Vec3 at = (a + b) / 2;
+    at.y = navmesh.height_of(polygon, at);
+    step_out(builder, components, polygon, at, unit(Vec2{-edge.y, edge.x}));
   }
 }
 

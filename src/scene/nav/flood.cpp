@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "scene/nav/jump_links.hpp"
 #include "search/heap.hpp"
 
 namespace wend::scene {
@@ -15,6 +16,14 @@ ConservativeFlood::ConservativeFlood(NavGraph& graph, const JumpLimits& jump)
   spread();
   const std::vector<std::uint32_t> examined = drain();
   if (jump.height > 0 && !graph.start_nodes.empty()) find_jumps(*this, jump, examined);
+  for (auto& [crossing, all] : jumps_) {
+    std::stable_sort(all.begin(), all.end(), [](const CandidateJump& a, const CandidateJump& b) {
+      return a.effort < b.effort;
+    });
+    const CandidateJump& best = all.front();
+    graph_.jumps.push_back({best.from, best.to, position(supported_before(best.near)),
+                            position(supported_before(best.far)), best.doors});
+  }
 }
 
 std::vector<std::uint32_t> ConservativeFlood::drain() {
@@ -41,7 +50,7 @@ void ConservativeFlood::add_landing_node(const Slide& landing) {
   const Span& span = field_[landing.span];
   const std::uint32_t source = field_[landing.source].owner;
   const auto [best, feet] =
-      span.doors.empty()
+      span.doors.empty() && !landing.jumped
           ? std::pair(landing.span,
                       graph_.probe().settle(field_.position(span), graph_.setting.metrics.step))
           : roomiest_of_region(landing.span);
@@ -256,9 +265,33 @@ void ConservativeFlood::land(const Slide& from, std::uint32_t span) {
     // Doors part the ground into many components, and one slide may come to each many times.
     if (!doors.empty() && !fallen_.emplace(from.source, component_of(other), doors).second) return;
     candidates_.push_back({owner, other, from.cost, from.source, nowhere, span, doors});
-  } else if (jumped_.emplace(component_of(owner), component_of(other), doors).second) {
-    graph_.jumps.push_back({owner, other, position(from.source), false, nowhere, doors});
+  } else {
+    note_jump({owner, other, from.source, span, 0, doors});
   }
+}
+
+void ConservativeFlood::note_jump(CandidateJump jump) {
+  constexpr std::size_t most_kept = 6;
+  const BodyMetrics& metrics = graph_.setting.metrics;
+  const Vec3 lands = position(jump.far);
+  jump.effort = effort_of(metrics, position(jump.near), lands);
+  std::vector<CandidateJump>& kept =
+      jumps_[{component_of(jump.from), component_of(jump.to), jump.doors}];
+  auto rival = std::find_if(kept.begin(), kept.end(), [&](const CandidateJump& other) {
+    const Vec3 apart = position(other.far) - lands;
+    return dot(apart, apart) < 16 * metrics.radius * metrics.radius;
+  });
+  if (rival == kept.end() && kept.size() < most_kept) return kept.push_back(jump);
+  if (rival == kept.end()) {
+    rival = std::max_element(kept.begin(), kept.end(),
+                             [](const auto& a, const auto& b) { return a.effort < b.effort; });
+  }
+  if (jump.effort < rival->effort) *rival = jump;
+}
+
+std::uint32_t ConservativeFlood::supported_before(std::uint32_t span) const {
+  while (!field_[span].supported && field_[span].parent != nowhere) span = field_[span].parent;
+  return span;
 }
 
 void ConservativeFlood::fall(const Slide& from, Heights heights, double climb) {
@@ -287,8 +320,13 @@ void ConservativeFlood::touch_triggers(const Slide& from) {
     if (!trigger.meets(room)) continue;
     const DoorSet doors =
         from.doors.with(doors_across(here, {trigger.high.y + field_.side() / 2, from.cap}));
-    candidates_.push_back({field_[from.source].owner, graph_.respawn_nodes[i], from.cost,
-                           from.source, nowhere, nowhere, doors});
+    const std::uint32_t owner = field_[from.source].owner;
+    if (from.jumped) {
+      note_jump({owner, graph_.respawn_nodes[i], from.source, from.source, 0, doors});
+    } else {
+      candidates_.push_back(
+          {owner, graph_.respawn_nodes[i], from.cost, from.source, nowhere, nowhere, doors});
+    }
   }
 }
 
@@ -405,7 +443,8 @@ void ConservativeFlood::touch_targets(const Bounds& room, std::uint32_t source, 
                             std::max(room.low.y, room.high.y));
     const DoorSet needed = doors.with(graph_.setting.locks.between(from, target.extent));
     if (!is_known(needed))
-      target.maybe.push_back({owner, obstacle_on(source), jumped, needed, inside});
+      target.maybe.push_back(
+          {owner, obstacle_on(source), jumped, needed, inside, position(source)});
   };
   targets_.each([&](const Bounds& box) { return box.meets(room); }, touch);
 }

@@ -42,6 +42,17 @@ struct CandidateLink {
   [[nodiscard]] bool falls() const { return far == nowhere; }
 };
 
+/// A jump that the flood cannot rule out.
+struct CandidateJump {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  /// The spans that it leaves and lands on. Into a send-back, both are the first.
+  std::uint32_t near = nowhere;
+  std::uint32_t far = nowhere;
+  double effort = 0;
+  DoorSet doors = {};
+};
+
 /// Floods all that a body might reach beyond Recast's polygons, and counts each span with the
 /// nearest node. Wherever play can take a body from one node's spans to another's, there is a
 /// candidate link, so a level that cannot be finished even over those cannot be finished.
@@ -52,6 +63,12 @@ class ConservativeFlood {
   ConservativeFlood(NavGraph& graph, const JumpLimits& jump);
 
   [[nodiscard]] std::vector<CandidateLink>& candidates() { return candidates_; }
+  /// From one component to another through some doors, the easiest few that lie apart.
+  using Jumps =
+      std::map<std::tuple<std::uint32_t, std::uint32_t, DoorSet>, std::vector<CandidateJump>>;
+  [[nodiscard]] const Jumps& jumps() const { return jumps_; }
+  /// The nearest span on the path to this one that has ground under its middle, or else the first.
+  [[nodiscard]] std::uint32_t supported_before(std::uint32_t span) const;
   /// The span of a body at rest, or `nowhere`. One that needs no door comes first.
   [[nodiscard]] std::uint32_t span_at(Vec3 feet);
   [[nodiscard]] const Span& operator[](std::uint32_t span) const { return field_[span]; }
@@ -115,6 +132,7 @@ class ConservativeFlood {
   void touch_targets(const Bounds& room, std::uint32_t source, bool jumped, DoorSet doors,
                      DoorSet inside);
   void land(const Slide& from, std::uint32_t span);
+  void note_jump(CandidateJump jump);
   [[nodiscard]] std::uint32_t component_of(std::uint32_t node) const;
 
   NavGraph& graph_;
@@ -131,8 +149,7 @@ class ConservativeFlood {
   /// By component and doors, the one node for all the ground that it may fall onto and no body fits
   /// on.
   std::map<std::pair<std::uint32_t, DoorSet>, std::uint32_t> unstandable_nodes_;
-  /// The components that each of the graph's jumps joins, and its doors.
-  std::set<std::tuple<std::uint32_t, std::uint32_t, DoorSet>> jumped_;
+  Jumps jumps_;
   /// The source span, the landing component and the doors of each fall that needs a door.
   std::set<std::tuple<std::uint32_t, std::uint32_t, DoorSet>> fallen_;
   /// For slides that have passed a door. It counts down, and so is no component's number.

@@ -40,6 +40,14 @@ Heightfield::Heightfield(const Solids& still, const Setting& setting, const NavM
   const auto add = [&](const Bounds& top) {
     moving_supports_.push_back({top.low - rim_, top.high + rim_});
   };
+  for (std::size_t i = 0; i < setting.triggers.size(); ++i) {
+    const auto ends_in_it = [&](const SendBack& other) {
+      return setting.triggers[i].holds(other.to);
+    };
+    is_barred_.push_back(
+        setting.send_backs[i].times == 0 &&
+        std::none_of(setting.send_backs.begin(), setting.send_backs.end(), ends_in_it));
+  }
   moving_supports_ = setting.float_zones;
   for (std::size_t i = 0; i < setting.doors.size(); ++i) {
     if (!setting.locks.has(i)) add(top_of(setting.doors[i].box, setting.doors[i].slide));
@@ -216,7 +224,7 @@ void Heightfield::gather(const Span& blank) {
   }
   for (std::size_t i = 0; i < setting_.triggers.size(); ++i) {
     const Bounds& box = setting_.triggers[i];
-    if (setting_.send_backs[i].times == 0 && box.holds(raised(flat(cell.low), box.low.y)) &&
+    if (is_barred_[i] && box.holds(raised(flat(cell.low), box.low.y)) &&
         box.holds(raised(flat(cell.high), box.low.y))) {
       blocked_.push_back({box.low.y, box.high.y});
     }

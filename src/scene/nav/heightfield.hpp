@@ -132,6 +132,8 @@ class Heightfield {
   /// How far beyond something that moves the feet may be and rest on it.
   Vec3 rim_;
   std::vector<Bounds> moving_supports_;
+  /// By send-back: no body is ever in it.
+  std::vector<bool> is_barred_;
   std::deque<Span> spans_;
   /// Each cell's first span times 256, plus how many it has.
   std::unordered_map<std::uint64_t, Tile> tiles_;

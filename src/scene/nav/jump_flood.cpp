@@ -53,7 +53,7 @@ class JumpFinder {
   void note_moves() {
     for (; candidates_ < flood_.candidates_.size(); ++candidates_)
       note(flood_.candidates_[candidates_].from, flood_.candidates_[candidates_].to);
-    for (const auto& [from, to, doors] : flood_.jumped_) moves_.emplace(from, to);
+    for (const auto& [crossing, jumps] : flood_.jumps_) note(jumps[0].from, jumps[0].to);
   }
 
   [[nodiscard]] search::Lists lists(bool backward) const {
@@ -142,8 +142,14 @@ class JumpFinder {
     graph_.jumps_bounded = air_.flood(spans, [&](const AirFlood::Flight& flight) {
       const Heights heights = flight.layer.heights;
       const double cap = std::min(flight.cap, heights.high);
-      flood_.touch_targets(field_.room({flight.x, flight.z}, {heights.low, cap}), flight.source,
-                           true, flight.doors, flight.layer.doors);
+      const Bounds room = field_.room({flight.x, flight.z}, {heights.low, cap});
+      flood_.touch_targets(room, flight.source, true, flight.doors, flight.layer.doors);
+      for (std::size_t i = 0; i < graph_.respawn_nodes.size(); ++i) {
+        if (graph_.setting.triggers[i].meets(room.grown(field_.side() / 2))) {
+          flood_.note_jump({field_[flight.source].owner, graph_.respawn_nodes[i], flight.source,
+                            flight.source, 0, flight.doors});
+        }
+      }
       const double lowest =
           std::max(heights.low, field_[flight.source].range.low - jump_.drop - step);
       const Heightfield::Run run = field_.at(flight.x, flight.z);

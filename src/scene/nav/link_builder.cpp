@@ -59,6 +59,13 @@ std::uint32_t LinkBuilder::add_node(Vec3 feet) {
   return static_cast<std::uint32_t>(graph_.nodes.size() - 1);
 }
 
+std::uint32_t LinkBuilder::add_attached(Vec3 feet) {
+  const std::uint32_t node = add_node(feet);
+  graph_.index();
+  attach(node);
+  return node;
+}
+
 LinkBuilder::Joined LinkBuilder::join(Link model) {
   const auto keep = [&](const ProbeResult& result) {
     if (!result.arrived) return false;
@@ -98,6 +105,16 @@ LinkBuilder::Joined LinkBuilder::attach(std::uint32_t node) {
   return joined;
 }
 
+bool LinkBuilder::all_or_nothing(FunctionRef<bool()> add) {
+  const std::size_t nodes = graph_.nodes.size();
+  const std::size_t links = graph_.links.size();
+  if (add()) return true;
+  graph_.nodes.resize(nodes);
+  graph_.standable.resize(nodes);
+  graph_.links.resize(links);
+  return false;
+}
+
 std::optional<DoorSet> LinkBuilder::doors_since(std::size_t first) const {
   DoorSet doors;
   for (const Link& link : std::span(graph_.links).subspan(first)) {
@@ -115,6 +132,7 @@ void add_portal_links(LinkBuilder& builder) {
     graph.standable.back() = feet.has_value();
   }
   graph.navmesh.keep(graph.standable);
+  graph.navmesh.index();
   for (std::uint32_t from = 0; from < count; ++from) {
     const Polygon& polygon = graph.navmesh.polygons[from];
     for (std::size_t edge = 0; edge < polygon.count && graph.standable[from]; ++edge) {

@@ -1,5 +1,7 @@
 #include "scene/nav/move_probe.hpp"
 
+#include "scene/nav/carving.hpp"
+
 namespace wend::scene {
 
 double MoveProbe::slack() const {
@@ -9,6 +11,7 @@ double MoveProbe::slack() const {
 }
 
 bool MoveProbe::is_exposed(Vec3 feet) const {
+  if (carving_ != nullptr && carving_->blocks(feet)) return true;
   if (keep_out_ == nullptr) return false;
   if (!setting_.obstacles.empty() && setting_.obstacle_at(flat(feet), {feet.y, feet.y}))
     return true;
@@ -24,6 +27,11 @@ bool MoveProbe::note_triggers(Vec3 from, Vec3 to, ProbeResult& result) const {
   for (std::uint32_t i = 0; i < setting_.triggers.size(); ++i) {
     if ((!spent_.empty() && spent_[i] != 0) || result.trigger == i) continue;
     if (clip_segment(setting_.triggers[i], from, to).empty()) continue;
+    if (from != to && !setting_.enters(i, from, to)) {
+      // It leaves a teleport, and could not go back the same way.
+      result.plain = false;
+      continue;
+    }
     // A link is guarded by one send-back at most.
     if (result.trigger) return false;
     result.trigger = i;
@@ -118,6 +126,40 @@ ProbeResult MoveProbe::trace(Vec3 from, Vec3 to, bool as_played,
     visit(stance);
   }
   result.end = stance.feet;
+  return result;
+}
+
+ProbeResult MoveProbe::leap(const Leap& leap, double lowest,
+                            FunctionRef<void(const Stance&, Vec3)> visit) const {
+  constexpr int most_frames = 3600;
+  const double stride = air_speed(setting_.metrics.body) * Stage::frame_seconds;
+  ProbeResult result{.end = leap.from, .fell = true, .steady = false};
+  Stance stance{leap.from};
+  if (setting_.floats(leap.from) || !note_doors(stance, leap.from, result) ||
+      !jump(setting_.metrics.body, stance))
+    return result;
+  Bounds passed = {leap.from, leap.from};
+  for (int frame = 0; frame < most_frames && stance.jumping; ++frame) {
+    const Vec3 before = stance.feet;
+    const Vec2 rest = frame < leap.delay ? Vec2{} : leap.aim - flat(before);
+    const Vec3 wish = raised(rest / std::max(stride, length(rest)), 0);
+    double gap = 0;
+    const Stride moved =
+        setting_.move(solids_, stance, setting_.shift_for(stance, wish), Stage::frame_seconds, gap);
+    if ((stance.fall_speed > 0 && stance.feet.y < lowest) || setting_.kills(stance, moved) ||
+        !note_doors(stance, leap.from, result) || is_exposed(stance.feet) ||
+        !note_triggers(before, stance.feet, result) || result.trigger)
+      return result;
+    passed = passed.joined({stance.feet, stance.feet});
+    visit(stance, wish);
+  }
+  const auto is_too_far = [&](const Door& door) {
+    return setting_.doorway(door).meets(passed) && !setting_.senses(door, leap.from);
+  };
+  result.end = stance.feet;
+  result.plain = false;
+  result.safe = stance.grounded && stance.feet.y >= lowest &&
+                std::none_of(setting_.doors.begin(), setting_.doors.end(), is_too_far);
   return result;
 }
 

@@ -26,6 +26,16 @@ struct ProbeResult {
   DoorSet doors;
 };
 
+/// A jump, as the walker makes it: after `delay` frames it heads for `aim` at full speed, and stops
+/// over it.
+struct Leap {
+  Vec3 from;
+  Vec2 aim;
+  std::uint16_t delay = 0;
+};
+
+class Carving;
+
 /// Tries moves with the body that play uses, in a scene whose doors stand open.
 class MoveProbe {
  public:
@@ -37,6 +47,8 @@ class MoveProbe {
   /// Makes each move fail that enters a lockable door for which `barred` is not 0. It must outlive
   /// the probe.
   void bar(std::span<const char> barred) { barred_ = barred; }
+  /// Makes each move fail that touches one of its obstacles. It must outlive the probe.
+  void avoid(const Carving* carving) { carving_ = carving; }
   [[nodiscard]] bool may_enter(DoorSet doors) const;
 
   /// To where the body has stood before. A move that is not plain is made again, frame by frame.
@@ -46,6 +58,11 @@ class MoveProbe {
   /// One try, showing each position on the way. It takes long strides, or else those of play.
   ProbeResult trace(Vec3 from, Vec3 to, bool as_played,
                     FunctionRef<void(const Stance&)> visit) const;
+  /// Shows each frame of a jump, with the wish that made it. The jump is `safe` if it ends on firm
+  /// ground no lower than `lowest`, sets nothing off, and passes only doors that open for a body at
+  /// its start.
+  ProbeResult leap(const Leap& leap, double lowest,
+                   FunctionRef<void(const Stance&, Vec3)> visit) const;
   /// Where the body can stand at about a point, out of harm's way.
   [[nodiscard]] std::optional<Vec3> settle(Vec3 at, double depth) const;
   /// How far a rough height may be off.
@@ -63,6 +80,7 @@ class MoveProbe {
   const Solids* keep_out_;
   std::span<const char> spent_;
   std::span<const char> barred_;
+  const Carving* carving_ = nullptr;
 };
 
 }  // namespace wend::scene

@@ -12,10 +12,10 @@
 //
 // Recast builds the navmesh, with doors open and with the space that elevators and spinners sweep
 // left out. Each polygon becomes a node, and each shared edge a portal link. Off-mesh nodes and
-// links are then added for float zones, spinners, elevators, starts, targets and drops, in that
-// order. A link is kept only if a `MoveProbe` has moved the character along it with the collision
-// code of play, so the graph under-approximates where the body can go. `survey` adds the matching
-// over-approximation as doubts (flood.hpp). Paths are found by A* and string pulling
+// links are then added for float zones, spinners, elevators, starts, targets, drops and
+// jumps, in that order. A link is kept only if a `MoveProbe` has moved the character along it with
+// the collision code of play, so the graph under-approximates where the body can go. `survey` adds
+// the matching over-approximation as doubts (flood.hpp). Paths are found by A* and string pulling
 // (path_query.hpp).
 //
 // The navmesh also leaves out each door that may be locked. The ways through it are off-mesh links,
@@ -29,6 +29,8 @@ enum class LinkKind : std::uint8_t {
   ride,
   dash,  ///< Past a spinner, when the moment has come.
   sent,  ///< Into a send-back that never tires.
+  jump,
+  authored,
 };
 
 /// A move that the body has made: from one node straight to `via`, and straight on to the other.
@@ -37,19 +39,24 @@ struct Link {
   std::uint32_t to = 0;
   LinkKind kind = LinkKind::walk;
   /// The send-back that it touches. For a ride, twice the elevator, plus 1 from its far end.
-  /// For a dash, the spinner.
+  /// For a dash, the spinner, and for an authored link its index.
   std::uint32_t mechanism = nowhere;
   Vec3 via = {};
   /// The ends of a portal. For a ride or a dash, where the feet are at its start and end. For
-  /// `sent`, `left` is what to head for from `via`.
+  /// `sent`, `left` is what to head for from `via`, and for a jump its aim.
   Vec3 left = {};
   Vec3 right = {};
   /// The lockable doors that it enters. It can be made whenever all of them open.
   DoorSet doors = {};
+  /// As in `Leap`.
+  std::uint16_t delay = 0;
 
   /// It can be taken at any time, and changes nothing.
   [[nodiscard]] bool is_free() const { return mechanism == nowhere && doors.empty(); }
   [[nodiscard]] bool is_timed() const { return kind == LinkKind::ride || kind == LinkKind::dash; }
+  /// It takes more than heading for its end.
+  [[nodiscard]] bool is_special() const { return kind >= LinkKind::ride; }
+  [[nodiscard]] Leap leap() const { return {via, flat(left), delay}; }
 };
 
 /// A move that could be neither made nor ruled out.
@@ -61,6 +68,16 @@ struct DoubtedLink {
   /// The obstacle on the way, if there is one.
   std::uint32_t obstacle = nowhere;
   /// It cannot be made unless all of these open.
+  DoorSet doors = {};
+};
+
+/// A move that only a jump may make.
+struct DoubtedJump {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  /// On the ground at each end, where the jump looks easiest.
+  Vec3 at;
+  Vec3 lands;
   DoorSet doors = {};
 };
 
@@ -78,6 +95,8 @@ struct Touch {
   /// As in `DoubtedLink`, and those of them that the body is in at the time.
   DoorSet doors = {};
   DoorSet inside = {};
+  /// Where the body last stood.
+  Vec3 from = {};
 };
 
 /// The most that a jump may do. With a height of 0 there is none.
@@ -107,8 +126,12 @@ struct Target {
   bool sought = true;
   /// Touching it ends play.
   bool ends = false;
+  /// The jump from `node` that touches it, if it takes one. It ends on the same ground.
+  std::optional<Leap> leap = {};
 
   [[nodiscard]] bool is_touched(const BodyMetrics& metrics, Vec3 feet) const;
+  /// With a little to spare, for a body that stops short.
+  [[nodiscard]] bool is_well_touched(const BodyMetrics& metrics, Vec3 feet) const;
   /// Whether a body whose feet are somewhere in `room` may touch it.
   [[nodiscard]] bool may_be_touched(const BodyMetrics& metrics, const Bounds& room) const;
 };
@@ -143,6 +166,9 @@ struct NavGraph {
                                 Obstacles obstacles = {},
                                 std::span<const std::uint16_t> lockable = {});
 
+  /// With its solids, and no navmesh or node.
+  static NavGraph bare(Setting setting, const Solids& still);
+
   /// Adds the ways that Recast does not propose, and a doubt for each that cannot be ruled out. It
   /// takes several times as long as building.
   void survey(const JumpLimits& jump = {});
@@ -154,7 +180,7 @@ struct NavGraph {
   Solids solids;
   /// The space that elevators and spinners sweep.
   Solids keep_out;
-  NavMesh navmesh;
+  NavMesh navmesh = {};
 
   /// The first are the polygons' middles, in their order.
   std::vector<Vec3> nodes = {};
@@ -164,8 +190,7 @@ struct NavGraph {
   std::vector<Link> links = {};
   std::vector<std::uint32_t> first = {};
   std::vector<DoubtedLink> doubts = {};
-  /// The moves that only a jump may make.
-  std::vector<DoubtedLink> jumps = {};
+  std::vector<DoubtedJump> jumps = {};
   std::vector<DoorExit> door_exits = {};
   std::vector<std::uint32_t> start_nodes = {};
   /// Where each send-back puts the body.
@@ -182,6 +207,9 @@ struct NavGraph {
   [[nodiscard]] bool is_polygon(std::uint32_t node) const { return node < navmesh.polygons.size(); }
   [[nodiscard]] MoveProbe probe(std::span<const char> spent = {}) const {
     return {setting, solids, &keep_out, spent};
+  }
+  [[nodiscard]] std::span<const Link> links_from(std::uint32_t node) const {
+    return {links.data() + first[node], links.data() + first[node + 1]};
   }
   /// The lockable doors that a body at rest has entered.
   [[nodiscard]] DoorSet doors_at(Vec3 feet) const;

@@ -280,6 +280,44 @@ Vec3 NavMesh::centre_of(std::uint32_t polygon) const {
   return sum / static_cast<double>(which.count);
 }
 
+Footprint NavMesh::footprint_of(std::uint32_t polygon) const {
+  Footprint footprint;
+  for (; footprint.count < polygons[polygon].count; ++footprint.count)
+    footprint.points[footprint.count] = flat(corners[polygons[polygon].corners[footprint.count]]);
+  return footprint;
+}
+
+std::vector<NavMesh::Border> NavMesh::borders(const std::vector<bool>& kept) const {
+  std::vector<Border> found;
+  for (std::uint32_t i = 0; i < polygons.size(); ++i) {
+    const Polygon& polygon = polygons[i];
+    for (std::size_t n = 0; n < polygon.count && kept[i]; ++n) {
+      if (polygon.across[n] == nowhere)
+        found.push_back(
+            {i, corners[polygon.corners[n]], corners[polygon.corners[(n + 1) % polygon.count]]});
+    }
+  }
+  return found;
+}
+
+void NavMesh::index() {
+  std::vector<Bounds> boxes;
+  boxes.reserve(polygons.size());
+  for (const Polygon& polygon : polygons) {
+    Bounds box = {corners[polygon.corners[0]], corners[polygon.corners[0]]};
+    for (std::size_t n = 1; n < polygon.count; ++n)
+      box = box.joined({corners[polygon.corners[n]], corners[polygon.corners[n]]});
+    boxes.push_back(box);
+  }
+  for (const FloorCell& floor_cell : floor_cells) {
+    if (floor_cell.polygon == nowhere) continue;
+    Bounds& box = boxes[floor_cell.polygon];
+    box.low.y = std::min(box.low.y, origin.y + floor_cell.height * rise);
+    box.high.y = std::max(box.high.y, origin.y + floor_cell.height * rise);
+  }
+  tree = BoxTree(boxes);
+}
+
 void NavMesh::keep(const std::vector<bool>& kept) {
   for (Polygon& polygon : polygons) {
     for (std::size_t n = 0; n < polygon.count; ++n) {

@@ -43,6 +43,8 @@ struct NavMesh {
   /// Where each cell's floor cells begin.
   std::vector<std::uint32_t> first;
   std::vector<FloorCell> floor_cells;
+  /// Over the polygons, with their floors.
+  BoxTree tree;
 
   [[nodiscard]] std::span<const FloorCell> floor_cells_at(std::int64_t x, std::int64_t z) const {
     if (x < 0 || z < 0 || x >= width || z >= depth) return {};
@@ -64,6 +66,18 @@ struct NavMesh {
   [[nodiscard]] Vec3 centre_of(std::uint32_t polygon) const;
   /// Forgets the polygons that are not `kept`, without numbering the rest anew.
   void keep(const std::vector<bool>& kept);
+  /// Makes `tree`.
+  void index();
+  /// Seen from above, with its inside to the right of each edge as `cross` has it.
+  [[nodiscard]] Footprint footprint_of(std::uint32_t polygon) const;
+
+  /// An edge of a polygon that has no other beyond it.
+  struct Border {
+    std::uint32_t polygon = 0;
+    Vec3 from;
+    Vec3 to;
+  };
+  [[nodiscard]] std::vector<Border> borders(const std::vector<bool>& kept) const;
 };
 
 }  // namespace wend::scene

@@ -1,5 +1,7 @@
 #include "scene/nav/path_query.hpp"
 
+#include <utility>
+
 namespace wend::scene {
 namespace {
 
@@ -27,8 +29,12 @@ std::optional<PathEnd> PathQuery::end_at(Vec3 feet, bool arriving,
     const std::optional<Vec3> via = approach.distance > 0 && graph_.is_polygon(approach.node)
                                         ? probe_.settle(approach.via, probe_.slack())
                                         : approach.via;
-    if (via && passes(feet, *via) && passes(*via, graph_.nodes[approach.node]))
-      return PathEnd{approach.node, feet, *via};
+    if (!via) continue;
+    const std::uint32_t node = view_.part_at(approach.node, *via);
+    // A piece is convex, and its middle is nowhere that the body has stood.
+    if (node != nowhere && passes(feet, *via) &&
+        (node != approach.node || passes(*via, graph_.nodes[node])))
+      return PathEnd{node, feet, *via};
   }
   return {};
 }
@@ -39,33 +45,37 @@ std::optional<PathEnd> PathQuery::end_at(Vec3 feet, bool arriving,
 bool PathQuery::search(const PathEnd& from, const PathEnd& to, LinkFilter allowed) {
   auto& search = memory_.search;
   memory_.links.clear();
-  search.reset(graph_.nodes.size());
-  search.offer(from.node, from.node, 0, 0, {nowhere, 0, from.via});
+  search.reset(view_.node_count());
+  search.offer(from.node, from.node, 0, 0, {nullptr, 0, from.via});
   for (;;) {
     const std::optional<std::uint32_t> node = search.pop();
     if (!node) return false;
     if (*node == to.node) break;
     const RouteMemory::Arrival here = search.data(*node);
-    for (std::uint32_t i = graph_.first[*node]; i < graph_.first[*node + 1]; ++i) {
-      const Link& link = graph_.links[i];
+    const double cost = cost_in(*node);
+    for (const Link& link : view_.links_from(*node)) {
       if (search.is_reached(link.to) &&
           (search.is_closed(link.to) || search.data(link.to).length <= here.length)) {
         continue;
       }
-      const bool dead_end = graph_.first[link.to + 1] == graph_.first[link.to] + 1 &&
-                            graph_.links[graph_.first[link.to]].to == *node && link.to != to.node;
-      if (dead_end || !allowed(link)) continue;
+      const std::span<const Link> onward = view_.links_from(link.to);
+      const bool dead_end = onward.size() == 1 && onward[0].to == *node && link.to != to.node;
+      if (dead_end || !allowed(link) || cost_in(link.to) == infinity) continue;
       Vec3 at = link.kind == LinkKind::portal ? entry(link, here.at, to.via) : link.via;
-      double total = here.length + length(at - here.at);
-      if (link.kind != LinkKind::portal && !graph_.is_polygon(link.to)) {
+      double total = here.length + length(at - here.at) * cost;
+      if (link.kind != LinkKind::portal && !view_.is_polygon(link.to)) {
         at = graph_.nodes[link.to];
-        total += length(at - link.via);
+        const bool warps = link.kind == LinkKind::sent || link.kind == LinkKind::authored;
+        if (!warps) total += length(at - link.via);
+        // A walk that is not much longer is better than a jump.
+        if (link.kind == LinkKind::jump) total += graph_.setting.metrics.height;
       }
-      search.offer(link.to, *node, total + length(to.via - at), 0, {i, total, at});
+      const double left = length(to.via - at) * (link.to == to.node ? cost_in(link.to) : 1);
+      search.offer(link.to, *node, total + left, 0, {&link, total, at});
     }
   }
   for (std::uint32_t node = to.node; node != from.node; node = search.parent(node))
-    memory_.links.push_back(&graph_.links[search.data(node).link]);
+    memory_.links.push_back(search.data(node).link);
   std::reverse(memory_.links.begin(), memory_.links.end());
   return true;
 }
@@ -75,31 +85,39 @@ void PathQuery::string_pull(const PathEnd& from, const PathEnd& to, bool to_rehe
   RouteMemory& m = memory_;
   m.chain.clear();
   m.portals.clear();
-  const auto pass = [&](Vec3 at, Vec3 left, Vec3 right, const Link* timed = nullptr) {
-    m.portals.push_back({left, right, static_cast<std::uint32_t>(m.chain.size()), timed});
-    if (to_rehearse) m.chain.push_back({at, timed});
+  const auto pass = [&](Vec3 at, Vec3 left, Vec3 right, std::uint32_t node,
+                        const Link* special = nullptr) {
+    m.portals.push_back({left, right, static_cast<std::uint32_t>(m.chain.size()), special,
+                         node != nowhere && view_.is_polygon(node) ? node : nowhere});
+    if (to_rehearse) m.chain.push_back({at, special});
   };
-  const auto visit = [&](std::uint32_t node, const Link* timed = nullptr) {
-    const Vec3& at = graph_.nodes[node];
-    if (!graph_.is_polygon(node)) return pass(at, at, at, timed);
-    if (to_rehearse) m.chain.push_back({at});
+  const auto visit = [&](std::uint32_t node, const Link* special = nullptr) {
+    if (!view_.is_polygon(node)) {
+      const Vec3& at = graph_.nodes[node];
+      return pass(at, at, at, nowhere, special);
+    }
+    if (to_rehearse) m.chain.push_back({view_.position(node)});
   };
-  pass(from.at, from.at, from.at);
-  pass(from.via, from.via, from.via);
+  pass(from.at, from.at, from.at, nowhere);
+  pass(from.via, from.via, from.via, from.node);
   visit(from.node);
   for (const Link* link : m.links) {
-    const bool portal = link->kind == LinkKind::portal;
-    pass(link->via, portal ? link->left : link->via, portal ? link->right : link->via);
-    visit(link->to, link->is_timed() ? link : nullptr);
+    if (link->kind == LinkKind::portal) {
+      pass(link->via, link->left, link->right, link->to);
+    } else {
+      pass(link->via, link->via, link->via, nowhere);
+    }
+    visit(link->to, link->is_special() ? link : nullptr);
   }
-  pass(to.via, to.via, to.via);
-  pass(to.at, to.at, to.at);
+  pass(to.via, to.via, to.via, to.node);
+  pass(to.at, to.at, to.at, nowhere);
 
   m.turns.assign(1, m.portals[0]);
   std::size_t left = 0;
   std::size_t right = 0;
   const auto turn = [&](std::size_t portal, Vec3 at) {
-    m.turns.push_back({at, at, m.portals[portal].place, m.portals[portal].timed});
+    m.turns.push_back(
+        {at, at, m.portals[portal].place, m.portals[portal].special, m.portals[portal].polygon});
     return left = right = portal;
   };
   for (std::size_t i = 1, apex = 0; i < m.portals.size(); ++i) {
@@ -120,6 +138,40 @@ void PathQuery::string_pull(const PathEnd& from, const PathEnd& to, bool to_rehe
   }
 }
 
+bool PathQuery::is_clear(std::uint32_t first, Vec3 from, std::uint32_t last, Vec3 to,
+                         LinkFilter allowed) const {
+  const Vec2 along = flat(to - from);
+  std::uint32_t before = nowhere;
+  for (std::size_t hops = 0; hops < view_.node_count() && cost_in(first) == 1; ++hops) {
+    if (first == last) return true;
+    const Link* exit = nullptr;
+    for (const Link& link : view_.links_from(first)) {
+      if (link.kind != LinkKind::portal) continue;
+      if (link.left == to || link.right == to) return true;
+      if (link.to != before && cross(along, flat(link.left - from)) >= 0 &&
+          cross(along, flat(link.right - from)) <= 0 &&
+          cross(flat(link.right - link.left), flat(to - link.left)) > 0)
+        exit = &link;
+    }
+    if (exit == nullptr || !allowed(*exit)) return false;
+    before = std::exchange(first, exit->to);
+  }
+  return false;
+}
+
+void PathQuery::cut_corners(LinkFilter allowed) {
+  std::vector<RouteMemory::Portal>& turns = memory_.turns;
+  std::size_t kept = 0;
+  for (std::size_t i = 1; i < turns.size(); ++i) {
+    const RouteMemory::Portal& before = turns[kept];
+    const bool is_needless =
+        i + 1 < turns.size() && before.polygon != nowhere && turns[i + 1].polygon != nowhere &&
+        is_clear(before.polygon, before.left, turns[i + 1].polygon, turns[i + 1].left, allowed);
+    if (!is_needless) turns[++kept] = turns[i];
+  }
+  turns.resize(kept + 1);
+}
+
 bool PathQuery::walk_turns() {
   RouteMemory& m = memory_;
   const auto attempt = [&](Vec3 to, bool exact, bool careful) {
@@ -132,7 +184,7 @@ bool PathQuery::walk_turns() {
   std::uint32_t place = 0;
   for (const RouteMemory::Portal& turn : std::span(m.turns).subspan(1)) {
     const Segment& known = m.chain[turn.place];
-    if (known.timed != nullptr) {
+    if (known.special != nullptr) {
       m.segments.push_back(known);
     } else if (!attempt(turn.left, turn.left == known.to, turn.place > place + 1)) {
       while (place < turn.place) {
@@ -168,7 +220,7 @@ void PathQuery::straighten_flights() {
   for (std::size_t i = 1; i < all.size(); ++i) {
     if (i + 1 < all.size() && graph_.setting.floats(all[i].to)) {
       const ProbeResult result = probe_.go(all[kept].to, all[i + 1].to);
-      if (all[i].timed == nullptr && all[i + 1].timed == nullptr && result.arrived &&
+      if (all[i].special == nullptr && all[i + 1].special == nullptr && result.arrived &&
           result.plain && !result.trigger) {
         continue;
       }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "scene/nav/nav_graph.hpp"
+#include "scene/nav/carving.hpp"
 #include <wend/base/function_ref.hpp>
 #include <wend/base/route_status.hpp>
 #include <wend/search/best_first.hpp>
@@ -17,16 +17,16 @@ struct PathEnd {
   Vec3 via;
 };
 
-/// A point to go straight to, or to come to by a timed link.
+/// A point to go straight to, or to come to by a special link.
 struct Segment {
   Vec3 to;
-  const Link* timed = nullptr;
+  const Link* special = nullptr;
 };
 
 struct RouteMemory {
   /// How the best known way comes to a node.
   struct Arrival {
-    std::uint32_t link = nowhere;
+    const Link* link = nullptr;
     double length = 0;
     /// Where it enters the node's polygon.
     Vec3 at;
@@ -37,7 +37,9 @@ struct RouteMemory {
     Vec3 right;
     /// Its place in `chain`.
     std::uint32_t place = 0;
-    const Link* timed = nullptr;
+    const Link* special = nullptr;
+    /// A polygon that holds both its ends, or `nowhere`.
+    std::uint32_t polygon = nowhere;
   };
 
   search::BestFirst<double, Arrival> search;
@@ -51,6 +53,8 @@ struct RouteMemory {
   std::vector<Portal> turns;
   std::vector<Segment> segments;
   std::vector<Vec3> points;
+  /// Indices into those.
+  std::vector<std::size_t> jumped_to;
 };
 
 using LinkFilter = FunctionRef<bool(const Link&)>;
@@ -58,9 +62,14 @@ using LinkFilter = FunctionRef<bool(const Link&)>;
 /// Finds routes over a graph, with one thread's memory.
 class PathQuery {
  public:
-  PathQuery(const NavGraph& graph, const MoveProbe& probe, RouteMemory& memory)
-      : graph_(graph), probe_(probe), memory_(memory) {}
+  /// `costs` is as in `RouteFilter`.
+  PathQuery(const GraphView& view, const MoveProbe& probe, RouteMemory& memory,
+            std::span<const double> costs = {})
+      : view_(view), graph_(view.graph), probe_(probe), memory_(memory), costs_(costs) {}
 
+  [[nodiscard]] double cost_in(std::uint32_t node) const {
+    return costs_.empty() ? 1 : cost_of(view_.area_of(node), costs_);
+  }
   /// Joins a position where the body fits to a `wanted` node that it can get to, or if `arriving`
   /// that can get to it.
   std::optional<PathEnd> end_at(Vec3 feet, bool arriving, FunctionRef<bool(std::uint32_t)> wanted);
@@ -68,6 +77,13 @@ class PathQuery {
   bool search(const PathEnd& from, const PathEnd& to, LinkFilter allowed);
   /// Pulls `links` taut, into `turns`. `chain` is filled only if it is `to_rehearse`.
   void string_pull(const PathEnd& from, const PathEnd& to, bool to_rehearse = true);
+  /// Whether the straight line between points of two polygons crosses only portals that are
+  /// `allowed`, and ground of the least cost.
+  [[nodiscard]] bool is_clear(std::uint32_t first, Vec3 from, std::uint32_t last, Vec3 to,
+                              LinkFilter allowed) const;
+  /// Leaves out the `turns` that a clear line passes by, over polygons that the search did not
+  /// choose.
+  void cut_corners(LinkFilter allowed);
   /// Walks `turns` into `segments`, and falls back on `chain` wherever the body cannot.
   void rehearse(bool taut);
   /// Leaves out the cubes of `segments` that the body can float straight past.
@@ -76,14 +92,11 @@ class PathQuery {
  private:
   bool walk_turns();
 
+  GraphView view_;
   const NavGraph& graph_;
   const MoveProbe& probe_;
   RouteMemory& memory_;
+  std::span<const double> costs_;
 };
-
-/// `Router::route` or `Router::rehearse`, into `memory.points`. `barred` is as for
-/// `MoveProbe::bar`.
-RouteStatus find_route(const NavGraph& graph, Vec3 from, Vec3 to, bool rehearsed,
-                       std::span<const char> barred, RouteMemory& memory);
 
 }  // namespace wend::scene

@@ -1,7 +1,8 @@
 // Finds where the body stands to touch a target.
 
+#include "base/ranges.hpp"
 #include "geom/trig.hpp"
-#include "scene/nav/link_builder.hpp"
+#include "scene/nav/jump_links.hpp"
 
 namespace wend::scene {
 namespace {
@@ -14,10 +15,14 @@ bool touches_point(const BodyMetrics& metrics, Vec3 feet, Vec3 at, double reach)
          at.y <= feet.y + metrics.height + reach;
 }
 
-/// With a little to spare, for a body that stops short.
-Target narrowed(Target target, const BodyMetrics& metrics) {
-  target.reach -= metrics.radius / 8;
-  return target;
+/// What `Target::is_well_touched` keeps in hand.
+double spare_of(const BodyMetrics& metrics) { return metrics.radius / 8; }
+
+bool touches(const Target& target, const BodyMetrics& metrics, Vec3 feet, double reach) {
+  return touches_point(metrics, feet, target.at, reach) ||
+         (!target.shape.empty() &&
+          target.shape.within(flat(feet), metrics.radius + reach,
+                              {feet.y - metrics.step - reach, feet.y + metrics.height + reach}));
 }
 
 /// Whether no door that may be locked is between the body and a target, but for those that it is
@@ -30,8 +35,7 @@ bool is_unhidden(const Target& target, const NavGraph& graph, Vec3 feet) {
 bool stand_by(LinkBuilder& builder, Target& target, bool in_doors) {
   NavGraph& graph = builder.graph();
   const BodyMetrics& metrics = graph.setting.metrics;
-  const Target inner = narrowed(target, metrics);
-  const double far = metrics.radius + inner.reach - metrics.skin;
+  const double far = metrics.radius + (target.reach - spare_of(metrics)) - metrics.skin;
   const double depth = metrics.height + target.reach;
   int tries = 0;
   for (int spot = 0; spot < 25 && tries < 6; ++spot) {
@@ -39,7 +43,7 @@ bool stand_by(LinkBuilder& builder, Target& target, bool in_doors) {
     const Vec3 at = target.at + raised(unit_at_degrees(45.0 * spot) * (far * ring / 3), 0);
     for (const double lower : {0.0, metrics.height / 2, metrics.height}) {
       const std::optional<Vec3> feet = builder.probe().settle(at - Vec3{0, lower, 0}, depth);
-      if (!feet || !inner.is_touched(metrics, *feet)) continue;
+      if (!feet || !target.is_well_touched(metrics, *feet)) continue;
       if (graph.doors_at(*feet).empty() == in_doors || !is_unhidden(target, graph, *feet)) continue;
       const std::uint32_t node = builder.add_node(*feet);
       const bool reached = builder.attach(node).back;
@@ -57,7 +61,6 @@ void approach_shape(LinkBuilder& builder, Target& target, const std::vector<bool
   NavGraph& graph = builder.graph();
   const NavMesh& navmesh = graph.navmesh;
   const BodyMetrics& metrics = graph.setting.metrics;
-  const Target inner = narrowed(target, metrics);
   // A shape that is also an obstacle lies a radius and a cell beyond the polygons.
   const Bounds near = graph.setting.touching(target.extent).grown(target.reach + 2 * navmesh.cell);
   const Bounds all = graph.solids.bounds();
@@ -71,24 +74,80 @@ void approach_shape(LinkBuilder& builder, Target& target, const std::vector<bool
         if (floor_cell.polygon == nowhere || !reached[floor_cell.polygon] || !near.holds(middle))
           continue;
         const Vec2 inward = flat(target.extent.clamp(middle) - middle);
-        const double spare = length(inward) - metrics.radius - inner.reach + metrics.skin;
+        const double spare =
+            length(inward) - metrics.radius - (target.reach - spare_of(metrics)) + metrics.skin;
         const Vec3 at = spare > 0 ? middle + raised(inward * (spare / length(inward)), 0) : middle;
-        if (!inner.is_touched(metrics, at - Vec3{0, navmesh.rise, 0})) continue;
+        if (!target.is_well_touched(metrics, at - Vec3{0, navmesh.rise, 0})) continue;
         const std::optional<Vec3> feet = builder.probe().settle(at, builder.probe().slack());
-        if (!feet || !inner.is_touched(metrics, *feet)) continue;
+        if (!feet || !target.is_well_touched(metrics, *feet)) continue;
         if (!is_unhidden(target, graph, *feet)) continue;
-        const std::size_t links = graph.links.size();
-        const std::uint32_t node = builder.add_node(*feet);
-        const LinkBuilder::Joined joined = builder.join(floor_cell.polygon, node, *feet);
-        if (joined.there && joined.back) {
-          target.node = node;
-          return;
-        }
-        graph.links.resize(links);
-        graph.nodes.pop_back();
-        graph.standable.pop_back();
-        if (++tries == 24) return;
+        const bool is_joined = builder.all_or_nothing([&] {
+          const std::uint32_t node = builder.add_node(*feet);
+          const LinkBuilder::Joined joined = builder.join(floor_cell.polygon, node, *feet);
+          if (joined.there && joined.back) target.node = node;
+          return target.node == node;
+        });
+        if (is_joined || ++tries == 24) return;
       }
+    }
+  }
+}
+
+/// By node: whether links lead there from the first start, with every door open.
+std::vector<bool> linked_from_start(const NavGraph& graph) {
+  std::vector<search::Lists::Entry> moves;
+  moves.reserve(graph.links.size());
+  for (const Link& link : graph.links) moves.emplace_back(link.from, link.to);
+  return reached_from(search::Lists(graph.nodes.size(), moves),
+                      std::span(graph.start_nodes).first(1));
+}
+
+/// Keeps a jump if it touches the target, from ground that is `reached` and back onto it.
+bool try_leap_at(LinkBuilder& builder, Target& target, const Leap& leap,
+                 const std::vector<bool>& reached) {
+  NavGraph& graph = builder.graph();
+  bool is_touched = false;
+  const ProbeResult result = builder.probe().leap(
+      leap, leap.from.y - graph.setting.metrics.body.drop, [&](const Stance& stance, Vec3) {
+        is_touched = is_touched || (target.is_well_touched(graph.setting.metrics, stance.feet) &&
+                                    is_unhidden(target, graph, stance.feet));
+      });
+  if (!is_touched || !result.doors.empty() || (!result.safe && !target.ends)) return false;
+  return builder.all_or_nothing([&] {
+    const std::size_t first = graph.links.size();
+    const std::uint32_t node = builder.add_node(leap.from);
+    builder.attach(node);
+    const auto leads_here = [&](const Link& link) {
+      return link.to == node && link.from < reached.size() && reached[link.from];
+    };
+    if (ranges::none_of(std::span(graph.links).subspan(first), leads_here)) return false;
+    if (!target.ends && result.end != leap.from) {
+      const std::uint32_t landing = builder.add_node(result.end);
+      builder.attach(landing);
+      graph.links.push_back(jump_link(node, landing, leap, result));
+      const search::Components components = graph.components();
+      if (components.of[node] != components.of[landing]) return false;
+    }
+    target.node = node;
+    target.leap = leap;
+    return true;
+  });
+}
+
+/// From beneath the target, and then from rings around it.
+void leap_at(LinkBuilder& builder, Target& target, const std::vector<bool>& reached) {
+  const BodyMetrics& metrics = builder.graph().setting.metrics;
+  const double range = flight_length(metrics.radius, metrics.body.jump_across);
+  const Vec3 under = raised(flat(target.extent.centre()), target.extent.low.y);
+  const double depth = metrics.height + metrics.body.jump_height + target.reach;
+  for (int spot = 0; spot <= 48; ++spot) {
+    const int ring = (spot + 7) / 8;
+    const Vec2 out = unit_at_degrees(45.0 * spot);
+    const Vec3 at = under + raised(out * ((range + metrics.radius) * ring / 6), 0);
+    const std::optional<Vec3> feet = builder.probe().settle(at, depth);
+    if (!feet) continue;
+    for (const Vec2 aim : {flat(under), flat(*feet) - out * range}) {
+      if (try_leap_at(builder, target, {*feet, aim}, reached)) return;
     }
   }
 }
@@ -96,10 +155,11 @@ void approach_shape(LinkBuilder& builder, Target& target, const std::vector<bool
 }  // namespace
 
 bool Target::is_touched(const BodyMetrics& metrics, Vec3 feet) const {
-  return touches_point(metrics, feet, at, reach) ||
-         (!shape.empty() &&
-          shape.within(flat(feet), metrics.radius + reach,
-                       {feet.y - metrics.step - reach, feet.y + metrics.height + reach}));
+  return touches(*this, metrics, feet, reach);
+}
+
+bool Target::is_well_touched(const BodyMetrics& metrics, Vec3 feet) const {
+  return touches(*this, metrics, feet, reach - spare_of(metrics));
 }
 
 bool Target::may_be_touched(const BodyMetrics& metrics, const Bounds& room) const {
@@ -119,15 +179,23 @@ void add_target_node(LinkBuilder& builder, Target& target) {
 void approach_shapes(LinkBuilder& builder) {
   NavGraph& graph = builder.graph();
   if (graph.start_nodes.empty()) return;
-  std::vector<search::Lists::Entry> moves;
-  for (const Link& link : graph.links) {
-    if (link.mechanism == nowhere) moves.emplace_back(link.from, link.to);
-  }
-  const std::vector<bool> reached =
-      reached_from(search::Lists(graph.nodes.size(), moves), std::span(graph.start_nodes).first(1));
+  const std::vector<bool> reached = linked_from_start(graph);
   for (Target& target : graph.targets) {
     if (!target.sought || target.shape.empty()) continue;
     if (target.node == nowhere || !reached[target.node]) approach_shape(builder, target, reached);
+  }
+}
+
+void leap_at_targets(LinkBuilder& builder) {
+  NavGraph& graph = builder.graph();
+  if (graph.start_nodes.empty() || takeoff_speed(graph.setting.metrics.body) == 0) return;
+  graph.index();
+  const std::vector<bool> reached = linked_from_start(graph);
+  for (Target& target : graph.targets) {
+    const auto may_help = [&](const Touch& touch) { return touch.jumps && reached[touch.node]; };
+    if (target.sought && (target.node == nowhere || !reached[target.node]) &&
+        ranges::any_of(target.maybe, may_help))
+      leap_at(builder, target, reached);
   }
 }
 

@@ -1,6 +1,9 @@
+#include <set>
+
 #include "scene/shapes.hpp"
 #include "support/greybox.hpp"
 #include <wend/rules/scene/map.hpp>
+#include <wend/walk/walk.hpp>
 
 namespace wend::test::greybox {
 namespace {
@@ -16,21 +19,24 @@ std::string jump(double height, double across) {
 }
 
 TEST(Jumps, AGapOrAFenceOfOrdinarySizeIsInDoubt) {
-  EXPECT_THAT(settled(gap(1.5) + ends), ElementsAre(doubts("jump"), sealed));
+  EXPECT_THAT(settled(gap(1.5) + ends), ElementsAre(doubts("be 1.5 far"), sealed, "pass"));
   EXPECT_THAT(settled(gap(4) + ends, "[body]\nradius = 0.3\n"),
-              ElementsAre(doubts("jump"), sealed));
+              ElementsAre(doubts("a gap 4 long"), sealed, "pass"));
   EXPECT_EQ(outcome(gap(5.5) + ends), sealed);
   const auto fence = [](double top) {
     return ground + ends + Nodes{box("Fence", {6, 0, -4}, {6.1, top, 8})};
   };
   EXPECT_EQ(outcome(fence(0.3)), "pass");
-  EXPECT_THAT(settled(fence(1.5)), ElementsAre(doubts("jump"), sealed));
+  EXPECT_THAT(settled(fence(1.5)), ElementsAre(doubts("be 1.5 high"), sealed, "pass"));
   EXPECT_EQ(outcome(fence(1.8)), sealed);
   EXPECT_EQ(outcome(fence(0.85), jump(0.5, 3)), sealed);
-  EXPECT_EQ(outcome(fence(2.5), jump(2.5, 3)), "unknown");
+  EXPECT_EQ(outcome(fence(2.4), jump(2.5, 3)), "pass");
 }
 
-TEST(Jumps, AStatedJumpBoundsTheDoubt) {
+TEST(Jumps, AStatedJumpIsSureButNearItsLimit) {
+  EXPECT_EQ(outcome(gap(2.75) + ends, jump(1, 3)), "pass");
+  EXPECT_THAT(settled(gap(2) + ends, "[body]\njump_height = 1\n"),
+              ElementsAre(doubts("jump_across")));
   EXPECT_EQ(outcome(gap(3) + ends, jump(1, 3)), "unknown");
   EXPECT_EQ(outcome(gap(4) + ends, jump(1, 3)), sealed);
   EXPECT_EQ(outcome(gap(6) + ends, jump(1, 6)), "unknown");
@@ -39,8 +45,10 @@ TEST(Jumps, AStatedJumpBoundsTheDoubt) {
 TEST(Jumps, GoOnFromStonesTooSmallForAPolygonAndReachWhatHangsOverhead) {
   EXPECT_EQ(outcome(gap(7) + ends), sealed);
   EXPECT_EQ(outcome(gap(7) + ends + Nodes{box("Stone", {6.4, -1, 2}, {6.6, 0, 2.2})}), "unknown");
+  EXPECT_EQ(outcome(gap(7) + ends + Nodes{box("Stone", {6.4, -1, 2}, {6.6, 0, 2.2})}, jump(1, 4)),
+            "pass");
   EXPECT_THAT(settled(ground + start + Nodes{empty("Exit", {6, 3, 2})}),
-              ElementsAre(doubts("jump"), sealed));
+              ElementsAre(doubts("be 1.2 high"), sealed, "pass"));
   EXPECT_EQ(outcome(ground + start + Nodes{empty("Exit", {6, 4, 2})}), sealed);
 }
 
@@ -50,7 +58,7 @@ TEST(Jumps, MayLeadOutOfAShallowPitButNotADeepOne) {
                          box("Low", {4, -5, 0}, {12, -depth, 4})};
   };
   EXPECT_EQ(outcome(pit(0.3)), "pass");
-  EXPECT_THAT(settled(pit(1.2)), ElementsAre(doubts("jump"), "softlock"));
+  EXPECT_THAT(settled(pit(1.2)), ElementsAre(doubts("a ledge 1.2 high"), "softlock", "pass"));
   EXPECT_EQ(outcome(pit(3)), "softlock");
 }
 
@@ -59,15 +67,16 @@ TEST(Jumps, OnlyAStatedOneLeadsIntoATrap) {
       ground + ends +
       Nodes{box("Rail", {-2, 0, 3.9}, {14, 1, 4}), box("Yard", {3, -4, 4}, {9, -3, 9})};
   EXPECT_EQ(outcome(railed), "pass");
-  EXPECT_EQ(outcome(railed, jump(1.2, 3)), "unknown");
+  EXPECT_EQ(outcome(railed, jump(1.2, 3)), "softlock");
   EXPECT_EQ(outcome(railed, jump(0.6, 1)), "pass");
 }
 
 TEST(Jumps, AFallOfAnyLengthIsInDoubtUntilTheBodyIsDescribed) {
-  EXPECT_THAT(
-      settled(start + Nodes{box("Top", {0, -12, 0}, {4, 0, 4}),
-                            box("Low", {4, -12, 0}, {12, -11, 4}), empty("Exit", {11, -11, 2})}),
-      ElementsAre(doubts("fall"), sealed));
+  const Nodes cliff =
+      start + Nodes{box("Top", {0, -12, 0}, {4, 0, 4}), box("Low", {4, -12, 0}, {12, -11, 4}),
+                    empty("Exit", {11, -11, 2})};
+  EXPECT_THAT(settled(cliff), ElementsAre(doubts("a fall of 11"), sealed, "pass"));
+  EXPECT_THAT(settled(cliff, jump(1, 3)), ElementsAre(doubts("fall"), sealed, "pass"));
 }
 
 TEST(Jumps, AnotherStartThatNeedsOneIsInDoubt) {
@@ -139,6 +148,147 @@ TEST(Jumps, NowhereThatRandomJumpsComeToIsRuledOut) {
                 Not(Contains(HasSubstr("item-unreachable"))));
   });
   EXPECT_GT(landings, 200);
+}
+
+/// Stepping stones from x = 0 on, at all heights, with a gate across them and its key on one.
+scene::Map any_course(Dice& dice, int size) {
+  scene::Map map = {"test", "test", {}, {{scene::Role::start, {}, {1.5, 0, 1.5}}}};
+  map.in_metres = true;
+  map.jump = {dice.real(0.8, 1.6), dice.real(2.5, 4)};
+  map.waivers = {{.rule = "softlock", .reason = "Only the ways are tested."}};
+  Vec3 corner = {0, 0, 0};
+  std::vector<Vec3> tops;
+  for (int i = 0; i < 4 + size / 25; ++i) {
+    const Vec3 side = i == 0 || dice.percent(70) ? any_point(dice, {3, 0, 3}, {5, 0, 5})
+                                                 : any_point(dice, {0.3, 0, 0.3}, {2, 0, 2});
+    map.layout.boxes.push_back(block(corner - Vec3{0, dice.real(0.2, 3), 0}, corner + side));
+    tops.push_back(corner + side / 2);
+    corner = corner + Vec3{side.x + (dice.percent(30) ? 0 : dice.real(0.5, 3)), dice.real(-1, 1.1),
+                           dice.real(-2, 2)};
+  }
+  const Vec3 gate = tops[1 + dice.below(static_cast<int>(tops.size()) - 2)];
+  map.layout.doors = {{block(gate - Vec3{0.05, 9, 12}, gate + Vec3{0.05, 9, 12}), {}, 2.4, 0.05}};
+  map.doors = {{{"gate"}, "red"}};
+  const Vec3 key = tops[dice.below(3)] + Vec3{-0.6, dice.percent(30) ? 2.4 : 0.5, 0};
+  map.objects.push_back({.role = scene::Role::key, .at = key, .key = "red"});
+  map.objects.push_back({scene::Role::exit, {}, tops.back()});
+  if (dice.percent(40)) map.layout.triangles = triangles_of(std::exchange(map.layout.boxes, {}));
+  return map;
+}
+
+TEST(JumpCourses, EveryCompletableOneIsWalked) {
+  int walked = 0;
+  for_all_seeds(24, [&](Dice& dice, int size) {
+    const auto level = must(scene::make_level(any_course(dice, size)));
+    const Web web = level->derive();
+    const Report report = check(*level, web);
+    if (report.verdict != Verdict::completable) return;
+    ++walked;
+    const Walk done = replay(*must(level->play(web)), web, report.plan,
+                             {.stick = dice.percent(50) ? Stick::analogue : Stick::eight_way});
+    EXPECT_TRUE(done.walked()) << done.not_walked[0].reason;
+    EXPECT_EQ(done.recoveries, 0);
+  });
+  EXPECT_GT(walked, 5);
+}
+
+TEST(JumpCourses, RandomPlayNeverComesToWhatIsRuledOut) {
+  std::size_t spots = 0;
+  for_all_seeds(10, [&](Dice& dice, int size) {
+    scene::Map map = any_course(dice, size);
+    map.objects.pop_back();
+    const auto level = must(scene::make_level(map));
+    const Web web = level->derive();
+    std::vector<std::unique_ptr<Sim>> sims;
+    sims.push_back(must(level->play(web)));
+    std::set<std::array<double, 3>> seen;
+    for (int burst = 0; burst < 1200; ++burst) {
+      const int known = static_cast<int>(sims.size());
+      std::unique_ptr<Sim> sim =
+          sims[known - 1 - dice.below(dice.percent(50) ? known : std::min(known, 6))]->clone();
+      Intent intent{.wish = any_point(dice, {-1, 0, -1}, {3, 0, 1}), .use = true};
+      const int takeoff = dice.below(40);
+      Observation now = sim->observe();
+      for (int frame = 0;
+           now.outcome == Outcome::playing && frame < 200 && (frame < 30 || !now.grounded);
+           ++frame) {
+        intent.jump = frame == takeoff;
+        now = sim->step(intent);
+      }
+      const Vec3 at = now.spot.at;
+      if (now.outcome != Outcome::playing || !now.grounded ||
+          !seen.insert({std::round(at.x * 2), std::round(at.y * 2), std::round(at.z / 2)}).second)
+        continue;
+      sims.push_back(std::move(sim));
+      map.objects.push_back({scene::Role::item, {}, at});
+    }
+    spots += sims.size();
+    EXPECT_THAT(findings_of(checked(*must(scene::make_level(map)))),
+                Not(Contains(AllOf(HasSubstr("item-unreachable"), Not(HasSubstr("key red "))))));
+  });
+  EXPECT_GT(spots, 400);
+}
+
+std::string first_message(const Nodes& nodes) {
+  const Report report = checked(*level(nodes, "[body]\njump_height = 0\n"));
+  return report.findings.empty() ? "" : report.findings[0].message;
+}
+
+TEST(SceneCauses, NameWhatIsInTheWayAndItsSize) {
+  EXPECT_THAT(first_message(gap(2.5) + ends), HasSubstr("a gap 2.5 long at (3, 0, "));
+  EXPECT_THAT(
+      first_message(ground + start +
+                    Nodes{box("Deck", {8, 0, 0}, {12, 0.6, 4}), empty("Exit", {11, 0.6, 2})}),
+      AllOf(HasSubstr("a ledge 0.6 high at (8, 0, "), HasSubstr("steps up 0.35")));
+  const auto wall = [](double x, double width, double top) {
+    return Nodes{box("A", {x, 0, -4}, {x + 0.5, 4, 2}),
+                 box("B", {x, 0, 2 + width}, {x + 0.5, 4, 8}),
+                 box("C", {x, top, 1}, {x + 0.5, 4, 5})};
+  };
+  EXPECT_THAT(first_message(ground + ends + wall(4, 0.37, 3) + wall(8, 0.33, 3)),
+              AllOf(HasSubstr("a narrow passage 0.33 wide at (8."), HasSubstr("needs 0.6")));
+  EXPECT_THAT(first_message(ground + ends + wall(6, 1.5, 1.4)),
+              HasSubstr("a low passage 1.4 high"));
+  EXPECT_THAT(first_message(ground + start + Nodes{empty("Exit", {6, 4, 2})}),
+              HasSubstr("hangs 4 above"));
+  EXPECT_THAT(first_message(ground + ends + Nodes{box("Wall", {6, 0, -4}, {6.2, 40, 8})}),
+              HasSubstr("sealed off"));
+}
+
+TEST(SceneCauses, OnePitIsOneFinding) {
+  Nodes pit = ground + ends + Nodes{box("Bottom", {0, -4, 4}, {12, -3, 14})};
+  for (const double step : {1.0, 2.0, 3.0})
+    pit.push_back(box("Step", {4, -3, 4}, {8, -0.7 * step, 4 + 2 * step}));
+  const Report report = checked(*level(pit, "[body]\njump_height = 0\n"));
+  EXPECT_THAT(findings_of(report),
+              ElementsAre(AllOf(HasSubstr("softlock"), HasSubstr("a ledge 0.9 high"))));
+}
+
+TEST(SceneDrawing, KeepsAHillInOnePanelAndWhatAJumpMayReachInDoubt) {
+  scene::Map map = {"test", "test", {}, {{scene::Role::start, {}, {2, 0, 8}}}};
+  map.layout.boxes = {block({0, -1, 0}, {20, 0, 20}), slope({20, 0, 10}, 30, 14, 20)};
+  const auto captions = [&] {
+    const Picture picture = must(scene::make_level(map))->picture();
+    return std::count_if(picture.shapes.begin(), picture.shapes.end(),
+                         [](const Shape& shape) { return shape.ink == Ink::caption; });
+  };
+  EXPECT_EQ(captions(), 0);
+  map.layout.boxes.push_back(block({4, 3, 0}, {12, 3.2, 4}));
+  map.objects.push_back({scene::Role::item, {}, {8, 3.2, 2}});
+  const Picture picture = must(scene::make_level(map))->picture();
+  EXPECT_EQ(std::count_if(picture.shapes.begin(), picture.shapes.end(),
+                          [](const Shape& shape) {
+                            return shape.ink == Ink::caption && shape.text == "y = 3.2";
+                          }),
+            1);
+
+  const auto banks = level(gap(2) + ends);
+  const Report report = checked(*banks);
+  for (const Shape& shape : banks->picture().shapes) {
+    if (shape.ink == Ink::floor) {
+      EXPECT_EQ(report.in_doubt[shape.node.index()], shape.points[0].x > 4);
+    }
+  }
 }
 
 TEST(CloseCalls, APitWhoseOnlyWayOutIsOneDoesNotPass) {

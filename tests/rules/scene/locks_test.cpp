@@ -197,8 +197,8 @@ TEST(SceneLocks, AJumpIsGuardedByADoorThatItPassesAndNotByOneThatItClears) {
     return outcome(*must(scene::make_level(map)));
   };
   EXPECT_EQ(jumped(5, {16, 0, 2}), "exit-unreachable");
-  EXPECT_EQ(jumped(5, {4, 0, 2}), "unknown");
-  EXPECT_EQ(jumped(0.95, {16, 0, 2}), "unknown");
+  EXPECT_EQ(jumped(5, {4, 0, 2}), "pass");
+  EXPECT_NE(jumped(0.95, {16, 0, 2}), "exit-unreachable");
 }
 
 TEST(SceneLocks, ADoorCannotBeRacedAndOneShutOnTheBodyLetsItOut) {

@@ -81,13 +81,30 @@ struct Unknown {
   Vec3 at = {};
 };
 
-/// A jump that the body may have. It keeps a level from being condemned, and never proves one.
+/// The part that an authored link of the layout plays. The body takes it by pressing use.
+struct LinkObject {
+  Part part;
+  /// It can be taken only while this condition holds.
+  std::string needs = {};
+};
+
+/// It kills a body that touches it, and play goes on from the first start.
+struct Hazard {
+  Part part;
+  Zone zone;
+};
+
+/// The body's jump. What is stated is sure wherever the body has made it. What is left out may be
+/// ordinary for the body's height, which keeps a level from being condemned and never proves one.
 struct Jump {
-  /// The tallest ledge and the widest gap that it clears. A height of 0 is no jump, and what is
-  /// left out is ordinary for the body's height.
+  /// Where the body is described, for the remedies of doubts.
+  enum class Source : std::uint8_t { level, rules, body_table };
+
+  /// As in `Body`.
   std::optional<double> height;
   std::optional<double> across;
-  std::vector<Remedy> remedies = {};
+  /// Unless it is the level itself, a fall may be harmless if the body has no `drop`.
+  Source source = Source::level;
 };
 
 /// The body of a level. What is left out is as in `Body`, with the speed in proportion to the
@@ -117,12 +134,15 @@ struct Map {
   std::vector<std::string> guesses;
   std::vector<Waiver> waivers;
   std::vector<Unknown> unknowns = {};
-  /// Set for a mesh file, which says nothing of how the body moves.
+  /// Without one, the body cannot jump.
   std::optional<Jump> jump = {};
   /// What `body` leaves out is then a person's: radius 0.3, height 1.8, step 0.35.
   bool in_metres = false;
   /// As `formats::open` reads them.
   std::vector<std::shared_ptr<const StoryFile>> stories = {};
+  /// In the order of the layout's links. It may be shorter.
+  std::vector<LinkObject> links = {};
+  std::vector<Hazard> hazards = {};
 };
 
 /// The options come before the map's own measures.

@@ -85,6 +85,8 @@ struct MeshBody {
   /// 0 for a body that cannot jump.
   std::optional<double> jump_height;
   std::optional<double> jump_across;
+  /// The longest fall that it survives.
+  std::optional<double> drop = {};
 };
 
 struct SideRules;
