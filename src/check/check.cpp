@@ -176,10 +176,13 @@ void note_unsolved_puzzles(Judgement& judgement, std::span<const Waiver> waivers
       judgement.report.waivers_used.push_back(waiver->source);
       continue;
     }
-    judgement.report.unsearched.push_back(cat(
-        "whether a player can get stuck by pushing blocks in the room of ", thing.label,
-        thing.map.empty() ? "" : " in " + thing.map, ", which has too many states for any budget; ",
-        "if that is meant, add a [[waiver]] of softlock for the block"));
+    judgement.report.unsearched.push_back(
+        !puzzle->assumes.empty()
+            ? puzzle->assumes
+            : cat("whether a player can get stuck by pushing blocks in the room of ", thing.label,
+                  thing.map.empty() ? "" : " in " + thing.map,
+                  ", which has too many states for any budget; ",
+                  "if that is meant, add a [[waiver]] of softlock for the block"));
   }
 }
 

@@ -214,7 +214,8 @@ enum class PlaceKind : std::uint8_t {
   milestone,
   /// It has no nodes. Some action of its thing should be done in some run.
   event,
-  /// Blocks with too many states to search. If a player can get here, softlocks may go unreported.
+  /// Something with too many states to search. If a player can get here, softlocks may go
+  /// unreported. `assumes` is the question that is left open, unless it is a room of blocks.
   puzzle,
 };
 

@@ -95,7 +95,8 @@ Hurdle DoubtBuilder::hurdle_of(const JumpLeg& leg) const {
   if (leg.touches && !is_a_long_fall(leg)) {
     const Vec3 step = {0, metrics.step, 0};
     const std::optional<Hit> ground = graph_.solids.cast(leg.at + step, leg.at - step, false);
-    const double rise = std::max(0.0, leg.lands.y - (ground ? ground->at : leg.at).y - metrics.height);
+    const double rise =
+        std::max(0.0, leg.lands.y - (ground ? ground->at : leg.at).y - metrics.height);
     const double across = length(flat(leg.lands - leg.at));
     return {Hurdle::Kind::ledge, leg.lands, across < 2 * metrics.radius ? 0 : across, rise};
   }
@@ -263,6 +264,15 @@ void DoubtBuilder::add_unbounded_jumps() {
   for (const std::uint32_t any : std::set(data_.web_node_of.begin(), data_.web_node_of.end()))
     add_leg(NodeId(any), aloft, doubt);
   for (const NodeId end : ends) add_leg(aloft, end, doubt);
+  // One that the body is known to have may also lead into a trap.
+  if (data_.jump.always) {
+    web_.add(Place{PlaceKind::puzzle,
+                   thing,
+                   {web_.start()},
+                   "whether a jump can lead into a trap, since the scene is too vast to search for "
+                   "jumps; if that is "
+                   "known, add a [[waiver]] of softlock for the subject \"jump\""});
+  }
 }
 
 // A body has a jump or has none, so jumps that nobody has stated all hang on one doubt. Of stated

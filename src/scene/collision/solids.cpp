@@ -1,5 +1,7 @@
 #include "scene/collision/solids.hpp"
 
+#include <utility>
+
 #include "geom/lines.hpp"
 
 namespace wend::scene {
@@ -143,6 +145,62 @@ double Patch::gap(Vec2 point) const {
     a = b;
   }
   return std::sqrt(nearest);
+}
+
+Patch::Cover Patch::cover_of(Vec2 centre, double outer, double inner) const {
+  Cover cover;
+  const bool is_level = flat(normal) == Vec2{};
+  double nearest = infinity;
+  Heights sides{0, 0};
+  double girth = 0;
+  Vec3 a = corners.back();
+  for (const Vec3 b : corners) {
+    const Vec2 edge = flat(b - a);
+    const Vec2 offset = flat(a) - centre;
+    const double whole = dot(edge, edge);
+    const double miss = cross(offset, edge);
+    const double along = -dot(offset, edge);
+    const double from = std::exchange(a, b).y;
+    sides.take(miss);
+    girth += whole;
+    if (miss * miss > outer * outer * whole) continue;
+    const double square = along <= 0       ? dot(offset, offset)
+                          : along >= whole ? dot(offset + edge, offset + edge)
+                                           : miss * miss / whole;
+    nearest = std::min(nearest, square);
+    const auto take = [&](double radius, Heights& heights) {
+      if (is_level || square > radius * radius) return;
+      const double root = std::sqrt(std::max(0.0, radius * radius * whole - miss * miss));
+      heights.take(from +
+                   (b.y - from) * (along - root <= 0 ? 0 : std::min(1.0, (along - root) / whole)));
+      heights.take(from + (b.y - from) *
+                              (along + root >= whole ? 1 : std::max(0.0, (along + root) / whole)));
+    };
+    take(outer, cover.outer);
+    take(inner, cover.inner);
+  }
+  const bool holds_centre =
+      (sides.low == 0 || sides.high == 0) && sides.high - sides.low > 1e-9 * girth;
+  if (!holds_centre && nearest > outer * outer) return {};
+  cover.gap = holds_centre ? 0 : std::sqrt(nearest);
+  if (is_level) {
+    cover.outer.take(a.y);
+    if (cover.gap <= inner) cover.inner = cover.outer;
+  }
+  if (is_level || std::abs(normal.y) < 1e-9) return cover;
+  // What is not on an edge is on the rim, straight uphill or downhill.
+  const Footprint whole = footprint();
+  const Vec2 downhill = flat(normal) / length(flat(normal));
+  const auto take_rim = [&](double radius, Heights& heights) {
+    const bool is_within = holds_centre && nearest > radius * radius;
+    for (const Vec2 point : {centre + downhill * radius, centre - downhill * radius}) {
+      if (is_within || surrounds(whole.shape(), point))
+        heights.take(a.y - dot(flat(normal), point - flat(a)) / normal.y);
+    }
+  };
+  take_rim(outer, cover.outer);
+  if (cover.gap <= inner) take_rim(inner, cover.inner);
+  return cover;
 }
 
 PlacedBox::PlacedBox(const Box& given)

@@ -57,6 +57,14 @@ struct Patch {
   [[nodiscard]] Heights heights_over(Vec2 centre, double radius) const;
   /// From a point to the shadow; 0 within it.
   [[nodiscard]] double gap(Vec2 point) const;
+
+  struct Cover {
+    double gap = infinity;
+    Heights outer;
+    Heights inner;
+  };
+  /// `gap`, and `heights_over` for two radii, in one pass. With a gap over `outer` it has nothing.
+  [[nodiscard]] Cover cover_of(Vec2 centre, double outer, double inner) const;
 };
 
 struct Face {

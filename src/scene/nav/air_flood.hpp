@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <span>
-#include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include "scene/nav/heightfield.hpp"
@@ -33,51 +31,56 @@ class AirFlood {
     DoorSet doors;
   };
 
-  AirFlood(Heightfield& field, const Setting& setting, const JumpLimits& jump);
+  AirFlood(Heightfield& field, const NavGraph& graph, const JumpLimits& jump);
 
-  /// Visits all that jumps from firm `spans` come to. False if the work that is allowed for all
-  /// floods together runs out.
-  bool flood(std::span<const std::uint32_t> spans, FunctionRef<void(const Flight&)> visit);
+  /// Visits all that jumps from firm `spans` come to, down to `drop` below them. False if the work
+  /// that is allowed for all floods together runs out.
+  bool flood(std::span<const std::uint32_t> spans, double drop,
+             FunctionRef<void(const Flight&)> visit);
 
  private:
-  /// Or one layer of it, where a door parts it.
   struct FreeRange {
-    Heights heights;
-    /// The shortest way here in the flood numbered `flood`, and the last that had sunk.
-    double distance = infinity;
-    double sunk_distance = infinity;
+    /// The least `spent` of a way here in the flood numbered `flood`, and the best of those that
+    /// had sunk.
+    double spent = infinity;
+    double sunk_spent = infinity;
     double sunk_to = -infinity;
+    /// Of the highest jump that begins here in that flood.
+    double apex = -infinity;
     std::uint32_t flood = 0;
-    bool in_door = false;
   };
 
   struct Label {
     double apex = 0;
     double distance = 0;
+    /// The distance, less what its height lets it fly further. A jump that begins no lower than
+    /// another and has spent no more does all that the other could.
+    double spent = 0;
     std::uint32_t free_range = 0;
     std::uint32_t source = 0;
     std::int32_t x = 0;
     std::int32_t z = 0;
     /// Once it has passed under something that is lower than where it began, it rises no more.
     double sunk_to = infinity;
-
-    friend bool operator>(const Label& a, const Label& b) {
-      return std::tie(a.distance, a.free_range, b.sunk_to, a.source) >
-             std::tie(b.distance, b.free_range, a.sunk_to, b.source);
-    }
   };
 
-  static constexpr int tile = 8;
-  using Tile = std::array<Heightfield::Run, static_cast<std::size_t>(tile) * tile>;
-
-  Heightfield::Run free_ranges_at(std::int32_t x, std::int32_t z);
+  /// As the present flood has left it.
+  FreeRange& state_of(std::uint32_t free_range) {
+    FreeRange& state = free_ranges_[free_range];
+    if (state.flood != floods_) state = {.flood = floods_};
+    return state;
+  }
+  Heightfield::Run air_at(std::int32_t x, std::int32_t z) {
+    const Heightfield::Run run = field_.air_at(x, z);
+    if (run.end > free_ranges_.size()) free_ranges_.resize(field_.air().size() + 4096);
+    return run;
+  }
   [[nodiscard]] double cap_of(double apex, double distance) const;
   /// Floods from `starts`, which have all passed `doors_`.
   bool flood_from(std::vector<Label> starts, FunctionRef<void(const Flight&)> visit);
   void spread(const Label& from);
   void enter_door(const Label& label, double cap);
-  [[nodiscard]] Heightfield::Layer layer_of(std::uint32_t free_range) const;
-  void offer(const Label& label);
+  void offer(Label label);
 
   Heightfield& field_;
   const BodyMetrics& metrics_;
@@ -85,21 +88,24 @@ class AirFlood {
   double grain_;
   double half_;
   double half_flight_;
-  double drop_;
+  /// The distance that a jump is taken to have gone as it begins.
+  double begun_;
+  double drop_ = 0;
   double bottom_;
-  std::unordered_map<std::uint64_t, Tile> tiles_;
-  std::pair<const std::uint64_t, Tile>* last_tile_ = nullptr;
+  /// The corner cells of a box round all that there is. No way is shorter for leaving it.
+  std::pair<std::int32_t, std::int32_t> first_;
+  std::pair<std::int32_t, std::int32_t> last_;
+  /// By layer of the field's air.
   std::vector<FreeRange> free_ranges_;
-  /// One for each of those, in a scene with locks.
-  std::vector<Heightfield::Layer> layers_;
-  std::vector<Heightfield::Layer> gathered_;
   /// Jumps that have passed different doors are flooded apart, so that none hides one that needs
   /// fewer. These are the doors of the present flood, and the starts of those to come.
   DoorSet doors_;
   std::map<DoorSet, std::vector<Label>> put_off_;
   bool has_locks_;
-  /// A heap, with the shortest distance on top.
-  std::vector<Label> open_;
+  /// By whole cells of distance, which no step is much short of. The order within one does not
+  /// matter.
+  std::vector<std::vector<Label>> open_;
+  std::size_t nearest_ = 0;
   std::uint32_t floods_ = 0;
   std::size_t work_ = 0;
 };

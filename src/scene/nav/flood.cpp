@@ -10,7 +10,7 @@ namespace wend::scene {
 
 ConservativeFlood::ConservativeFlood(NavGraph& graph, const JumpLimits& jump)
     : graph_(graph),
-      field_(graph.still, graph.setting, graph.navmesh),
+      field_(graph.still, graph.setting, graph.navmesh, jump.height > 0),
       components_(graph.components()) {
   seed();
   spread();
@@ -277,6 +277,8 @@ void ConservativeFlood::note_jump(CandidateJump jump) {
   jump.effort = effort_of(metrics, position(jump.near), lands);
   std::vector<CandidateJump>& kept =
       jumps_[{component_of(jump.from), component_of(jump.to), jump.doors}];
+  const auto is_easier = [&](const CandidateJump& other) { return other.effort <= jump.effort; };
+  if (kept.size() == most_kept && std::all_of(kept.begin(), kept.end(), is_easier)) return;
   auto rival = std::find_if(kept.begin(), kept.end(), [&](const CandidateJump& other) {
     const Vec3 apart = position(other.far) - lands;
     return dot(apart, apart) < 16 * metrics.radius * metrics.radius;

@@ -18,16 +18,15 @@ Bounds top_of(const Box& box, Vec3 travel) {
   return bounds.joined({bounds.low + travel, bounds.high + travel});
 }
 
-/// Of the part of a patch over a disc, which must meet it.
-Heights heights_of(const Patch& patch, Vec2 middle, double radius) {
-  const double y = patch.corners[0].y;
-  return flat(patch.normal) == Vec2{} ? Heights{y, y} : patch.heights_over(middle, radius);
-}
-
 }  // namespace
 
-Heightfield::Heightfield(const Solids& still, const Setting& setting, const NavMesh& navmesh)
-    : still_(still), setting_(setting), navmesh_(navmesh), side_(setting.metrics.radius / 2) {
+Heightfield::Heightfield(const Solids& still, const Setting& setting, const NavMesh& navmesh,
+                         bool has_air)
+    : still_(still),
+      setting_(setting),
+      navmesh_(navmesh),
+      side_(setting.metrics.radius / 2),
+      has_air_(has_air) {
   const BodyMetrics& metrics = setting.metrics;
   const double corner = side_ / std::numbers::sqrt2;
   // A stride may carry the body over a gap a little wider than itself.
@@ -65,7 +64,14 @@ Heightfield::Heightfield(const Solids& still, const Setting& setting, const NavM
   }
 }
 
-bool Heightfield::spent() const { return size_ >= most_field_cells || spans_.size() >= most_spans; }
+bool Heightfield::spent() const {
+  return size_ >= most_field_cells || spans_.size() >= most_spans || air_.size() >= 2 * most_spans;
+}
+
+bool Heightfield::nearly_spent() const {
+  return 10 * size_ >= 9 * most_field_cells ||
+         10 * std::max(spans_.size(), air_.size() / 2) >= 9 * most_spans;
+}
 
 std::pair<std::int32_t, std::int32_t> Heightfield::cell_of(Vec3 point) const {
   const auto index = [&](double offset) {
@@ -122,17 +128,13 @@ Bounds Heightfield::column_at(Vec2 middle) const {
   return {raised(middle - reach, -far), raised(middle + reach, far)};
 }
 
-std::optional<Heightfield::Surface> Heightfield::surface_of(const Patch& patch, Vec2 middle) const {
-  const double gap = patch.gap(middle);
-  if (gap > outer_) return {};
-  const Heights range = heights_of(patch, middle, outer_);
-  if (range.empty()) return {};
-  return Surface{range, patch.thickness, gap, patch.normal.y, false, false, patch.underside};
+Heightfield::Surface Heightfield::surface_of(const Patch& patch, const Patch::Cover& cover) {
+  return {cover.outer, patch.thickness, cover.gap, patch.normal.y, false, false, patch.underside};
 }
 
-Heights Heightfield::blocked_by(const Patch& patch, Vec2 middle) const {
+Heights Heightfield::blocked_by(const Patch& patch, const Patch::Cover& cover) const {
   const BodyMetrics& metrics = setting_.metrics;
-  const Heights in = heights_of(patch, middle, inner_);
+  const Heights in = cover.inner;
   if (in.empty()) return {};
   return {in.low - patch.thickness - metrics.height + metrics.skin,
           in.high - metrics.step - metrics.skin};
@@ -146,8 +148,8 @@ void Heightfield::gather_locks(const Span& blank) {
   setting_.locks.each_near(cell, [&](const Lock& lock) {
     near_lock_ = true;
     lock.shut.each_patch({}, [&](const Patch& patch) {
-      if (const std::optional<Surface> surface = surface_of(patch, middle))
-        surfaces_.emplace_back(*surface).door = lock.door;
+      const Patch::Cover cover = patch.cover_of(middle, outer_, inner_);
+      if (!cover.outer.empty()) surfaces_.emplace_back(surface_of(patch, cover)).door = lock.door;
     });
     const Bounds top = top_of(lock.shut.box, setting_.doors[lock.door].slide);
     if (Bounds{top.low - rim_, top.high + rim_}.meets(cell)) {
@@ -169,9 +171,8 @@ std::span<const Heightfield::DoorRange> Heightfield::door_ranges_at(std::int32_t
   setting_.locks.each_near(room(blank, {-infinity, infinity}), [&](const Lock& lock) {
     ranges = &door_ranges_[key];
     lock.shut.each_patch({}, [&](const Patch& patch) {
-      if (patch.gap(middle) > inner_) return;
-      if (const Heights blocked = blocked_by(patch, middle); !blocked.empty())
-        ranges->push_back({blocked, lock.door});
+      const Heights blocked = blocked_by(patch, patch.cover_of(middle, outer_, inner_));
+      if (!blocked.empty()) ranges->push_back({blocked, lock.door});
     });
   });
   if (ranges == nullptr) return {};
@@ -202,11 +203,10 @@ void Heightfield::gather(const Span& blank) {
   blocked_.clear();
   const Bounds near = column_at(middle);
   const auto take = [&](const Patch& patch, bool blocks) {
-    const std::optional<Surface> surface = surface_of(patch, middle);
-    if (!surface) return;
-    surfaces_.push_back(*surface);
-    if (surface->gap > inner_ || !blocks) return;
-    if (const Heights blocked = blocked_by(patch, middle); !blocked.empty())
+    const Patch::Cover cover = patch.cover_of(middle, outer_, inner_);
+    if (cover.outer.empty()) return;
+    surfaces_.push_back(surface_of(patch, cover));
+    if (const Heights blocked = blocked_by(patch, cover); blocks && !blocked.empty())
       blocked_.push_back(blocked);
   };
   still_.each_patch(near, [&](const Patch& patch) { take(patch, true); });
@@ -285,25 +285,25 @@ void Heightfield::finish(Span& span) const {
 void Heightfield::add_spans(Span blank) {
   const BodyMetrics& metrics = setting_.metrics;
   const Heights free_range = blank.free_range;
-  const std::size_t begin = spans_.size();
+  const std::size_t begin = fresh_.size();
   const auto add = [&](Heights range, bool soft, double bridge) {
     range = {std::max(range.low - metrics.skin, free_range.low),
              std::min(range.high + metrics.skin, free_range.high)};
     if (range.empty()) return;
-    if (spans_.size() == begin || spans_.back().steep != blank.steep ||
-        spans_.back().face_of != blank.face_of || range.low > spans_.back().range.high + bridge) {
-      spans_.push_back(blank);
+    if (fresh_.size() == begin || fresh_.back().steep != blank.steep ||
+        fresh_.back().face_of != blank.face_of || range.low > fresh_.back().range.high + bridge) {
+      fresh_.push_back(blank);
     }
-    spans_.back().range.take(range.low);
-    spans_.back().range.take(range.high);
-    spans_.back().soft = spans_.back().soft || soft;
+    fresh_.back().range.take(range.low);
+    fresh_.back().range.take(range.high);
+    fresh_.back().soft = fresh_.back().soft || soft;
   };
   for (const Surface& surface : surfaces_) {
     if (surface.door != DoorSet::none && surface.thickness < 0) continue;
     if (!surface.hidden && surface.up >= metrics.walkable_normal_y)
       add(surface.range, surface.soft, metrics.step);
   }
-  const std::size_t firm = spans_.size();
+  const std::size_t firm = fresh_.size();
 
   blank.steep = true;
   for (const Surface& surface : surfaces_) {
@@ -314,7 +314,7 @@ void Heightfield::add_spans(Span blank) {
       const auto capped = [&](const Span& floor) {
         return floor.range.meets({hung.high, surface.range.high});
       };
-      const auto floors = spans_.begin() + static_cast<std::ptrdiff_t>(begin);
+      const auto floors = fresh_.begin() + static_cast<std::ptrdiff_t>(begin);
       if (std::any_of(floors, floors + static_cast<std::ptrdiff_t>(firm - begin), capped)) continue;
       hung.low = std::max(hung.low, hung.high - 2 * outer_ * metrics.grade);
     }
@@ -322,14 +322,14 @@ void Heightfield::add_spans(Span blank) {
     add(hung, false, 0);
   }
   if (near_lock_) add_door_spans(blank, begin);
-  for (std::size_t i = begin; i < spans_.size(); ++i) {
-    if (!spans_[i].steep) finish(spans_[i]);
+  for (std::size_t i = begin; i < fresh_.size(); ++i) {
+    if (!fresh_[i].steep) finish(fresh_[i]);
   }
 }
 
 void Heightfield::add_door_spans(const Span& blank, std::size_t begin) {
-  std::vector<Span> whole(spans_.begin() + static_cast<std::ptrdiff_t>(begin), spans_.end());
-  spans_.resize(begin);
+  std::vector<Span> whole(fresh_.begin() + static_cast<std::ptrdiff_t>(begin), fresh_.end());
+  fresh_.resize(begin);
   for (const Surface& surface : surfaces_) {
     if (surface.door == DoorSet::none || surface.thickness >= 0) continue;
     Span on_door = blank;
@@ -354,55 +354,38 @@ void Heightfield::add_door_spans(const Span& blank, std::size_t begin) {
     add_layers(span.x, span.z, span.range, layers_);
     for (const Layer& layer : layers_) {
       if (layer.doors.has(span.face_of)) continue;
-      Span& part = spans_.emplace_back(span);
+      Span& part = fresh_.emplace_back(span);
       part.range = layer.heights;
       part.doors.add(layer.doors);
     }
   }
 }
 
-// Those of the cell that was last gathered.
-template <class Visit>
-void Heightfield::each_free_range(Visit&& visit) {
+Heightfield::Cell Heightfield::work_out(std::int32_t x, std::int32_t z, Cell& cell) {
+  if (spent()) return {0, 0};
+  ++size_;
+  Span blank{x, z};
+  gather(blank);
+  fresh_.clear();
+  const std::size_t first_layer = air_.size();
   blocked_.push_back({infinity, infinity});
   double low = -infinity;
   for (const Heights blocked : blocked_) {
-    if (blocked.low >= low) visit(Heights{low, blocked.low});
+    if (blocked.low >= low) {
+      blank.free_range = {low, blocked.low};
+      add_spans(blank);
+      if (has_air_) add_layers(x, z, blank.free_range, air_);
+    }
     low = std::max(low, blocked.high);
   }
-}
-
-void Heightfield::add_free_ranges(std::int32_t x, std::int32_t z, std::vector<Layer>& layers) {
-  gather({x, z});
-  each_free_range([&](Heights free_range) { add_layers(x, z, free_range, layers); });
-}
-
-Heightfield::Run Heightfield::at(std::int32_t x, std::int32_t z) {
-  const auto column = static_cast<std::uint32_t>(x);
-  const auto row = static_cast<std::uint32_t>(z);
-  if (const std::uint64_t key = std::uint64_t{column / tile} << 32 | row / tile;
-      last_tile_ == nullptr || last_tile_->first != key) {
-    const auto [found, fresh] = tiles_.try_emplace(key);
-    if (fresh) found->second.fill(nowhere);
-    last_tile_ = &*found;
-  }
-  std::uint32_t& entry = last_tile_->second[row % tile * tile + column % tile];
-  if (entry == nowhere) {
-    if (spent()) return {};
-    ++size_;
-    const std::size_t begin = spans_.size();
-    Span blank{x, z};
-    gather(blank);
-    each_free_range([&](Heights free_range) {
-      blank.free_range = free_range;
-      add_spans(blank);
-    });
-    // More storeys than a cell can count leave the survey unfinished.
-    if (spans_.size() - begin > 255) size_ = most_field_cells;
-    entry =
-        static_cast<std::uint32_t>(begin << 8 | std::min<std::size_t>(spans_.size() - begin, 255));
-  }
-  return {entry >> 8, (entry >> 8) + (entry & 255)};
+  // More storeys than a cell can count leave the survey unfinished.
+  if (std::max(fresh_.size(), air_.size() - first_layer) > 255) size_ = most_field_cells;
+  const auto packed = [](std::size_t first, std::size_t count) {
+    return static_cast<std::uint32_t>(first << 8 | std::min<std::size_t>(count, 255));
+  };
+  cell = {packed(spans_.size(), fresh_.size()), packed(first_layer, air_.size() - first_layer)};
+  for (const Span& span : fresh_) spans_.push_back(span);
+  return cell;
 }
 
 }  // namespace wend::scene

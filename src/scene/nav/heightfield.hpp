@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <unordered_map>
 #include <vector>
 
+#include "scene/nav/cell_table.hpp"
 #include "scene/nav/navmesh.hpp"
 
 namespace wend::scene {
@@ -61,15 +61,15 @@ class Heightfield {
     DoorSet doors = {};
   };
 
-  /// `still` is all that never moves.
-  Heightfield(const Solids& still, const Setting& setting, const NavMesh& navmesh);
+  /// `still` is all that never moves. With `has_air`, the layers of all free ranges are kept.
+  Heightfield(const Solids& still, const Setting& setting, const NavMesh& navmesh, bool has_air);
   Heightfield(const Heightfield&) = delete;
 
   /// From the lowest up. Empty once the budget is spent.
-  Run at(std::int32_t x, std::int32_t z);
-  /// Adds the layers of all a cell's free ranges, from the lowest up, whether or not they have
-  /// spans.
-  void add_free_ranges(std::int32_t x, std::int32_t z, std::vector<Layer>& layers);
+  Run at(std::int32_t x, std::int32_t z) { return run_of(cell_at(x, z).spans); }
+  /// The layers of all a cell's free ranges, whether or not they have spans, as indices into `air`.
+  Run air_at(std::int32_t x, std::int32_t z) { return run_of(cell_at(x, z).air); }
+  [[nodiscard]] const std::vector<Layer>& air() const { return air_; }
   /// Adds the layers of some heights in a cell to `layers`, from the lowest up. There is at least
   /// one.
   void add_layers(std::int32_t x, std::int32_t z, Heights heights, std::vector<Layer>& layers);
@@ -84,6 +84,8 @@ class Heightfield {
   /// Where feet may rest on something that moves, or float.
   [[nodiscard]] std::span<const Bounds> moving_supports() const { return moving_supports_; }
   [[nodiscard]] bool spent() const;
+  /// What is left is kept for the ground.
+  [[nodiscard]] bool nearly_spent() const;
 
  private:
   /// Something within the outer disc.
@@ -105,21 +107,28 @@ class Heightfield {
     Heights blocked;
     std::uint16_t door = 0;
   };
-  static constexpr int tile = 8;
-  using Tile = std::array<std::uint32_t, static_cast<std::size_t>(tile) * tile>;
+  /// Each is the first index times 256, plus how many there are.
+  struct Cell {
+    std::uint32_t spans = nowhere;
+    std::uint32_t air = 0;
+  };
 
+  static Run run_of(std::uint32_t packed) { return {packed >> 8, (packed >> 8) + (packed & 255)}; }
+  Cell cell_at(std::int32_t x, std::int32_t z) {
+    Cell& cell = cells_.at(x, z);
+    return cell.spans != nowhere ? cell : work_out(x, z, cell);
+  }
+  Cell work_out(std::int32_t x, std::int32_t z, Cell& cell);
   void hide_surfaces();
   [[nodiscard]] Bounds column_at(Vec2 middle) const;
-  [[nodiscard]] std::optional<Surface> surface_of(const Patch& patch, Vec2 middle) const;
+  [[nodiscard]] static Surface surface_of(const Patch& patch, const Patch::Cover& cover);
   /// The heights that a patch rules out for feet in a cell. They may be empty.
-  [[nodiscard]] Heights blocked_by(const Patch& patch, Vec2 middle) const;
+  [[nodiscard]] Heights blocked_by(const Patch& patch, const Patch::Cover& cover) const;
   std::span<const DoorRange> door_ranges_at(std::int32_t x, std::int32_t z);
   void gather(const Span& blank);
   void gather_locks(const Span& blank);
   /// Parts the spans from `begin` on where shut doors cut them, and adds those on sliding doors.
   void add_door_spans(const Span& blank, std::size_t begin);
-  template <class Visit>
-  void each_free_range(Visit&& visit);
   void add_spans(Span blank);
   void finish(Span& span) const;
 
@@ -134,11 +143,12 @@ class Heightfield {
   std::vector<Bounds> moving_supports_;
   /// By send-back: no body is ever in it.
   std::vector<bool> is_barred_;
-  std::deque<Span> spans_;
-  /// Each cell's first span times 256, plus how many it has.
-  std::unordered_map<std::uint64_t, Tile> tiles_;
-  /// Most cells that are asked for lie beside the one before.
-  std::pair<const std::uint64_t, Tile>* last_tile_ = nullptr;
+  StableList<Span> spans_;
+  bool has_air_;
+  std::vector<Layer> air_;
+  CellTable<Cell> cells_;
+  /// Of the cell that is being worked out.
+  std::vector<Span> fresh_;
   std::size_t size_ = 0;
   std::vector<Surface> surfaces_;
   std::vector<Heights> blocked_;

@@ -1,11 +1,15 @@
 // Finds the jumps that cannot be ruled out.
 
+#include "base/ranges.hpp"
 #include "scene/nav/air_flood.hpp"
 #include "scene/nav/flood.hpp"
 
 namespace wend::scene {
 
 /// Jumps from each component that play may come to, and has the flood go on from where they land.
+///
+/// A long fall floods a wide cone. So each component is first flooded to a modest depth, and the
+/// long falls are then flooded once for all the components that lead to each other.
 class JumpFinder {
  public:
   JumpFinder(ConservativeFlood& flood, const JumpLimits& jump)
@@ -13,9 +17,9 @@ class JumpFinder {
         graph_(flood.graph_),
         field_(flood.field_),
         jump_(jump),
-        air_(field_, graph_.setting, jump) {
-    for (const Link& link : graph_.links) note(link.from, link.to);
-    for (const DoubtedLink& doubt : graph_.doubts) note(doubt.from, doubt.to);
+        air_(field_, graph_, jump) {
+    for (const Link& link : graph_.links) note(link.from, link.to, link.is_free());
+    for (const DoubtedLink& doubt : graph_.doubts) note(doubt.from, doubt.to, doubt.doors.empty());
     note_moves();
   }
 
@@ -24,18 +28,30 @@ class JumpFinder {
     if (!jump_.always && graph_.setting.locks.empty() && !is_needed()) return;
     for (const std::uint32_t span : examined) wait(span);
     std::map<std::uint32_t, std::vector<std::uint32_t>> floor_cells = cells_by_component();
+    const double shallow = 3.001 * graph_.setting.metrics.height;
     for (bool more = true; more && graph_.jumps_bounded;) {
       more = false;
       const std::vector<bool> reached = reached_from(lists(false), sources());
       for (std::uint32_t component = 0; component < reached.size(); ++component) {
         if (!reached[component] || !graph_.jumps_bounded) continue;
-        if (auto cells = floor_cells.extract(component)) wait_within(component, cells.mapped());
         const auto spans = waiting_.extract(component);
         if (!spans) continue;
-        jump_from(spans.mapped());
+        jump_from(spans.mapped(), std::min(jump_.drop, shallow));
+        std::vector<std::uint32_t>& own = unfallen_[component];
+        if (jump_.drop > shallow)
+          own.insert(own.end(), spans.mapped().begin(), spans.mapped().end());
         more = true;
       }
       note_moves();
+      // The borders have come first, since they propose most of the jumps that can be made.
+      for (std::uint32_t component = 0; component < reached.size() && !more; ++component) {
+        if (!reached[component]) continue;
+        if (auto cells = floor_cells.extract(component)) wait_within(component, cells.mapped());
+      }
+      const auto is_due = [&](const auto& entry) {
+        return entry.first < reached.size() && reached[entry.first];
+      };
+      more = more || ranges::any_of(waiting_, is_due) || fall_far();
     }
   }
 
@@ -44,16 +60,38 @@ class JumpFinder {
     return flood_.component_of(node);
   }
 
-  void note(std::uint32_t from, std::uint32_t to) {
-    if (component_of(from) != component_of(to))
-      moves_.emplace(component_of(from), component_of(to));
+  void note(std::uint32_t from, std::uint32_t to, bool is_free) {
+    if (component_of(from) == component_of(to)) return;
+    moves_.emplace(component_of(from), component_of(to));
+    if (is_free) free_moves_.emplace(component_of(from), component_of(to));
   }
 
   /// Takes in the candidate links and the jumps that are new.
   void note_moves() {
-    for (; candidates_ < flood_.candidates_.size(); ++candidates_)
-      note(flood_.candidates_[candidates_].from, flood_.candidates_[candidates_].to);
-    for (const auto& [crossing, jumps] : flood_.jumps_) note(jumps[0].from, jumps[0].to);
+    for (; candidates_ < flood_.candidates_.size(); ++candidates_) {
+      const CandidateLink& candidate = flood_.candidates_[candidates_];
+      note(candidate.from, candidate.to, candidate.doors.empty());
+    }
+    for (const auto& [crossing, jumps] : flood_.jumps_)
+      note(jumps[0].from, jumps[0].to, jumps[0].doors.empty());
+  }
+
+  /// False if there was nothing left to fall from.
+  bool fall_far() {
+    const std::vector<search::Lists::Entry> moves(free_moves_.begin(), free_moves_.end());
+    const search::Components circuits = search::strong_components({graph_.nodes.size(), moves});
+    std::map<std::uint32_t, std::vector<std::uint32_t>> by_circuit;
+    for (const auto& [component, spans] : std::exchange(unfallen_, {})) {
+      for (const std::uint32_t span : spans) {
+        if (field_[span].range.high - graph_.setting.bottom > 3 * graph_.setting.metrics.height)
+          by_circuit[circuits.of[component]].push_back(span);
+      }
+    }
+    for (const auto& [circuit, spans] : by_circuit) {
+      if (graph_.jumps_bounded) jump_from(spans, jump_.drop);
+    }
+    note_moves();
+    return !by_circuit.empty();
   }
 
   [[nodiscard]] search::Lists lists(bool backward) const {
@@ -124,7 +162,8 @@ class JumpFinder {
     const int width = graph_.navmesh.width;
     const int side = graph_.navmesh.coarseness;
     for (const std::uint32_t cell : cells) {
-      for (int n = 0; n < side * side && !field_.spent(); ++n) {
+      graph_.jumps_bounded = graph_.jumps_bounded && !field_.nearly_spent();
+      for (int n = 0; n < side * side && graph_.jumps_bounded; ++n) {
         const Heightfield::Run run = field_.at(static_cast<int>(cell) % width * side + n % side,
                                                static_cast<int>(cell) / width * side + n / side);
         for (std::uint32_t span = run.begin; span < run.end; ++span) {
@@ -136,10 +175,14 @@ class JumpFinder {
     }
   }
 
-  void jump_from(std::span<const std::uint32_t> spans) {
+  void jump_from(std::span<const std::uint32_t> spans, double drop) {
+    // A jump from higher up stands for those from lower down, so it may land wherever they may.
+    double deepest = infinity;
+    for (const std::uint32_t span : spans)
+      deepest = std::min(deepest, field_[span].range.low - jump_.drop);
     const double step = graph_.setting.metrics.step;
     std::vector<ConservativeFlood::Slide> slides;
-    graph_.jumps_bounded = air_.flood(spans, [&](const AirFlood::Flight& flight) {
+    graph_.jumps_bounded = air_.flood(spans, drop, [&](const AirFlood::Flight& flight) {
       const Heights heights = flight.layer.heights;
       const double cap = std::min(flight.cap, heights.high);
       const Bounds room = field_.room({flight.x, flight.z}, {heights.low, cap});
@@ -150,8 +193,7 @@ class JumpFinder {
                             flight.source, 0, flight.doors});
         }
       }
-      const double lowest =
-          std::max(heights.low, field_[flight.source].range.low - jump_.drop - step);
+      const double lowest = std::max(heights.low, deepest - step);
       const Heightfield::Run run = field_.at(flight.x, flight.z);
       for (std::uint32_t span = run.begin; span < run.end; ++span) {
         const Span& there = field_[span];
@@ -178,9 +220,13 @@ class JumpFinder {
   AirFlood air_;
   /// From component to component.
   std::set<std::pair<std::uint32_t, std::uint32_t>> moves_;
+  /// Those that need no door.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> free_moves_;
   std::size_t candidates_ = 0;
   /// By component, the spans that have not been jumped from.
   std::map<std::uint32_t, std::vector<std::uint32_t>> waiting_;
+  /// And those whose long falls have not been flooded.
+  std::map<std::uint32_t, std::vector<std::uint32_t>> unfallen_;
 };
 
 void find_jumps(ConservativeFlood& flood, const JumpLimits& jump,

@@ -172,7 +172,8 @@ std::optional<Vec3> nearest_ground(const GraphView& view, Vec3 at, double within
   });
   if (!found) return {};
   const Vec3 step = {0, graph.setting.metrics.step, 0};
-  if (const auto ground = graph.solids.cast(*found + step, *found - step * 2, false)) found = ground->at;
+  if (const auto ground = graph.solids.cast(*found + step, *found - step * 2, false))
+    found = ground->at;
   return length(*found - at) <= within ? found : std::nullopt;
 }
 
