@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rules/scene/level_data.hpp"
-#include "scene/nav/hurdles.hpp"
+#include "scene/nav/survey/hurdles.hpp"
 
 // Puts what stops the body in words that tell a designer what to change.
 namespace wend::scene {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rules/scene/level_data.hpp"
-#include "scene/nav/hurdles.hpp"
+#include "scene/nav/survey/hurdles.hpp"
 
 namespace wend::scene {
 

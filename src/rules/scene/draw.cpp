@@ -11,6 +11,20 @@ namespace {
 
 using Form = Shape::Form;
 
+/// Thins out marks that would overprint: one is taken in each cube of a lattice.
+class Spacing {
+ public:
+  explicit Spacing(double side) : side_(side) {}
+  bool takes(Vec3 at) {
+    const Vec3 cube = at / side_;
+    return taken_.insert({std::llround(cube.x), std::llround(cube.y), std::llround(cube.z)}).second;
+  }
+
+ private:
+  double side_;
+  std::set<std::array<std::int64_t, 3>> taken_;
+};
+
 /// Seen from above, with ground that lies over other ground in a panel of its own.
 class Painter {
  public:
@@ -149,11 +163,9 @@ class Painter {
 
   /// Of jumps that lie close together, only the first.
   void draw_jumps() {
-    std::set<std::array<std::int64_t, 3>> taken;
+    Spacing spacing(3 * picture_.unit);
     for (const Link& link : graph_.links) {
-      if (link.kind != LinkKind::jump) continue;
-      const Vec3 cell = (link.via + link.right) / (6 * picture_.unit);
-      if (taken.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)}).second)
+      if (link.kind == LinkKind::jump && spacing.takes((link.via + link.right) / 2))
         add(Form::line, Ink::arc, std::array{flat(link.via), flat(link.right)},
             storeys_.at(link.via));
     }
@@ -195,7 +207,11 @@ class Painter {
       picture_.shapes.push_back({Form::arrow, Ink::warp, {place(at), place(send_back.to)}});
       mark(Ink::warp, at, data_.map.send_backs[i].name);
     }
-    // One arrow for each leg that cannot be taken back.
+    draw_one_way_legs();
+  }
+
+  void draw_one_way_legs() {
+    Spacing spacing(3 * picture_.unit);
     for (std::size_t i = 0; i < data_.leg_moves.size(); ++i) {
       if (data_.web.legs()[i].how != Move::one_way) continue;
       const Link& link = *data_.leg_moves[i].links.front();
@@ -203,7 +219,8 @@ class Painter {
           (graph_.is_polygon(link.from) && storeys_.of(link.from) == nowhere))
         continue;
       const std::array ends = {flat(link.via), flat(graph_.nodes[link.to])};
-      if (ends[0] != ends[1]) add(Form::arrow, Ink::one_way, ends, storeys_.at(link.via));
+      if (ends[0] != ends[1] && spacing.takes(link.via))
+        add(Form::arrow, Ink::one_way, ends, storeys_.at(link.via));
     }
   }
 

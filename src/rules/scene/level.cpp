@@ -6,7 +6,7 @@
 #include "level/levels.hpp"
 #include "level/positions.hpp"
 #include "rules/scene/causes.hpp"
-#include "scene/nav/route_query.hpp"
+#include "scene/nav/routes/route_query.hpp"
 
 namespace wend::scene {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rules/scene/level_data.hpp"
-#include "scene/nav/path_query.hpp"
+#include "scene/nav/routes/path_query.hpp"
 #include <wend/level/sim.hpp>
 
 namespace wend::scene {

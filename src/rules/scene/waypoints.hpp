@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/nav/path_query.hpp"
+#include "scene/nav/routes/path_query.hpp"
 #include <wend/level/sim.hpp>
 
 namespace wend::scene {

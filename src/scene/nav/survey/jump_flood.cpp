@@ -1,8 +1,8 @@
 // Finds the jumps that cannot be ruled out.
 
 #include "base/ranges.hpp"
-#include "scene/nav/air_flood.hpp"
-#include "scene/nav/flood.hpp"
+#include "scene/nav/survey/air_flood.hpp"
+#include "scene/nav/survey/flood.hpp"
 
 namespace wend::scene {
 

@@ -5,9 +5,9 @@
 
 #include "base/ranges.hpp"
 #include "geom/lines.hpp"
-#include "scene/nav/flood.hpp"
 #include "scene/nav/jump_links.hpp"
 #include "scene/nav/path_follower.hpp"
+#include "scene/nav/survey/flood.hpp"
 
 namespace wend::scene {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/nav/flood.hpp"
+#include "scene/nav/survey/flood.hpp"
 
 #include <map>
 #include <unordered_set>

@@ -1,6 +1,6 @@
 // Whole routes between two points, and the nearest point of the ground.
 
-#include "scene/nav/route_query.hpp"
+#include "scene/nav/routes/route_query.hpp"
 
 #include "geom/lines.hpp"
 

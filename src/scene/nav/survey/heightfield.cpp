@@ -1,4 +1,4 @@
-#include "scene/nav/heightfield.hpp"
+#include "scene/nav/survey/heightfield.hpp"
 
 #include <numbers>
 

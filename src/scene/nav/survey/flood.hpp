@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "scene/nav/heightfield.hpp"
 #include "scene/nav/nav_graph.hpp"
+#include "scene/nav/survey/heightfield.hpp"
 
 // The conservative flood, which the docs call the survey. The navmesh leaves out places that the
 // body can reach, so the lack of a link proves nothing. The flood supplies the proof.

@@ -2,8 +2,8 @@
 
 #include "base/ranges.hpp"
 #include "geom/lines.hpp"
-#include "scene/nav/route_query.hpp"
-#include "scene/nav/saved_router.hpp"
+#include "scene/nav/routes/route_query.hpp"
+#include "scene/nav/routes/saved_router.hpp"
 #include <wend/scene/router.hpp>
 
 namespace wend::scene {

@@ -1,4 +1,4 @@
-#include "scene/nav/saved_router.hpp"
+#include "scene/nav/routes/saved_router.hpp"
 
 #include <bit>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "scene/nav/path_query.hpp"
+#include "scene/nav/routes/path_query.hpp"
 
 #include <utility>
 

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "scene/nav/cell_table.hpp"
 #include "scene/nav/navmesh.hpp"
+#include "scene/nav/survey/cell_table.hpp"
 
 namespace wend::scene {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "scene/nav/heightfield.hpp"
 #include "scene/nav/nav_graph.hpp"
+#include "scene/nav/survey/heightfield.hpp"
 #include <wend/base/function_ref.hpp>
 
 namespace wend::scene {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/nav/path_query.hpp"
+#include "scene/nav/routes/path_query.hpp"
 
 namespace wend::scene {
 

@@ -1,4 +1,4 @@
-#include "scene/nav/air_flood.hpp"
+#include "scene/nav/survey/air_flood.hpp"
 
 #include <numbers>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "scene/nav/hurdles.hpp"
+#include "scene/nav/survey/hurdles.hpp"
 
 #include <map>
 #include <set>
