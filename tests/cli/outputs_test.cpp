@@ -182,7 +182,7 @@ TEST(Drawing, ItsLegendUsesThePicturesOwnWords) {
     return contents(output);
   };
   EXPECT_THAT(drawing("examples/levels/station/5-decks.wend.toml"),
-              AllOf(HasSubstr(">moving box<"), Not(HasSubstr(">barrier<"))));
+              AllOf(HasSubstr(">door or moving box<"), Not(HasSubstr(">barrier<"))));
   EXPECT_THAT(drawing("examples/levels/outpost.wend.toml"), HasSubstr(">barrier<"));
 }
 
