@@ -5,6 +5,7 @@
 
 #include "base/ranges.hpp"
 #include "check/places.hpp"
+#include "check/planning/errands.hpp"
 #include "check/planning/ordering.hpp"
 
 namespace wend::solver {
@@ -128,12 +129,29 @@ std::optional<Path> Analysis::replayed(std::optional<Path> path, SearchState fro
   return path;
 }
 
+std::optional<Path> Analysis::path_through_hubs(std::span<const Target> targets) {
+  const Hubs& hubs = *explorer_.hubs();
+  const SearchState end = cheapest_member_of(targets);
+  const std::optional<std::vector<std::uint32_t>> edges = explorer_.trace_back(end);
+  if (!edges) return {};
+  std::vector<Test> wanted;
+  for (std::size_t v = 0; v < end.values.size(); ++v) {
+    if (hubs.fetched[v] == Fetched::no || end.values[v] == task_.variables[v].initial) continue;
+    wanted.push_back(hubs.fetched[v] == Fetched::flag ? Test::is(VarId(v), hubs.best[v])
+                                                      : Test::at_least(VarId(v), end.values[v]));
+  }
+  Path path = with_errands(hubs, task_, *edges, end.region, wanted);
+  WEND_REQUIRE(among(targets)(path.end.region, path.end.values));
+  return path;
+}
+
 std::optional<Path> Analysis::path_to(std::span<const Target> targets) {
   if (targets.empty()) return {};
   SearchQuery query = query_for(initial_state(), targets);
   const Task& task = task_for(query);
   if (std::optional<Path> path = find_shortest_path(task, query, budget_))
     return replayed(std::move(path), query.from);
+  if (explored_ && explorer_.hubs() != nullptr) return path_through_hubs(targets);
   const auto takes_any_state = [&](const Target& target) {
     return !is_exact(target.region) || target.states == explorer_.certain(target.region);
   };

@@ -67,6 +67,7 @@ class Analysis {
   /// With its end as it is in the whole task.
   [[nodiscard]] std::optional<Path> replayed(std::optional<Path> path, SearchState from) const;
   [[nodiscard]] SearchState cheapest_member_of(std::span<const Target> targets);
+  [[nodiscard]] std::optional<Path> path_through_hubs(std::span<const Target> targets);
 
   const Web& web_;
   std::uint64_t budget_;

@@ -120,7 +120,7 @@ std::optional<std::vector<DoubtedSoftlock>> find_doubted_softlocks(const Web& we
   for (std::uint32_t e = 0; e < task.edges.size(); ++e) {
     const Edge& edge = task.edges[e];
     if (!edge.sure || deadly[edge.to] || blamed.contains(edge.cause)) continue;
-    const StateSets::Set fatal_states = explorer.fatal_states(e, explorer.certain(edge.from));
+    const StateSets::Set fatal_states = explorer.fatal_states(e, Explorer::Legs::sure);
     if (sets.spent()) return {};
     if (fatal_states == StateSets::none) continue;
     // To blame are the doubts that the player must pass to get here, and those that would let them

@@ -52,7 +52,7 @@ bool search_for_loss(const Web& web, const Place& item, const SafeNodes& safe, s
   const Web extended = with_touching_of(web, item);
   std::vector<NodeId> sought = item.nodes;
   sought.emplace_back(web.nodes().size());
-  Analysis analysis(extended, {}, budget, sought);
+  Analysis analysis(extended, {.watched = VarId(web.variables().size())}, budget, sought);
   const Task& task = analysis.task();
   Explorer* explorer = analysis.explorer();
   if (explorer == nullptr || !explorer->explore_backward(task.regions_of(safe.nodes)) ||

@@ -28,8 +28,7 @@ std::map<Blame, std::vector<Target>> fatal_steps_of(Analysis& analysis) {
   for (std::uint32_t e = 0; e < task.edges.size(); ++e) {
     const Edge& edge = task.edges[e];
     if (!edge.sure) continue;
-    const StateSets::Set states =
-        analysis.explorer()->fatal_states(e, analysis.explorer()->certain(edge.from));
+    const StateSets::Set states = analysis.explorer()->fatal_states(e, Explorer::Legs::sure);
     if (states == StateSets::none) continue;
     fatal_steps[{edge.cause, edge.cause ? 0 : edge.to, deadly[edge.to]}].push_back(
         {edge.from, states, e});
@@ -45,7 +44,7 @@ bool may_hide_more(Analysis& analysis) {
   return std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
     return (edge.sure || !analysis.web()[edge.step.leg].forces.empty()) &&
            explorer.fatal_states(static_cast<std::uint32_t>(&edge - edges.data()),
-                                 explorer.possible(edge.from)) != StateSets::none;
+                                 Explorer::Legs::any) != StateSets::none;
   });
 }
 

@@ -212,7 +212,8 @@ std::optional<solver::Path> Planner::search_fully(const SearchState& from, const
   if (region == sought.size()) return {};
   if (!explorer_->sets().spent() && !explorer_->is_sliced()) {
     const solver::Predicate minimal = can_still_become(
-        whole_, explorer_->sets().cheapest_member(explorer_->certain(whole_region_[region])));
+        explorer_->searched(),
+        explorer_->sets().cheapest_member(explorer_->certain(whole_region_[region])));
     if (auto path = find_greedy_path(task_, into(sought, from, minimal), budget_)) return path;
   }
   return find_greedy_path(task_, into(sought, from), budget_);

@@ -159,7 +159,7 @@ TEST(NoEnding, ATrapLeadsNeitherToTheStartNorToTheLargestStretch) {
 }
 
 // A chain of more switches and doors than the exact search takes, with a ledge before the last
-// door.
+// door. The first door can be shut again, so the chain is no hub.
 TEST(CutShort, StillFindsAPitAndAKeyLeftBehind) {
   Web web;
   const NodeId hall = web.add(Node{});
@@ -176,6 +176,7 @@ TEST(CutShort, StillFindsAPitAndAKeyLeftBehind) {
     web.add(Leg{.from = next, .to = last});
     last = next;
   }
+  web.add(Action{last, {}, {{VarId(1), 0}}, web.add(Thing{"", "closer"}), "use"});
   web.add(Leg{.from = last, .to = web.add(Node{}), .thing = web.add(Thing{"pit", "pit"})});
   const NodeId out = web.add(Node{});
   web.add(Leg{.from = last, .to = out, .guard = {wend::Test::is(key, 1)}});

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "check/planning/hubs.hpp"
 #include "support/levels.hpp"
 #include <wend/level/web.hpp>
 
@@ -56,6 +57,110 @@ Web random_web(Dice& dice, int size, bool has_exit = true) {
   for (int i = 0; i < 2; ++i) web.add(Place{PlaceKind::item, thing(), {node()}});
   return web;
 }
+
+/// Rooms with keys to keep and to spend, switches and ledges, from which a player can mostly go
+/// back. Now and then some part is just a little different, so that they cannot.
+class RandomDungeon {
+ public:
+  RandomDungeon(Dice& dice, int size) : dice_(dice), rooms_(3 + size / 20) {
+    for (int i = 0; i <= rooms_; ++i) web.add(Node{.size = 1});
+    web.set_start(NodeId(0));
+    web.add(Place{PlaceKind::exit, thing(), {NodeId(rooms_)}});
+    web.add(Place{PlaceKind::item, thing(), {room()}});
+    const int keys = dice.below(4);
+    count_ =
+        web.add(Variable{"keys", static_cast<std::uint8_t>(std::max(2, keys + (odd() ? 0 : 1))),
+                         static_cast<std::uint8_t>(odd() ? 1 : 0)});
+    for (int i = 0; i < keys; ++i) add_key_to_spend();
+    for (int i = 1 + dice.below(3); i > 0; --i) add_flag();
+    for (int i = 1; i < rooms_; ++i) join(NodeId(dice.below(i)), NodeId(i));
+    for (int i = dice.below(3); i > 0; --i) join(room(), room());
+    while (dice.percent(30)) add(Leg{.from = room(), .to = room(), .guard = guard(30)});
+    if (dice.percent(30))
+      add(Leg{.from = room(), .to = web.add(Node{.size = 1}), .guard = guard(50)});
+    add(Leg{.from = room(), .to = NodeId(rooms_), .guard = guard(50)});
+  }
+
+  Web web;
+
+ private:
+  bool odd() { return dice_.percent(4); }
+  NodeId room() { return NodeId(dice_.below(rooms_)); }
+  ThingId thing() {
+    return web.add(Thing{cat("t", web.things().size()), cat("t", web.things().size())});
+  }
+  VarId flag() { return flags_[dice_.below(static_cast<int>(flags_.size()))]; }
+  std::vector<wend::Test> guard(int percent) {
+    if (flags_.empty() || !dice_.percent(percent)) return {};
+    if (odd()) return {wend::Test::at_least(count_, 1)};
+    return {wend::Test::is(flag(), odd() ? 0 : 1)};
+  }
+  void add(Leg leg) {
+    leg.thing = thing();
+    leg.sure = !odd();
+    if (!forced_.empty() && dice_.percent(40)) {
+      leg.forces.push_back(forced_.back());
+      if (dice_.percent(70)) forced_.pop_back();
+    }
+    web.add(std::move(leg));
+  }
+  void offer(std::vector<wend::Test> needs, std::vector<Assign> effect) {
+    const bool is_forced = dice_.percent(15);
+    const ActionId action = web.add(
+        Action{is_forced ? NodeId() : room(), std::move(needs), std::move(effect), thing()});
+    if (is_forced) forced_.push_back(action);
+  }
+
+  void add_key_to_spend() {
+    const VarId taken = web.add(Variable{"taken", 2, static_cast<std::uint8_t>(odd() ? 1 : 0)});
+    offer({wend::Test::is(taken, 0)}, {{taken}, {count_, 1, Change::add}});
+    if (odd()) flags_.push_back(taken);
+  }
+
+  void add_flag() {
+    const bool toggles = dice_.percent(35);
+    const VarId var = web.add(
+        Variable{"flag", 2, static_cast<std::uint8_t>(dice_.percent(toggles ? 35 : 4) ? 1 : 0)});
+    std::vector<wend::Test> needs = guard(20);
+    std::vector<Assign> effect = {{var, 1, toggles ? Change::add : Change::set}};
+    if (!toggles && dice_.percent(30)) needs.push_back(wend::Test::is(var, 0));
+    if (!flags_.empty() && dice_.percent(toggles ? 4 : 20))
+      effect.push_back({flag(), static_cast<std::uint8_t>(odd() ? 0 : 1)});
+    offer(needs, effect);
+    flags_.push_back(var);
+  }
+
+  void join(NodeId a, NodeId b) {
+    std::vector<wend::Test> open = guard(70);
+    ActionId unlock;
+    if (dice_.percent(45)) {
+      const VarId door = web.add(Variable{"door"});
+      const auto spend = static_cast<std::uint8_t>(web[count_].values - 1);
+      unlock = web.add(Action{.guard = {wend::Test::at_least(count_, 1)},
+                              .effect = {{door}, {count_, spend, Change::add}},
+                              .thing = thing()});
+      open = {wend::Test::is(door, 1)};
+      if (odd()) offer({}, {{door, static_cast<std::uint8_t>(dice_.below(2))}});
+    }
+    const NodeId doorway = dice_.percent(30) ? web.add(Node{.size = 1}) : NodeId();
+    for (int side = 0; side < 2; ++side, std::swap(a, b)) {
+      const NodeId to = doorway ? doorway : b;
+      if (!odd()) add(Leg{.from = a, .to = to, .guard = open});
+      if (doorway) add(Leg{.from = doorway, .to = b});
+      if (unlock)
+        add(Leg{.from = a,
+                .to = to,
+                .guard = {wend::Test::is(open[0].var, 0), wend::Test::at_least(count_, 1)},
+                .forces = {unlock}});
+    }
+  }
+
+  Dice& dice_;
+  int rooms_;
+  VarId count_;
+  std::vector<VarId> flags_;
+  std::vector<ActionId> forced_;
+};
 
 struct Turn {
   Play next;
@@ -190,6 +295,28 @@ TEST(Solver, EqualsASearchOfAllStatesOnAnyWeb) {
     EXPECT_GT(seen[kind], 30) << kind;
 }
 
+// On a small budget the shortest path is given up, and plans are made by running errands.
+TEST(Solver, EqualsASearchOfAllStatesWhereAPlayerCanGoBack) {
+  std::map<std::string, int> seen;
+  for_all_seeds(3000, [&](Dice& dice, int size) {
+    const Web web = RandomDungeon(dice, size).web;
+    const Truth truth(web);
+    const Report report = check(web);
+    ASSERT_EQ(report.verdict, truth.verdict);
+    ASSERT_EQ(report.softlock_search, SoftlockSearch::complete);
+    ASSERT_NO_FATAL_FAILURE(truth.hold_against(report));
+    for (std::uint64_t budget = 60; budget < 3000; budget *= 2)
+      ASSERT_NO_FATAL_FAILURE(truth.hold_against(check(web, {budget}))) << "budget " << budget;
+    const std::optional<solver::Hubs> hubs = solver::find_hubs(solver::Task(web));
+    ++seen[!hubs ? "no hub" : hubs->counters.empty() ? "hub" : "hub with keys to spend"];
+    if (hubs && !hubs->counters.empty() && !report.findings.empty())
+      ++seen[report.findings[0].rule];
+  });
+  for (const char* kind :
+       {"no hub", "hub", "hub with keys to spend", "softlock", "exit-unreachable"})
+    EXPECT_GT(seen[kind], 30) << kind;
+}
+
 TEST(Solver, SaysNothingFalseOnAnyBudget) {
   std::map<std::string, int> seen;
   for_all_seeds(300, [&](Dice& dice, int size) {
@@ -212,7 +339,7 @@ TEST(Solver, SaysNothingFalseOnAnyBudget) {
     EXPECT_GT(seen[kind], 30) << kind;
 }
 
-// Each switch opens the next door. The last door may want the first switch unused.
+// Each switch opens the next two doors. The last door may want the first switch unused.
 TEST(Solver, SaysNothingFalseOfMoreVariablesThanItTakes) {
   for (const bool possible : {true, false}) {
     Web web;
@@ -223,7 +350,9 @@ TEST(Solver, SaysNothingFalseOfMoreVariablesThanItTakes) {
       web.add(Action{last, {}, {{open}}, web.add(Thing{"", cat("switch ", i)}), "use"});
       const NodeId next = web.add(Node{});
       web.add(
-          Leg{.from = std::exchange(last, next), .to = next, .guard = {wend::Test::is(open, 1)}});
+          Leg{.from = std::exchange(last, next),
+              .to = next,
+              .guard = {wend::Test::is(open, 1), wend::Test::is(VarId(std::max(i - 1, 0)), 1)}});
     }
     const NodeId out = web.add(Node{});
     web.add(Leg{.from = last, .to = out, .guard = {wend::Test::is(VarId(0), possible ? 1 : 0)}});

@@ -16,7 +16,7 @@ std::string extras(const std::string& members) { return cat(R"(, "extras": {)", 
 std::string played(const Nodes& nodes, const std::string& rules = "") {
   const auto made = level(nodes, rules);
   const Web web = made->derive();
-  const std::string result = outcome(check(*made, web));
+  std::string result = outcome(check(*made, web));
   for (const Stick stick : {Stick::analogue, Stick::eight_way}) {
     if (result != "pass") break;
     const Walk done = must(walk(*made, web, {.stick = stick}));

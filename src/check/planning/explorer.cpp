@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <tuple>
 
+#include "check/planning/hub_access.hpp"
 #include "check/planning/ordering.hpp"
+#include "search/heap.hpp"
 
 namespace wend::solver {
 
@@ -38,16 +41,16 @@ void Explorer::propagate(std::size_t which) {
   const bool forward = which < to_exit;
   const bool sure_only = which == sure_legs;
   // Each region keeps the edges whose far end has grown since it last drew on them.
-  std::vector<std::vector<std::uint32_t>> pending(task().regions());
-  std::vector<bool> listed(task().edges.size());
+  std::vector<std::vector<std::uint32_t>> pending(searched().regions());
+  std::vector<bool> listed(searched().edges.size());
   std::deque<std::uint32_t> narrow;
   const auto enqueue_edges = [&](std::uint32_t region) {
-    for (const std::uint32_t e : forward ? task().out[region] : task().in[region]) {
-      const Edge& edge = task().edges[e];
+    for (const std::uint32_t e : forward ? searched().out[region] : searched().in[region]) {
+      const Edge& edge = searched().edges[e];
       if (listed[e] || (sure_only && !edge.sure)) continue;
       listed[e] = true;
       const std::uint32_t far = forward ? edge.to : edge.from;
-      if (pending[far].empty() && task().is_narrow[far]) narrow.push_back(far);
+      if (pending[far].empty() && searched().is_narrow[far]) narrow.push_back(far);
       pending[far].push_back(e);
     }
   };
@@ -58,16 +61,17 @@ void Explorer::propagate(std::size_t which) {
       const std::uint32_t e = pending[region].back();
       pending[region].pop_back();
       listed[e] = false;
-      const Edge& edge = task().edges[e];
+      const Edge& edge = searched().edges[e];
       // What comes in by a region's only edge holds all that came before.
-      const bool has_one_way_in = task().in[region].size() == 1 && region != task().start;
+      const bool has_one_way_in = searched().in[region].size() == 1 && region != searched().start;
       const Set kept = forward && has_one_way_in ? StateSets::none : table[region];
-      const Set grown =
-          !forward
-              ? sets_.unite_intersection(kept, preimage(edge, table[edge.to]), possible(region))
-          : edge.effects.empty()
-              ? sets_.unite_intersection(kept, table[edge.from], sets_.where(edge.guard))
-              : sets_.unite(kept, image(edge, table[edge.from], edge.effects.size()));
+      const Set open = access(hub_edges, sure_only ? Legs::sure : Legs::any, e);
+      const Set source = forward ? sets_.intersect(table[edge.from], open) : table[edge.to];
+      const Set grown = !forward ? sets_.unite_intersection(kept, preimage(edge, source),
+                                                            sets_.intersect(possible(region), open))
+                        : edge.effects.empty()
+                            ? sets_.unite_intersection(kept, source, sets_.where(edge.guard))
+                            : sets_.unite(kept, image(edge, source, edge.effects.size()));
       if (grown == table[region]) continue;
       table[region] = grown;
       enqueue_edges(region);
@@ -91,6 +95,7 @@ void Explorer::propagate(std::size_t which) {
 }
 
 bool Explorer::explore_forward() {
+  if (!sought_.empty() && !whole_.has_story) hubs_ = find_hubs(whole_);
   if (sought_.empty() || !whole_.has_story) return run_forward(budget_);
   const std::uint64_t trial = budget_ / 200;
   if (run_forward(trial)) {
@@ -101,32 +106,55 @@ bool Explorer::explore_forward() {
   return run_forward(budget_ - trial);
 }
 
-bool Explorer::run_forward(std::uint64_t budget) {
-  sets_ = StateSets(task().variables, budget);
-  tables_.fill(std::vector<Set>(task().regions(), StateSets::none));
-  if (sets_.spent()) return false;
-  tour_ = euler_tour(task());
-  std::vector<Test> initial;
-  initial.reserve(task().variables.size());
-  for (std::size_t variable = task().variables.size(); variable-- > 0;) {
-    if (!task().variables[variable].unknown && !task().variables[variable].is_sliced_off)
-      initial.push_back(Test::is(VarId(variable), task().variables[variable].initial));
+Explorer::Set Explorer::only(Values values) {
+  std::vector<Test> tests;
+  tests.reserve(values.size());
+  for (std::size_t v = values.size(); v-- > 0;) {
+    if (!searched().variables[v].unknown && !searched().variables[v].is_sliced_off)
+      tests.push_back(Test::is(VarId(v), values[v]));
   }
-  tables_[any_legs][task().start] = sets_.where(initial);
-  if (!task().all_sure) {
+  return sets_.where(tests);
+}
+
+bool Explorer::run_forward(std::uint64_t budget) {
+  sets_ = StateSets(searched().variables, budget);
+  tables_ = {};
+  std::fill_n(tables_.begin(), hub_regions, std::vector<Set>(whole_.regions(), StateSets::none));
+  if (sets_.spent()) return false;
+  if (hubs_) {
+    auto [any, sure] = access_in(*hubs_, whole_, sets_);
+    tables_[hub_regions] = std::move(any.regions);
+    tables_[hub_regions + 1] = std::move(sure.regions);
+    tables_[hub_edges] = std::move(any.edges);
+    tables_[hub_edges + 1] = std::move(sure.edges);
+  }
+  tour_ = euler_tour(searched());
+  tables_[any_legs][whole_.start] = only(whole_.initial_values());
+  if (!searched().all_sure) {
     tables_[sure_legs] = tables_[any_legs];
     propagate(sure_legs);
     tables_[any_legs] = tables_[sure_legs];
   }
   propagate(any_legs);
+  for (std::uint32_t region = 0; hubs_ && region < whole_.regions(); ++region) {
+    for (const Legs legs : {Legs::any, Legs::sure}) {
+      std::vector<Set>& table = tables_[legs == Legs::any ? any_legs : sure_legs];
+      table[region] = sets_.intersect(table[home(region)], access(hub_regions, legs, region));
+    }
+  }
   return !sets_.spent();
 }
 
 bool Explorer::run_backward(const std::vector<bool>& regions, std::size_t which) {
+  std::vector<Set>& table = tables_[which];
   for (std::uint32_t region = 0; region < regions.size(); ++region) {
-    if (regions[region]) tables_[which][anchor(region)] = StateSets::all;
+    if (regions[region])
+      table[home(region)] =
+          sets_.unite(table[home(region)], access(hub_regions, Legs::any, region));
   }
   propagate(which);
+  for (std::uint32_t region = 0; hubs_ && region < regions.size(); ++region)
+    table[region] = table[home(region)];
   return !sets_.spent();
 }
 
@@ -141,9 +169,9 @@ bool Explorer::explore_toward(const std::vector<bool>& regions) {
 Coverage Explorer::coverage() {
   Coverage coverage;
   for (const Set set : tables_[any_legs]) coverage.regions.push_back(set != StateSets::none);
-  for (const Edge& edge : task().edges) {
-    coverage.edges.push_back(sets_.intersect(possible(edge.from), sets_.where(edge.guard)) !=
-                             StateSets::none);
+  for (std::uint32_t e = 0; e < whole_.edges.size(); ++e) {
+    const Set guard = sets_.where(searched().edges[e].guard);
+    coverage.edges.push_back(sets_.intersect(before(e, Legs::any), guard) != StateSets::none);
   }
   if (!slice_) return coverage;
   return Relaxation(whole_).reach_from(whole_.start, whole_.initial_values(),
@@ -159,21 +187,83 @@ bool Explorer::may_have_effect(const Edge& edge, std::size_t index) {
          sets_.spent();
 }
 
-Explorer::Set Explorer::fatal_states(std::uint32_t e, Set among) {
-  const Edge& edge = task().edges[e];
+Explorer::Set Explorer::before(std::uint32_t e, Legs legs) {
+  const std::uint32_t from = searched().edges[e].from;
+  return sets_.intersect(legs == Legs::any ? possible(from) : certain(from),
+                         access(hub_edges, legs, e));
+}
+
+Explorer::Set Explorer::ready_for(std::uint32_t e, Set set) {
+  return hubs_ ? sets_.intersect(set, sets_.where(whole_.edges[e].guard)) : set;
+}
+
+Explorer::Set Explorer::fatal_states(std::uint32_t e, Legs legs) {
+  const Edge& edge = searched().edges[e];
   if (edge.leaves_a_goal || (slice_ && !slice_->kept[e])) return StateSets::none;
+  if (edge.from == edge.to && !edge.changes_something()) return StateSets::none;
   const Set lost = sets_.subtract(possible(edge.to), winning(edge.to));
   if (lost == StateSets::none) return StateSets::none;
-  return sets_.intersect(sets_.intersect(among, winning(edge.from)), preimage(edge, lost));
+  const Set fatal =
+      sets_.intersect(sets_.intersect(before(e, legs), winning(edge.from)), preimage(edge, lost));
+  return ready_for(e, fatal);
 }
 
 Explorer::Set Explorer::losing_states(std::uint32_t e, std::span<const Test> tests) {
-  const Edge& edge = task().edges[e];
+  const Edge& edge = searched().edges[e];
   const std::vector<Set>& leading = tables_[to_other];
   const Set after =
       sets_.subtract(sets_.intersect(winning(edge.to), sets_.where(tests)), leading[edge.to]);
-  return sets_.intersect(sets_.intersect(certain(edge.from), leading[edge.from]),
-                         preimage(edge, after));
+  return ready_for(e, sets_.intersect(sets_.intersect(before(e, Legs::sure), leading[edge.from]),
+                                      preimage(edge, after)));
+}
+
+// Every state that is looked at can be reached, so where changes are for good no step is wasted.
+std::optional<std::vector<std::uint32_t>> Explorer::trace_back(SearchState end) {
+  struct Visit {
+    SearchState state;
+    std::uint32_t edge = 0;
+    std::size_t next = 0;
+  };
+  const Task& task = searched();
+  const std::vector<std::uint8_t> initial = task.initial_values();
+  const auto changes_in = [&](Values values) {
+    std::size_t changes = 0;
+    for (std::size_t v = 0; v < values.size(); ++v)
+      changes += values[v] != initial[v] && !task.variables[v].is_sliced_off ? 1 : 0;
+    return changes;
+  };
+  std::vector<Visit> visits;
+  std::vector<std::pair<std::size_t, std::size_t>> open;
+  std::vector<Set> seen(task.regions(), StateSets::none);
+  const auto offer = [&](Visit visit) {
+    seen[visit.state.region] = sets_.unite(seen[visit.state.region], only(visit.state.values));
+    sets_.charge(initial.size());
+    search::push(open, {changes_in(visit.state.values), visits.size()});
+    visits.push_back(std::move(visit));
+  };
+  end.region = home(end.region);
+  offer({std::move(end)});
+  while (!open.empty() && !sets_.spent()) {
+    auto [changes, at] = search::pop(open);
+    if (changes == 0 && visits[at].state.region == task.start) {
+      std::vector<std::uint32_t> edges;
+      for (; at != 0; at = visits[at].next) edges.push_back(visits[at].edge);
+      return edges;
+    }
+    const Set state = only(visits[at].state.values);
+    for (const std::uint32_t e : task.in[visits[at].state.region]) {
+      const Edge& edge = task.edges[e];
+      if (!edge.sure) continue;
+      Set earlier = sets_.intersect(preimage(edge, state), certain(edge.from));
+      earlier = sets_.intersect(earlier, access(hub_edges, Legs::sure, e));
+      for (;;) {
+        earlier = sets_.subtract(earlier, seen[edge.from]);
+        if (earlier == StateSets::none || sets_.spent()) break;
+        offer({{edge.from, sets_.cheapest_member(earlier)}, e, at});
+      }
+    }
+  }
+  return {};
 }
 
 }  // namespace wend::solver

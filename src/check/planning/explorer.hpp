@@ -5,8 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "check/planning/hubs.hpp"
 #include "check/planning/relaxation.hpp"
 #include "check/planning/slice.hpp"
+#include "check/planning/state_search.hpp"
 #include "check/planning/state_sets.hpp"
 #include "check/planning/task.hpp"
 
@@ -21,16 +23,21 @@
 // Regions are swept along an Euler tour of a depth-first tree, in alternate directions, and only
 // edges whose source set has grown are applied again. So a few sweeps are usually enough. Narrow
 // regions lie between the others, and pass on what they get at once.
+//
+// The regions of a hub (hubs.hpp) are searched as one, and their sets say nothing of what is
+// fetched there.
 namespace wend::solver {
 
 /// Works out every state that play can come to, and every state from which it can end well. Nothing
-/// is fired greedily or pruned, so the answers hold for spent keys, toggles and closers too.
+/// is fired greedily, so the answers hold for spent keys, toggles and closers too.
 class Explorer {
  public:
   using Set = StateSets::Set;
 
+  enum class Legs : std::uint8_t { any, sure };
+
   /// If regions are `sought`, and the task is a story that is too large to search quickly, only the
-  /// slice for them is searched. `task` must outlive it.
+  /// slice for them is searched; if it is no story, hubs are looked for. `task` must outlive it.
   Explorer(const Task& task, std::uint64_t budget, std::vector<bool> sought = {});
   Explorer(const Explorer&) = delete;
   Explorer& operator=(const Explorer&) = delete;
@@ -38,6 +45,10 @@ class Explorer {
   /// The whole, or the slice.
   [[nodiscard]] const Task& task() const { return slice_ ? slice_->task : whole_; }
   [[nodiscard]] bool is_sliced() const { return slice_.has_value(); }
+  /// Null if there are none.
+  [[nodiscard]] const Hubs* hubs() const { return hubs_ ? &*hubs_ : nullptr; }
+  /// The task whose states the sets hold: the whole, the slice, or that of the hubs.
+  [[nodiscard]] const Task& searched() const { return hubs_ ? hubs_->task : task(); }
   /// The region itself, or the one that it hangs from if it was sliced off. It then has no states.
   [[nodiscard]] std::uint32_t anchor(std::uint32_t region) const {
     return slice_ ? slice_->anchor[region] : region;
@@ -63,12 +74,16 @@ class Explorer {
   [[nodiscard]] Coverage coverage();
   /// Whether the edge's effect at that index happens in some run.
   [[nodiscard]] bool may_have_effect(const Edge& edge, std::size_t index);
-  /// The winning states, `among` these, in which taking the edge leads to a state that is not
-  /// winning.
-  [[nodiscard]] Set fatal_states(std::uint32_t e, Set among);
+  /// The winning states, reached over such legs, in which taking the edge leads to a state that is
+  /// not winning.
+  [[nodiscard]] Set fatal_states(std::uint32_t e, Legs legs);
   /// The certain states in which taking the edge keeps the player winning, and loses the regions of
   /// `explore_toward`. The tests must hold before and after.
   [[nodiscard]] Set losing_states(std::uint32_t e, std::span<const Test> tests);
+
+  /// The edges of `searched()` that lead from the start to a certain state. Nothing if the budget
+  /// ran out.
+  [[nodiscard]] std::optional<std::vector<std::uint32_t>> trace_back(SearchState end);
 
   StateSets& sets() { return sets_; }
 
@@ -78,6 +93,22 @@ class Explorer {
   static constexpr std::size_t sure_legs = 1;
   static constexpr std::size_t to_exit = 2;
   static constexpr std::size_t to_other = 3;
+  // With hubs, the two tables of a `HubAccess` for each kind of `Legs`.
+  static constexpr std::size_t hub_regions = 4;
+  static constexpr std::size_t hub_edges = 6;
+
+  [[nodiscard]] std::uint32_t home(std::uint32_t region) const {
+    return hubs_ ? hubs_->home[region] : anchor(region);
+  }
+  /// From one of those tables, or `all` if there are no hubs.
+  [[nodiscard]] Set access(std::size_t table, Legs legs, std::uint32_t index) const {
+    return hubs_ ? tables_[table + static_cast<std::size_t>(legs)][index] : StateSets::all;
+  }
+  /// The states in which a player who came over such legs can try the edge.
+  Set before(std::uint32_t e, Legs legs);
+  /// With what the edge needs fetched in hand.
+  Set ready_for(std::uint32_t e, Set set);
+  Set only(Values values);
 
   /// Through the first `effects` of its effects.
   Set image(const Edge& edge, Set set, std::size_t effects);
@@ -92,8 +123,9 @@ class Explorer {
   std::uint64_t budget_;
   std::vector<bool> sought_;
   std::optional<Slice> slice_;
+  std::optional<Hubs> hubs_;
   StateSets sets_;
-  std::array<std::vector<Set>, 4> tables_;
+  std::array<std::vector<Set>, 8> tables_;
   std::vector<std::uint32_t> tour_;
 };
 

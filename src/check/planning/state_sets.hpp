@@ -40,6 +40,8 @@ class StateSets {
   Set preimage(Set set, const Assign& assign) { return apply<Op::preimage>(set, assign); }
 
   [[nodiscard]] bool holds(Set set, Values values) const;
+  /// The first variable that the set depends on, or a number above them all.
+  [[nodiscard]] std::uint32_t first_variable(Set set) const { return pool_[set]; }
   /// The member with the fewest irreversible changes and, among those, the fewest others.
   [[nodiscard]] std::vector<std::uint8_t> cheapest_member(Set set) const;
 

@@ -118,6 +118,7 @@ Task::Task(const Web& web, const Exclusions& exclusions, const ValueRanges* know
     renumbered[v] = VarId(variables.size());
     variables.push_back({VarId(v), web.variables()[v].values, web.variables()[v].initial});
     variables.back().unknown = VarId(v) >= exclusions.first_unknown;
+    variables.back().is_watched = VarId(v) == exclusions.watched;
     has_story = has_story || web.variables()[v].kind != Variable::Kind::mechanism;
   }
   std::vector<bool> is_milestone(web.nodes().size());

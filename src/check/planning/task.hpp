@@ -35,6 +35,10 @@ struct Edge {
   /// No run takes it. It is kept only so that a finding can tell why.
   bool is_dead = false;
 
+  [[nodiscard]] bool changes_something() const {
+    return std::any_of(effects.begin(), effects.end(),
+                       [](const ConditionalEffect& effect) { return !effect.assigns.empty(); });
+  }
   /// Visits each variable that it tests or changes, some perhaps twice.
   template <class Visit>
   void for_each_variable(Visit&& visit) const {
@@ -57,7 +61,9 @@ struct StateVariable {
   bool enabler = false;
   /// Play may begin with any of its values.
   bool unknown = false;
-  /// It is in no guard and no effect of a slice.
+  /// A question will be asked about its value.
+  bool is_watched = false;
+  /// It is in no guard and no effect of a slice, or of a task with hubs.
   bool is_sliced_off = false;
 };
 
@@ -71,6 +77,8 @@ struct Exclusions {
   bool keeps_every_event = false;
   /// This variable of the web and all after it may begin with any value.
   VarId first_unknown = {};
+  /// A question will be asked about the value of this one.
+  VarId watched = {};
 };
 
 [[nodiscard]] inline bool holds(std::span<const Test> guard, Values values) {

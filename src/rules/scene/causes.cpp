@@ -81,7 +81,7 @@ std::string describe(const Hurdle& hurdle, const LevelData& data) {
 }
 
 std::string CutOffs::explain(const LevelData& data, NodeId from, const Place& to) {
-  const std::string untouched = to.thing ? why_untouched(data, data.web[to.thing].at) : "";
+  std::string untouched = to.thing ? why_untouched(data, data.web[to.thing].at) : "";
   if (to.nodes.empty()) return untouched;
   const search::Lists next(data.web.nodes().size(), data.moves());
   const std::uint32_t source = from.index();

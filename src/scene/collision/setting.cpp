@@ -166,6 +166,7 @@ bool Setting::enters(std::size_t send_back, Vec3 from, Vec3 to) const {
 
 Result<void> Setting::set_down_ends(const Solids& solids) {
   std::vector<std::pair<Vec3*, std::string>> ends;
+  ends.reserve(send_backs.size() + 2 * links.size());
   for (std::size_t i = 0; i < send_backs.size(); ++i)
     ends.emplace_back(&send_backs[i].to, cat("the end of send-back ", i));
   for (std::size_t i = 0; i < links.size(); ++i) {

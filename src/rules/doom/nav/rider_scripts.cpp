@@ -90,15 +90,17 @@ class ScriptFinder {
     for (std::uint32_t i = 0; i < map_data_.things().size(); ++i) {
       const PlacedThing& thing = thing_at(i);
       const bool rides = ranges::contains(start_.blockmap().riders(), i);
-      if (thing.role == ThingRole::doll &&
+      const bool is_doll = thing.role == ThingRole::doll;
+      const bool may_stray =
+          is_doll &&
           (may_be_blasted(map_data_, thing) ||
-           (!rides && map_data_.may_be_boom() && may_be_carried(map_data_, thing, carrying_)))) {
+           (!rides && map_data_.may_be_boom() && may_be_carried(map_data_, thing, carrying_)));
+      const bool is_spare = !is_doll && thing.role != ThingRole::key;
+      others += rides && is_spare ? 1 : 0;
+      if (may_stray || (rides && is_spare && others > most_traced_things)) {
         give_up_on(i);
-      } else if (rides && (thing.role == ThingRole::doll || thing.role == ThingRole::key ||
-                           ++others <= most_traced_things)) {
-        riders_.push_back(i);
       } else if (rides) {
-        give_up_on(i);
+        riders_.push_back(i);
       }
       if (rides && thing.role == ThingRole::item) items.pickups.push_back(i);
     }
