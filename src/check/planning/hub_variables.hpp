@@ -75,7 +75,7 @@ class HubVariables {
   /// The flag, if the effect takes one key for the counter, and can do so only once.
   [[nodiscard]] VarId key_taken(const Edge& edge, const ConditionalEffect& effect,
                                 VarId counter) const;
-  [[nodiscard]] bool surely_happens(const Edge& edge, std::size_t effect) const;
+  [[nodiscard]] bool surely_happens(const Edge& edge, std::size_t index) const;
 
   const Task& task_;
   const search::Components& parts_;
