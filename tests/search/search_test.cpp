@@ -1,5 +1,6 @@
 #include "search/a_star.hpp"
 #include "search/components.hpp"
+#include "search/pockets.hpp"
 #include "support/allocations.hpp"
 #include "support/support.hpp"
 #include <wend/search/best_first.hpp>
@@ -144,6 +145,34 @@ TEST(BestFirst, KeepsTheDataOfTheBestPathAmongEdgesThatAreNotRefused) {
     }
     EXPECT_EQ(search.expanded(), reached);
   });
+}
+
+TEST(Pockets, AStepIsAstrayIfTheGoalIsOnlyBehindIt) {
+  int astray = 0;
+  for_all_seeds(200, [&](Dice& dice, int size) {
+    const auto count = static_cast<std::uint32_t>(2 + size / 8);
+    std::vector<search::Lists::Entry> ends;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto a = static_cast<std::uint32_t>(dice.below(static_cast<int>(count)));
+      const auto b = static_cast<std::uint32_t>(dice.below(static_cast<int>(count)));
+      ends.insert(ends.end(), {{a, b}, {b, a}});
+    }
+    const search::Pockets pockets({count, ends});
+    for (const search::Lists::Entry& step : ends) {
+      search::DisjointSets others(count);
+      for (const auto& [a, b] : ends) {
+        if (std::minmax(a, b) != std::minmax(step.first, step.second)) others.unite(a, b);
+      }
+      const std::uint32_t here = others.find(step.first);
+      const std::uint32_t there = others.find(step.second);
+      for (std::uint32_t goal = 0; goal < count; ++goal) {
+        if (others.find(goal) != here && others.find(goal) != there) continue;
+        ASSERT_EQ(pockets.is_astray(step.first, step.second, goal), others.find(goal) != there);
+        astray += others.find(goal) != there ? 1 : 0;
+      }
+    }
+  });
+  EXPECT_GT(astray, 100);
 }
 
 template <class C>

@@ -84,6 +84,11 @@ void NavGraph::index() {
   first.assign(nodes.size() + 1, 0);
   for (const Link& link : links) ++first[link.from + 1];
   std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<search::Lists::Entry> ends;
+  ends.reserve(2 * links.size());
+  for (const Link& link : links)
+    ends.insert(ends.end(), {{link.from, link.to}, {link.to, link.from}});
+  pockets = search::Pockets({nodes.size(), ends});
 }
 
 }  // namespace wend::scene

@@ -6,6 +6,7 @@
 #include "scene/nav/move_probe.hpp"
 #include "scene/nav/navmesh.hpp"
 #include "search/components.hpp"
+#include "search/pockets.hpp"
 
 // The navigation graph of a scene: a navmesh with off-mesh links, of which every link has been
 // tested.
@@ -198,6 +199,7 @@ struct NavGraph {
   std::vector<Target> targets = {};
   /// Over the nodes that are no polygon's.
   BoxTree off_mesh_nodes = {};
+  search::Pockets pockets = {};
   std::size_t cubes = 0;
   /// Until a survey has run to its end, there may be ways that no doubt stands for.
   bool surveyed = false;
@@ -217,7 +219,7 @@ struct NavGraph {
   void approaches(Vec3 at, std::vector<Approach>& found) const;
   /// The sets of nodes that free links join both ways.
   [[nodiscard]] search::Components components() const;
-  /// Makes `off_mesh_nodes` and `first` cover what has been added.
+  /// Makes `off_mesh_nodes`, `pockets` and `first` cover what has been added.
   void index();
 };
 

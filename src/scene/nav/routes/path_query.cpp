@@ -58,9 +58,9 @@ bool PathQuery::search(const PathEnd& from, const PathEnd& to, LinkFilter allowe
           (search.is_closed(link.to) || search.data(link.to).length <= here.length)) {
         continue;
       }
-      const std::span<const Link> onward = view_.links_from(link.to);
-      const bool dead_end = onward.size() == 1 && onward[0].to == *node && link.to != to.node;
-      if (dead_end || !allowed(link) || cost_in(link.to) == infinity) continue;
+      // The way round an obstacle may lead through a pocket.
+      if (view_.carving == nullptr && graph_.pockets.is_astray(*node, link.to, to.node)) continue;
+      if (!allowed(link) || cost_in(link.to) == infinity) continue;
       Vec3 at = link.kind == LinkKind::portal ? entry(link, here.at, to.via) : link.via;
       double total = here.length + length(at - here.at) * cost;
       if (link.kind != LinkKind::portal && !view_.is_polygon(link.to)) {
