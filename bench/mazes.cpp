@@ -1,7 +1,9 @@
 #include "mazes.hpp"
 
 #include <array>
+#include <cmath>
 #include <map>
+#include <random>
 #include <vector>
 
 #include "base/text.hpp"
@@ -90,6 +92,40 @@ std::string wad_of(const std::string& udmf) {
 }
 
 }  // namespace
+
+std::string warp_room(int number, int count) {
+  std::vector<std::string> rows(12, "#..........#");
+  rows.front() = rows.back() = std::string(12, '#');
+  rows[8][8] = '*';
+  if (number == 0) rows[5][5] = 'S';
+  if (number == count - 1) rows[5][6] = 'E';
+  std::string legend;
+  const auto warp = [&](char sign, std::size_t x, int to) {
+    rows[1][x] = sign;
+    legend += cat(std::string(1, sign), " = { class = 'warp', map = 'm", to, "', x = 3, y = 3 }\n");
+  };
+  if (number > 0) warp('u', 2, (number - 1) / 2);
+  if (2 * number + 1 < count) warp('l', 5, 2 * number + 1);
+  if (2 * number + 2 < count) warp('n', 8, 2 * number + 2);
+  return cat("version = 1\n[tiles]\nmap = '''\n", join(rows, "\n"), "'''\n[legend]\n", legend);
+}
+
+std::string item_field(int items) {
+  const auto side = static_cast<std::size_t>(std::sqrt(20.0 * items));
+  std::vector<std::string> rows(side, cat("#", std::string(side - 2, '.'), "#"));
+  rows.front() = rows.back() = std::string(side, '#');
+  rows[1][1] = 'S';
+  rows[side - 2][side - 2] = 'E';
+  std::mt19937 random(1);
+  while (items > 0) {
+    std::string& row = rows[random() % side];
+    char& cell = row[random() % side];
+    if (cell != '.') continue;
+    cell = '*';
+    --items;
+  }
+  return cat("version = 1\n[tiles]\nmap = '''\n", join(rows, "\n"), "'''\n");
+}
 
 std::string tile_maze(int side) {
   constexpr std::size_t size = 20;

@@ -14,4 +14,10 @@ namespace wend::bench {
 [[nodiscard]] std::string scene_maze(int side);
 [[nodiscard]] std::string volume_maze(int side);
 
+/// One of `count` small maps, named `m0` and up, that warps join in a binary tree. Each has an
+/// item.
+[[nodiscard]] std::string warp_room(int number, int count);
+/// An open square with an item to every 20 cells.
+[[nodiscard]] std::string item_field(int items);
+
 }  // namespace wend::bench

@@ -58,7 +58,8 @@ struct Request {
 struct Streams {
   std::ostream& out;
   std::ostream& err;
-  bool shows_progress = false;
+  /// A line on `err` can be written over.
+  bool can_rewrite = false;
   report::Colour out_colour = report::Colour::off;
   report::Colour err_colour = report::Colour::off;
 };

@@ -1,6 +1,5 @@
 #include "cli/progress.hpp"
 
-#include <chrono>
 #include <ostream>
 
 #include "base/text.hpp"
@@ -8,28 +7,30 @@
 
 namespace wend::cli {
 
-Progress::Progress(Streams streams, const char* doing, std::size_t total)
-    : err_(streams.shows_progress ? &streams.err : nullptr), doing_(doing), total_(total) {
-  if (err_ == nullptr) return;
+Progress::Progress(Streams streams, const char* doing, std::size_t total,
+                   std::chrono::milliseconds second)
+    : err_(streams.err), can_rewrite_(streams.can_rewrite), doing_(doing), total_(total) {
   show();
-  clock_ = std::thread([this] {
+  clock_ = std::thread([this, second] {
+    constexpr unsigned between_lines = 15;
     std::unique_lock lock(mutex_);
-    while (!ended_.wait_for(lock, std::chrono::seconds(1), [this] { return over_; })) {
+    while (!ended_.wait_for(lock, second, [this] { return over_; })) {
       ++seconds_;
       show();
+      if (!can_rewrite_ && seconds_ % between_lines == 0)
+        err_ << cat("wend: ", line(), "\n") << std::flush;
     }
   });
 }
 
 Progress::~Progress() {
-  if (err_ == nullptr) return;
   {
     const std::scoped_lock lock(mutex_);
     over_ = true;
   }
   ended_.notify_one();
   clock_.join();
-  *err_ << "\r\x1b[K" << std::flush;
+  if (can_rewrite_) err_ << "\r\x1b[K" << std::flush;
 }
 
 void Progress::begin(std::string_view name) {
@@ -45,11 +46,13 @@ void Progress::advance() {
   show();
 }
 
+std::string Progress::line() const {
+  return cat(doing_, name_, total_ > 1 ? cat(", ", done_, " of ", total_, " done") : "",
+             seconds_ > 0 ? cat(", ", seconds_, " s") : "");
+}
+
 void Progress::show() {
-  if (err_ == nullptr) return;
-  *err_ << cat("\r", doing_, name_, total_ > 1 ? cat(", ", done_, " of ", total_, " done") : "",
-               seconds_ > 0 ? cat(", ", seconds_, " s") : "", "\x1b[K")
-        << std::flush;
+  if (can_rewrite_) err_ << cat("\r", line(), "\x1b[K") << std::flush;
 }
 
 }  // namespace wend::cli

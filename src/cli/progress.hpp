@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <mutex>
@@ -11,12 +12,15 @@
 
 namespace wend::cli {
 
-/// One line of a terminal that tells what is being done and for how long, and is wiped at the end.
-/// Nothing else may be printed meanwhile. Threads may share it.
+/// Tells what is being done and for how long. On a terminal that is one line, which is wiped at the
+/// end, and in a log a line now and then. Nothing else may be printed meanwhile. Threads may share
+/// it.
 class Progress {
  public:
-  /// With a `total` above 1, it also counts the calls of `advance`.
-  Progress(Streams streams, const char* doing, std::size_t total = 0);
+  /// With a `total` above 1, it also counts the calls of `advance`. A test may shorten the
+  /// `second`.
+  Progress(Streams streams, const char* doing, std::size_t total = 0,
+           std::chrono::milliseconds second = std::chrono::seconds(1));
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -25,9 +29,11 @@ class Progress {
   void advance();
 
  private:
+  [[nodiscard]] std::string line() const;
   void show();
 
-  std::ostream* err_;
+  std::ostream& err_;
+  bool can_rewrite_;
   const char* doing_;
   std::size_t total_;
   std::size_t done_ = 0;

@@ -78,6 +78,7 @@ void Logic::add_door(EntityId id, Web& web) {
   const bool latches = door.keys != nullptr && door.keys->is_cleared;
   if (given.switched || spends || latches)
     door.open = web.add(Variable{given.thing.label, 2, static_cast<std::uint8_t>(given.open)});
+  if (door.open) changing_doors_.push_back(id);
   if (latches) door.latch = web.add(Action{{}, {}, {{door.open}}, thing_id(id), "open"});
   if (!spends) return;
   const VarId count = door.keys->count;
@@ -139,9 +140,8 @@ void Logic::describe(const LogicState& played, State& state) const {
     if (keys->second.kept) state.set(keys->second.kept, held.kept ? 1 : 0);
     if (keys->second.count) state.set(keys->second.count, static_cast<std::uint8_t>(held.to_spend));
   }
-  for (std::size_t door = 0; door < doors_.size(); ++door) {
-    if (doors_[door].open) state.set(doors_[door].open, played.marks_[door].unlocked ? 1 : 0);
-  }
+  for (const EntityId door : changing_doors_)
+    state.set(doors_[door.index()].open, played.marks_[door.index()].unlocked ? 1 : 0);
   for (const auto& [id, used] : used_) state.set(used, played.marks_[id.index()].used ? 1 : 0);
 }
 

@@ -88,6 +88,8 @@ class Logic {
   std::map<std::string, KeyVariables> keys_;
   /// By entity.
   std::vector<DoorVariables> doors_;
+  /// Those that have a variable.
+  std::vector<EntityId> changing_doors_;
   std::vector<Action> uses_;
   /// The entities that work only once, and the variables that say that they have.
   std::vector<std::pair<EntityId, VarId>> used_;

@@ -4,9 +4,11 @@
 #include <map>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "check/places.hpp"
 #include "check/planning/ordering.hpp"
 #include "check/planning/relaxation.hpp"
+#include "walk/rounds.hpp"
 #include <wend/base/result.hpp>
 
 namespace wend::walking {
@@ -18,6 +20,8 @@ using solver::Values;
 
 /// The budget of a search that has another to fall back on.
 constexpr std::uint64_t short_budget = 1'000'000;
+/// Of items, or of legs from one node: more than are worth looking through for every subplan.
+constexpr std::size_t very_many = 128;
 
 solver::Exclusions exclusions_of(std::span<const Ban> bans) {
   solver::Exclusions exclusions;
@@ -138,6 +142,12 @@ void Planner::prepare() {
     whole_region_[task_.region_of[node]] = whole_.region_of[node];
   free_legs_ = task_.inner_legs(web_);
   std::vector<search::Lists::Entry> links;
+  for (std::size_t node = 0; node < free_legs_.size(); ++node) {
+    for (const std::uint32_t leg : free_legs_[node])
+      links.emplace_back(web_.legs()[leg].to.index(), leg);
+  }
+  free_legs_in_ = {free_legs_.size(), links};
+  links.clear();
   links.reserve(sure_.edges.size());
   for (const solver::Edge& edge : sure_.edges) links.emplace_back(edge.from, edge.to);
   component_ = search::strong_components({task_.regions(), links}).of;
@@ -259,21 +269,36 @@ std::optional<solver::Path> Planner::path_to_item(const SearchState& from, Regio
   return search_fully(from, ending);
 }
 
-template <class Sought>
-void Planner::append_free_legs(NodeId& at, Sought&& sought, std::vector<Step>& steps) {
+void Planner::append_free_legs(NodeId& at, std::span<const NodeId> sought, Vec3 near,
+                               std::vector<Step>& steps) {
   leg_search_.reset(web_.nodes().size());
   leg_search_.add_source(at.index());
   NodeId end;
+  const auto offer = [&](std::uint32_t i, Vec3 from) {
+    const Leg& leg = web_.legs()[i];
+    const bool is_free = leg.how == Move::warp || free_legs_[leg.to.index()].size() > very_many;
+    const double distance = is_free ? 0 : length(web_[leg.to].at - from);
+    leg_search_.offer(leg.to.index(), end.index(), leg_search_.cost(end.index()) + distance, 0,
+                      LegId(i));
+  };
+  const auto offer_sought = [&] {
+    bool is_any = false;
+    for (const NodeId node : sought) {
+      for (const std::uint32_t i : free_legs_in_[node.index()]) {
+        if (web_.legs()[i].from != end) continue;
+        offer(i, near);
+        is_any = true;
+      }
+    }
+    return is_any;
+  };
   for (;;) {
     const std::optional<std::uint32_t> node = leg_search_.pop();
     WEND_REQUIRE(node.has_value());
     end = NodeId(*node);
-    if (sought(end)) break;
-    for (const std::uint32_t i : free_legs_[*node]) {
-      const Leg& leg = web_.legs()[i];
-      const double distance = leg.how == Move::warp ? 0 : length(web_[leg.to].at - web_[end].at);
-      leg_search_.offer(leg.to.index(), *node, leg_search_.cost(*node) + distance, 0, LegId(i));
-    }
+    if (ranges::binary_search(sought, end)) break;
+    if (free_legs_[*node].size() > very_many && offer_sought()) continue;
+    for (const std::uint32_t i : free_legs_[*node]) offer(i, web_[end].at);
   }
   const auto first = static_cast<std::ptrdiff_t>(steps.size());
   for (NodeId node = end; node != at; node = web_[steps.back().leg].from)
@@ -287,7 +312,7 @@ std::vector<Step> Planner::steps_of(const solver::Path& path, NodeId& at) {
   for (const std::uint32_t edge : path.edges) {
     const Step step = task_.edges[edge].step;
     const NodeId from = step.leg ? web_[step.leg].from : web_[step.action].at;
-    append_free_legs(at, [from](NodeId node) { return node == from; }, steps);
+    append_free_legs(at, {&from, 1}, web_[from].at, steps);
     steps.push_back(step);
     if (step.leg) at = web_[step.leg].to;
   }
@@ -306,7 +331,10 @@ Subplan Planner::subplan_of(const solver::Path& path, NodeId at,
       if (rival == nullptr || distance(place) < distance(rival)) rival = place;
     }
   }
-  append_free_legs(at, [&](NodeId node) { return nearest.contains(node); }, subplan.steps);
+  std::vector<NodeId> nodes;
+  nodes.reserve(nearest.size());
+  for (const auto& entry : nearest) nodes.push_back(entry.first);
+  append_free_legs(at, nodes, near, subplan.steps);
   subplan.place = nearest[at];
   return subplan;
 }
@@ -318,6 +346,22 @@ std::optional<Subplan> Planner::to_item(const Standing& from, std::span<const Pl
   const std::optional<solver::Path> path = path_to_item(state_of(from), regions_of(items));
   if (!path) return {};
   return subplan_of(*path, from.node, items, near);
+}
+
+std::vector<const Place*> Planner::take_round(NodeId from, std::vector<const Place*>& items) {
+  if (items.size() <= very_many) return {};
+  prepare();
+  const auto is_here = [&](const Place* item) {
+    return ranges::any_of(item->nodes, [&](NodeId node) {
+      return task_.region_of[node.index()] == task_.region_of[from.index()];
+    });
+  };
+  std::vector<const Place*> round;
+  std::copy_if(items.begin(), items.end(), std::back_inserter(round), is_here);
+  if (round.size() <= very_many) return {};
+  std::erase_if(items, is_here);
+  sort_into_round(web_, free_legs_, from, round);
+  return round;
 }
 
 std::optional<Subplan> Planner::to_end(const Standing& from, std::span<const Place* const> ends) {
@@ -348,7 +392,7 @@ std::optional<Subplan> Planner::to_standing(const Standing& from, const Standing
   if (!path) return {};
   NodeId at = from.node;
   Subplan subplan{steps_of(*path, at)};
-  append_free_legs(at, [&](NodeId node) { return node == to.node; }, subplan.steps);
+  append_free_legs(at, {&to.node, 1}, web_[to.node].at, subplan.steps);
   return subplan;
 }
 

@@ -47,6 +47,9 @@ class Planner {
   /// on one node it picks the nearest to `near`.
   [[nodiscard]] std::optional<Subplan> to_item(const Standing& from,
                                                std::span<const Place* const> items, Vec3 near);
+  /// If there are many of the items that the body can go to and fro between, takes those out and
+  /// gives them in a good order.
+  [[nodiscard]] std::vector<const Place*> take_round(NodeId from, std::vector<const Place*>& items);
   [[nodiscard]] std::optional<Subplan> to_end(const Standing& from,
                                               std::span<const Place* const> ends);
   [[nodiscard]] std::optional<Subplan> to_standing(const Standing& from, const Standing& to);
@@ -73,9 +76,10 @@ class Planner {
                                                          const Regions& sought);
   [[nodiscard]] std::optional<solver::Path> path_to_item(const solver::SearchState& from,
                                                          Regions sought);
-  /// Goes by free legs to the nearest node that is sought, which must lie in the same region.
-  template <class Sought>
-  void append_free_legs(NodeId& at, Sought&& sought, std::vector<Step>& steps);
+  /// Goes by free legs to the nearest of some nodes, which are sorted and lie in the same region.
+  /// In a node that has very many legs, the body is taken to be `near` a point.
+  void append_free_legs(NodeId& at, std::span<const NodeId> sought, Vec3 near,
+                        std::vector<Step>& steps);
   [[nodiscard]] std::vector<Step> steps_of(const solver::Path& path, NodeId& at);
   [[nodiscard]] Subplan subplan_of(const solver::Path& path, NodeId at,
                                    std::span<const Place* const> places, Vec3 near);
@@ -97,7 +101,9 @@ class Planner {
   std::vector<std::uint32_t> whole_region_;
   /// The same with its unsure edges leading nowhere.
   solver::Task sure_;
+  /// By the node that they leave, and by the one that they enter.
   search::Lists free_legs_;
+  search::Lists free_legs_in_;
   /// Keeps the leg by which each node was reached.
   search::BestFirst<double, LegId> leg_search_;
   /// By region: sets of regions that edges join both ways, whatever their guards.

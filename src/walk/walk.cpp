@@ -110,24 +110,53 @@ class Walker {
     });
   }
 
-  void visit_items() {
+  /// Goes for the wanted items until none is left, or until `is_enough`.
+  bool pursue_items(FunctionRef<bool()> is_enough) {
     const auto done = [&] {
       collect();
       std::erase_if(wanted_, [&](const Place* item) {
-        const bool hopeless = attempts_[item].tries >= options_.tries_for_place;
-        if (hopeless) executive_.miss(item->thing, attempts_[item]);
-        return hopeless;
+        const auto tried = attempts_.find(item);
+        if (tried == attempts_.end() || tried->second.tries < options_.tries_for_place)
+          return false;
+        executive_.miss(item->thing, tried->second);
+        return true;
       });
-      return wanted_.empty();
+      return wanted_.empty() || is_enough();
     };
     const auto subplan = [&](const Standing& from) {
       const Vec3 near = web_[walk_.visited.empty() ? wanted_[0]->thing : walk_.visited.back()].at;
       return planner_.to_item(from, wanted_, near);
     };
+    return executive_.pursue(done, subplan,
+                             [&](const Place* item) -> Attempts& { return attempts_[item]; });
+  }
+
+  // Each subplan weighs every wanted item, so a long round is taken a few items at a time.
+  bool pursue_in_rounds() {
+    constexpr std::size_t few = 16;
+    for (Places round;; round.clear()) {
+      const auto has_round = [&] {
+        const NodeId at = executive_.sim().standing().node;
+        if (at) round = planner_.take_round(at, wanted_);
+        return !round.empty();
+      };
+      if (!pursue_items(has_round)) return false;
+      if (round.empty()) return true;
+      Places later = std::exchange(wanted_, {});
+      bool is_done = true;
+      for (const Place* item : round) {
+        wanted_.push_back(item);
+        if (is_done && (wanted_.size() == few || item == round.back()))
+          is_done = pursue_items([] { return false; });
+      }
+      wanted_.insert(wanted_.end(), later.begin(), later.end());
+      if (!is_done) return pursue_items([] { return false; });
+    }
+  }
+
+  void visit_items() {
     for (std::size_t before = 0;; before = walk_.visited.size()) {
-      if (executive_.pursue(done, subplan,
-                            [&](const Place* item) -> Attempts& { return attempts_[item]; }))
-        return;
+      if (pursue_in_rounds()) return;
       // A step that failed late in play, for want of health say, may work when come to afresh.
       if (walk_.visited.size() == before || !executive_.was_refused()) break;
       executive_.lift_bans();

@@ -1,8 +1,11 @@
+#include <future>
+
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "base/text.hpp"
 #include "cli/program.hpp"
+#include "cli/progress.hpp"
 #include "support/levels.hpp"
 #include "text/parse.hpp"
 
@@ -157,6 +160,22 @@ TEST(CommandLine, ASlipOfTheKeysGetsASuggestion) {
   EXPECT_THAT(wend({"check", keep, "--goal", "zebra"}).err, Not(HasSubstr("did you mean")));
   EXPECT_THAT(wend({"chekc", keep}).err, HasSubstr("did you mean \"check\""));
   EXPECT_THAT(wend({"check", keep, "--htlm=a.html"}).err, HasSubstr("did you mean \"--html\""));
+}
+
+TEST(CommandLine, LongWorkPutsAPlainLineInALog) {
+  // Tells of the first flush, so that the test waits for that and not for a time.
+  struct Log : std::stringbuf {
+    int sync() override {
+      if (!std::exchange(is_flushed, true)) first.set_value(str());
+      return 0;
+    }
+    std::promise<std::string> first;
+    bool is_flushed = false;
+  } log;
+  std::future<std::string> first = log.first.get_future();
+  std::ostream err(&log);
+  const cli::Progress progress({err, err}, "checking", 3, std::chrono::milliseconds(1));
+  EXPECT_EQ(first.get(), "wend: checking, 0 of 3 done, 15 s\n");
 }
 
 TEST(CommandLine, ColourAndProgressAreForTerminals) {
