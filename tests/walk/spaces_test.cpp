@@ -447,5 +447,21 @@ TEST_F(WalkCorpus, RealLevelsAreWalkedAsTheirVerdictsSay) {
   expect_all_hold(corpus("uvtt/red-tower-base.dd2vtt"), 1, {{.start = "7,23", .goal = "6,13"}});
 }
 
+TEST(Walk, GathersHundredsOfItemsOnBothSidesOfALedgeInOneShortPlaythrough) {
+  std::vector<std::string> rows(40, std::string(81, '.'));
+  for (std::size_t y = 0; y < rows.size(); ++y) {
+    for (std::size_t x = 1; x < 81 && y % 2 == 1; x += 2) rows[y][x] = '*';
+    rows[y][40] = y == 20 ? '>' : '#';
+  }
+  rows[0][0] = 'S';
+  rows[0][80] = 'E';
+  const std::unique_ptr<Level> level = sketch(join(rows, "\n"));
+  const Walk walked = must(walk(*level, level->derive()));
+  EXPECT_TRUE(walked.walked());
+  EXPECT_EQ(walked.visited.size(), 801U);
+  EXPECT_EQ(walked.playthroughs.size(), 1U);
+  EXPECT_LT(walked.frames, 4 * 800U);
+}
+
 }  // namespace
 }  // namespace wend::test

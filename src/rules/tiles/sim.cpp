@@ -23,6 +23,10 @@ struct SimShared {
       for (const Cell cell : level.positions_at(entity, entity.from_next))
         in_reach[cell].push_back(a);
     }
+    const auto staggered = [](const CellGrid& grid) {
+      return grid.lattice().kind == Lattice::Kind::staggered;
+    };
+    speed = ranges::any_of(level.board.grids, staggered) ? 2 : 1;
     is_passed.resize(derivation.web.nodes().size());
     for (const auto& entry : derivation.gates) is_passed[entry.second.index()] = true;
     for (std::size_t node = 0; node < is_passed.size(); ++node) {
@@ -40,6 +44,9 @@ struct SimShared {
   std::vector<EntityId> maps;
   /// By node: nobody stands there, so the legs through it are taken together.
   std::vector<bool> is_passed;
+  /// Between staggered rows a step through a corner goes two rows, and one through a side may go
+  /// one in the same column. Only the length of a wish tells them apart.
+  double speed = 1;
 };
 
 /// A frame is one step or one link, with all that it sets off. Directions are in columns and rows.
@@ -144,14 +151,7 @@ class TileSim final : public SimBase {
     barred_ = level_.movement->over(board_, kinds);
   }
 
-  // Between staggered rows a step through a corner goes two rows, and one through a side may go one
-  // in the same column. Only the length of a wish tells them apart.
-  [[nodiscard]] double speed() const {
-    const auto staggered = [](const CellGrid& grid) {
-      return grid.lattice().kind == Lattice::Kind::staggered;
-    };
-    return std::any_of(board_.grids.begin(), board_.grids.end(), staggered) ? 2 : 1;
-  }
+  [[nodiscard]] double speed() const { return shared_->speed; }
 
   [[nodiscard]] Spot spot_of(Cell cell) const {
     return {board_.position(cell), board_.grid_index(cell)};

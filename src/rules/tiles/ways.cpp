@@ -6,6 +6,32 @@
 #include "base/ranges.hpp"
 
 namespace wend::tiles {
+namespace {
+
+/// A byte for each cell, at first 0. Only the pages that are used are made, since most ways are
+/// short.
+class CellMarks {
+ public:
+  explicit CellMarks(std::size_t cells) : pages_(cells / page + 1) {}
+
+  std::uint8_t& operator[](std::size_t cell) {
+    std::uint32_t& end = pages_[cell / page];
+    if (end == 0) {
+      bytes_.resize(bytes_.size() + page);
+      end = static_cast<std::uint32_t>(bytes_.size());
+    }
+    return bytes_[end - page + cell % page];
+  }
+
+ private:
+  static constexpr std::size_t page = 256;
+
+  /// Where each ends in `bytes_`.
+  std::vector<std::uint32_t> pages_;
+  std::vector<std::uint8_t> bytes_;
+};
+
+}  // namespace
 
 Way WayFinder::find(const Errand& errand) const {
   if (errand.steps.empty()) {
@@ -67,7 +93,7 @@ std::optional<std::vector<WayFinder::Hop>> WayFinder::search(std::span<const Vec
   const Cell first = grid.cell(grid.area().origin);
   constexpr std::uint8_t closed = 9;
   // For each cell of the grid, 1 more than the direction in which it was entered.
-  std::vector<std::uint8_t> entered(grid.end() - first);
+  CellMarks entered(grid.end() - first);
   for (const Vec3 ban : bans) {
     const Square square{static_cast<int>(std::round(ban.x)), static_cast<int>(std::round(ban.y))};
     if (grid.area().contains(square)) entered[grid.cell(square) - first] = closed;
