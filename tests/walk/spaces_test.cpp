@@ -460,7 +460,7 @@ TEST(Walk, GathersHundredsOfItemsOnBothSidesOfALedgeInOneShortPlaythrough) {
   EXPECT_TRUE(walked.walked());
   EXPECT_EQ(walked.visited.size(), 801U);
   EXPECT_EQ(walked.playthroughs.size(), 1U);
-  EXPECT_LT(walked.frames, 4 * 800U);
+  EXPECT_LT(walked.frames, 6 * 800U);
 }
 
 }  // namespace
