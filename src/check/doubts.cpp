@@ -1,10 +1,10 @@
 #include "check/doubts.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/sorted.hpp"
 #include "base/text.hpp"
 
@@ -25,26 +25,42 @@ EdgeGroup group_of(const Edge& edge) {
 // needed. That is kept, and the same is done with what follows it (after Junker, "QuickXplain",
 // AAAI 2004).
 std::vector<EdgeGroup> fewest_of(const std::vector<EdgeGroup>& all, const Task& task,
-                                 const std::vector<bool>& sought) {
-  const Relaxation relaxation(task);
-  const std::vector<std::uint8_t> values = task.initial_values();
-  std::vector<EdgeGroup> needed;
-  int tries = 200;
-  const auto falls_short = [&](const EdgeGroup& last_dropped) {
-    --tries;
-    const auto usable = [&](const Edge& edge) {
-      return edge.sure || (group_of(edge) > last_dropped
-                               ? std::binary_search(all.begin(), all.end(), group_of(edge))
-                               : std::binary_search(needed.begin(), needed.end(), group_of(edge)));
-    };
-    return !overlap(relaxation.reach_from(task.start, values, usable).regions, sought);
-  };
-  auto next = all.begin();
-  while (next != all.end() && tries > 0) {
-    next = std::partition_point(next, all.end(), std::not_fn(falls_short));
-    if (next != all.end()) needed.push_back(*next++);
+                                 std::span<const NodeId> sought) {
+  constexpr std::size_t most_needed = 20;
+  std::vector<search::Lists::Entry> entries;
+  for (std::uint32_t e = 0; e < task.edges.size(); ++e) {
+    if (task.edges[e].sure) continue;
+    const auto group = std::lower_bound(all.begin(), all.end(), group_of(task.edges[e]));
+    if (group != all.end() && *group == group_of(task.edges[e]))
+      entries.emplace_back(group - all.begin(), e);
   }
-  needed.insert(needed.end(), next, all.end());
+  const search::Lists edges_of(all.size(), entries);
+  const Relaxation relaxation(task);
+  std::vector<EdgeGroup> needed;
+  std::vector<bool> is_needed(task.edges.size());
+  std::size_t next = 0;
+  while (next < all.size() && needed.size() < most_needed) {
+    std::vector<bool> is_usable = is_needed;
+    std::size_t tail = all.size();
+    const auto lengthen_tail = [&](const Coverage& so_far) -> std::span<const std::uint32_t> {
+      const auto is_reached = [&](NodeId node) {
+        return so_far.regions[task.region_of[node.index()]];
+      };
+      if (tail == next || ranges::any_of(sought, is_reached)) return {};
+      for (const std::uint32_t e : edges_of[--tail]) is_usable[e] = true;
+      return edges_of[tail];
+    };
+    const auto usable = [&](const Edge& edge) {
+      return edge.sure || is_usable[&edge - task.edges.data()];
+    };
+    static_cast<void>(
+        relaxation.reach_from(task.start, task.initial_values(), usable, lengthen_tail));
+    if (tail == all.size()) return needed;
+    needed.push_back(all[tail]);
+    for (const std::uint32_t e : edges_of[tail]) is_needed[e] = true;
+    next = tail + 1;
+  }
+  needed.insert(needed.end(), all.begin() + static_cast<std::ptrdiff_t>(next), all.end());
   return needed;
 }
 
@@ -64,7 +80,7 @@ CriticalSteps critical_steps_to(Analysis& analysis, const Places& sought) {
   }
   sort_unique(all);
   sort_unique(first_met);
-  const std::vector<EdgeGroup> fewest = fewest_of(all, task, task.regions_of(nodes_of(sought)));
+  const std::vector<EdgeGroup> fewest = fewest_of(all, task, nodes_of(sought));
   CriticalSteps critical;
   // The relaxation needs none where the sure way fails by a key that is used up.
   for (const auto& [named, doubt, cause] : fewest.empty() ? first_met : fewest) {

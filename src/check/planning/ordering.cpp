@@ -17,6 +17,13 @@ struct Mean {
   double count = 0;
 };
 
+std::vector<double> values_of(std::span<const Mean> means) {
+  std::vector<double> values;
+  values.reserve(means.size());
+  for (const Mean& mean : means) values.push_back(mean.value());
+  return values;
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> euler_tour(const Task& task) {
@@ -52,20 +59,28 @@ Task with_variables_ordered(Task task) {
     if (regions[region].count == 0) regions[region].add(next++);
   }
   std::vector<Mean> variables(task.variables.size());
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ends;
+  std::vector<search::Lists::Entry> entries;
+  for (const Edge& edge : task.edges) {
+    edge.for_each_variable([&](VarId var) { entries.emplace_back(ends.size(), var.index()); });
+    ends.emplace_back(edge.from, edge.to);
+  }
+  const search::Lists used(ends.size(), entries);
   for (int round = 0; round < rounds && variables.size() > 2; ++round) {
+    const std::vector<double> places = values_of(regions);
     std::fill(variables.begin(), variables.end(), Mean{});
-    for (const Edge& edge : task.edges) {
-      if (regions[edge.from].count == 0) continue;
-      edge.for_each_variable(
-          [&](VarId variable) { variables[variable.index()].add(regions[edge.from].value()); });
+    for (std::size_t e = 0; e < ends.size(); ++e) {
+      if (regions[ends[e].first].count == 0) continue;
+      for (const std::uint32_t var : used[e]) variables[var].add(places[ends[e].first]);
     }
+    const std::vector<double> middles = values_of(variables);
     std::vector<Mean> moved(regions.size());
-    for (const Edge& edge : task.edges) {
-      if (regions[edge.from].count == 0) continue;
-      moved[edge.from].add(regions[edge.to].value());
-      moved[edge.to].add(regions[edge.from].value());
-      edge.for_each_variable(
-          [&](VarId variable) { moved[edge.from].add(variables[variable.index()].value()); });
+    for (std::size_t e = 0; e < ends.size(); ++e) {
+      const auto [from, to] = ends[e];
+      if (regions[from].count == 0) continue;
+      moved[from].add(places[to]);
+      moved[to].add(places[from]);
+      for (const std::uint32_t var : used[e]) moved[from].add(middles[var]);
     }
     regions = std::move(moved);
   }

@@ -26,10 +26,16 @@ class Relaxation {
   /// From a region, with the variables at `values`, over the edges that are `usable`.
   [[nodiscard]] Coverage reach_from(std::uint32_t from, Values values,
                                     FunctionRef<bool(const Edge&)> usable) const;
+  /// The same, but whenever nothing more can be reached it goes on with the edges that `allow_more`
+  /// has made usable, until that gives none.
+  using AllowMore = FunctionRef<std::span<const std::uint32_t>(const Coverage&)>;
+  [[nodiscard]] Coverage reach_from(std::uint32_t from, Values values,
+                                    FunctionRef<bool(const Edge&)> usable,
+                                    AllowMore allow_more) const;
 
  private:
   const Task& task_;
-  /// By variable, the edges that test or change it.
+  /// By variable, the edges whose effects may do more once it has more values.
   search::Lists users_;
 };
 

@@ -17,6 +17,10 @@ constexpr std::size_t most_memos = std::size_t{1} << 17;
 constexpr std::size_t most_variables = 1000;
 constexpr std::uint64_t golden = 0x9E37'79B9'7F4A'7C15;
 
+std::uint32_t tag_of(std::uint64_t hash) {
+  return static_cast<std::uint32_t>(hash >> 4) & ~static_cast<std::uint32_t>(most_words - 1);
+}
+
 bool is_in_use(const StateVariable& variable) { return !variable.is_sliced_off; }
 
 using Branches = std::array<StateSets::Set, 64>;
@@ -34,12 +38,12 @@ StateSets::StateSets(std::span<const StateVariable> variables, std::uint64_t bud
                   ? -1
                   : static_cast<std::int64_t>(std::min(budget, std::uint64_t{1} << 62))) {}
 
-std::size_t StateSets::bucket(std::uint32_t variable, const Set* branches) const {
+std::uint64_t StateSets::hash_of(std::uint32_t variable, const Set* branches) const {
   std::uint64_t hash = variable * golden;
   for (unsigned value = 0; value < variables_[variable].values; ++value) {
     hash = (hash + branches[value]) * golden;
   }
-  return hash >> 36 & (unique_.size() - 1);
+  return hash;
 }
 
 template <class Work>
@@ -56,9 +60,10 @@ StateSets::Set StateSets::memoized(std::uint32_t a, std::uint32_t b, std::uint32
 void StateSets::grow() {
   unique_.assign(unique_.size() * 2, none);
   for (Set set = 2; set < pool_.size(); set += 1U + variables_[pool_[set]].values) {
-    std::size_t at = bucket(pool_[set], &pool_[set + 1]);
+    const std::uint64_t hash = hash_of(pool_[set], &pool_[set + 1]);
+    std::size_t at = hash >> 36 & (unique_.size() - 1);
     while (unique_[at] != none) at = (at + 1) & (unique_.size() - 1);
-    unique_[at] = set;
+    unique_[at] = set | tag_of(hash);
   }
   memos_.assign(std::min(unique_.size() / 2, most_memos), {});
 }
@@ -72,9 +77,11 @@ StateSets::Set StateSets::node(std::uint32_t variable, const Set* branches) {
     return true;
   };
   if (same(branches, branches, 1)) return branches[0];
-  std::size_t at = bucket(variable, branches);
+  const std::uint64_t hash = hash_of(variable, branches);
+  std::size_t at = hash >> 36 & (unique_.size() - 1);
   for (; unique_[at] != none; at = (at + 1) & (unique_.size() - 1)) {
-    const Set known = unique_[at];
+    const Set known = unique_[at] ^ tag_of(hash);
+    if (known >= most_words) continue;
     if (pool_[known] == variable && same(&pool_[known + 1], branches, 0)) return known;
   }
   if (pool_.size() + 1 + values > most_words) {
@@ -84,7 +91,7 @@ StateSets::Set StateSets::node(std::uint32_t variable, const Set* branches) {
   const auto made = static_cast<Set>(pool_.size());
   pool_.push_back(variable);
   for (unsigned value = 0; value < values; ++value) pool_.push_back(branches[value]);
-  unique_[at] = made;
+  unique_[at] = made | tag_of(hash);
   if (++nodes_ * 2 > unique_.size()) grow();
   return made;
 }

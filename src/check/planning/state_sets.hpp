@@ -74,7 +74,7 @@ class StateSets {
   template <class Work>
   Set memoized(std::uint32_t a, std::uint32_t b, std::uint32_t c, Work&& work);
   void grow();
-  [[nodiscard]] std::size_t bucket(std::uint32_t variable, const Set* branches) const;
+  [[nodiscard]] std::uint64_t hash_of(std::uint32_t variable, const Set* branches) const;
   [[nodiscard]] Set branch(Set set, std::uint32_t variable, unsigned value) const {
     return pool_[set] == variable ? pool_[set + 1 + value] : set;
   }
@@ -82,7 +82,8 @@ class StateSets {
   std::vector<StateVariable> variables_;
   // A set is the offset of its node: the variable that it tests, then a branch for each value.
   std::vector<std::uint32_t> pool_;
-  std::vector<Set> unique_;
+  /// Each entry is a set, with some bits of its hash above it to spare a look at the wrong nodes.
+  std::vector<std::uint32_t> unique_;
   std::vector<Memo> memos_;
   std::size_t nodes_ = 0;
   std::size_t collect_at_;

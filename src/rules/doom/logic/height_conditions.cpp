@@ -319,15 +319,27 @@ std::vector<Window> HeightConditions::compute_windows(ConditionId id,
     }
     return false;
   };
+  const auto tic_of = [&](int sample) { return timeline->tics * sample / (time_samples - 1); };
+  // A bit for each sample by which some plane has moved since the one before.
+  std::uint64_t moved = 1;
+  for (const MovingSector& moving : moving_sectors) {
+    for (const PlaneMove* plane_move : moving.plane_moves) {
+      for (int sample = 1; sample < time_samples; ++sample) {
+        if (plane_move->height_at(tic_of(sample)) != plane_move->height_at(tic_of(sample - 1)))
+          moved |= std::uint64_t{1} << sample;
+      }
+    }
+  }
   std::vector<Window> found;
   for (const bool optimistic : {false, true}) {
     if (optimistic && !may_be_open_anyway) break;
     const auto when = [&](std::span<const std::uint8_t> combination) {
       if (!timed) return holds_at(combination, 0, optimistic) ? ~std::uint64_t{0} : 0;
       std::uint64_t bits = 0;
-      for (int time_sample = 0; time_sample < time_samples; ++time_sample) {
-        if (holds_at(combination, timeline->tics * time_sample / (time_samples - 1), optimistic))
-          bits |= std::uint64_t{1} << time_sample;
+      bool is_open = false;
+      for (int sample = 0; sample < time_samples; ++sample) {
+        if ((moved >> sample & 1) != 0) is_open = holds_at(combination, tic_of(sample), optimistic);
+        if (is_open) bits |= std::uint64_t{1} << sample;
       }
       return bits;
     };

@@ -117,9 +117,10 @@ class JumpLinkBuilder {
     ray_.clear();
     const int top = floors_[from.index()].second;
     CellId last = from;
+    std::size_t hint = hint_;
     for (int i = 0; i * stride < longest_flight; ++i) {
       const double far = 1.5 + i * stride;
-      const CellId cell = navmesh_.at(takeoff + direction * far);
+      const CellId cell = navmesh_.at(takeoff + direction * far, hint);
       if (!cell) return;
       const int feet = top - fall_before(static_cast<int>(i * stride / speed));
       const int floor = floors_[cell.index()].first;
@@ -147,8 +148,9 @@ class JumpLinkBuilder {
     std::vector<LineId> lines;
     CellId last = from;
     double gone = 0;
+    std::size_t hint = hint_;
     for (; gone < longest_run_up; gone += 2 * stride) {
-      const CellId cell = navmesh_.at(takeoff - direction * (gone + 2 * stride + 1));
+      const CellId cell = navmesh_.at(takeoff - direction * (gone + 2 * stride + 1), hint);
       if (!cell || navmesh_[cell].barrel) break;
       graph_.crossed(cell, last, lines);
       const bool still = sector_set_of(cell).moving.empty() && sector_set_of(last).moving.empty();
@@ -184,7 +186,7 @@ class JumpLinkBuilder {
   }
 
   void from_point(Vec2 takeoff, Vec2 direction, CellId over) {
-    const CellId from = navmesh_.at(takeoff - direction * 1.5);
+    const CellId from = navmesh_.at(takeoff - direction * 1.5, hint_);
     if (!from || navmesh_[from].sector_set != navmesh_[over].sector_set) return;
     const DoubtId push = push_before(takeoff, direction);
     const double top_speed = push || graph_.sector_states.jump_doubt() ? fastest_pushed : fastest;
@@ -334,6 +336,8 @@ class JumpLinkBuilder {
   std::vector<bool> under_target_;
   std::unordered_set<std::uint64_t> tried_;
   std::vector<RayCell> ray_;
+  /// For `NavMesh::at`, of the last take-off.
+  std::size_t hint_ = 0;
   std::map<Key, std::size_t> known_;
   std::vector<std::vector<Flight>> kept_;
 };

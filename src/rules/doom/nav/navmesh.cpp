@@ -288,12 +288,6 @@ NavMesh::NavMesh(const MapData& map_data, const SectorStates& sector_states, con
   NavMeshBuilder(map_data, sector_states, body, conditions, *this).build();
 }
 
-std::span<const NavMesh::RowRun> NavMesh::row(double y) const {
-  const double index = y - bottom_;
-  if (index < 0 || index >= static_cast<double>(rows_.size())) return {};
-  return rows_[static_cast<std::size_t>(index)];
-}
-
 CellId NavMesh::at(Vec2 point) const {
   const std::span<const RowRun> runs = row(point.y);
   if (runs.empty() || point.x < runs.front().from) return {};

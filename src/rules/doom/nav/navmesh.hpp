@@ -6,6 +6,7 @@
 // cell below it if that stays convex, and otherwise begins a new one. Cells that touch share a
 // portal.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -73,6 +74,15 @@ class NavMesh {
 
   /// Empty where a wall or a solid thing is in the way.
   [[nodiscard]] CellId at(Vec2 point) const;
+  /// The same, and quicker along a line: `hint` is where the last point's run was in its row.
+  [[nodiscard]] CellId at(Vec2 point, std::size_t& hint) const {
+    const std::span<const RowRun> runs = row(point.y);
+    if (runs.empty() || point.x < runs.front().from) return {};
+    hint = std::min(hint, runs.size() - 1);
+    while (runs[hint].from > point.x) --hint;
+    while (hint + 1 < runs.size() && runs[hint + 1].from <= point.x) ++hint;
+    return runs[hint].cell;
+  }
   /// The nearest sample with a cell, no further than `range` along either axis.
   [[nodiscard]] std::optional<Vec2> nearest(Vec2 point, double range) const;
   /// Gives each run with samples less than `range` from `point` along both axes, by its cell and
@@ -82,7 +92,11 @@ class NavMesh {
  private:
   friend class NavMeshBuilder;
 
-  [[nodiscard]] std::span<const RowRun> row(double y) const;
+  [[nodiscard]] std::span<const RowRun> row(double y) const {
+    const double index = y - bottom_;
+    if (index < 0 || index >= static_cast<double>(rows_.size())) return {};
+    return rows_[static_cast<std::size_t>(index)];
+  }
 
   std::int32_t bottom_ = 0;
   std::vector<std::vector<RowRun>> rows_;

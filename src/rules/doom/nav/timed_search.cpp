@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/sorted.hpp"
 #include "geom/lines.hpp"
 #include "search/heap.hpp"
@@ -56,11 +57,27 @@ TimedSearch::TimedSearch(const NavGraph& graph, TimedLinkTable& table)
   }
   links_by_sector_ = {graph.map_data.plan().sectors.size(), by_sector};
   links_by_region_ = {graph.regions.size(), by_region};
+  std::vector<search::ListsOf<Exit>::Entry> exits;
+  for (std::uint32_t cell = 0; cell < seen_.size(); ++cell) {
+    for (const NavGraph::OutLink& out_link : graph.links_from(CellId(cell))) {
+      const Link& link = graph[out_link.link];
+      const Traversal& traversal = link.traversals[out_link.traversal];
+      const bool stays = !link.to || (!link.moves() && traversal.to == traversal.from);
+      exits.push_back({cell,
+                       {out_link, link.condition, stays ? CellId() : traversal.to,
+                        graph.conditions.windows(link.condition)}});
+    }
+  }
+  exits_ = {seen_.size(), exits};
+  for (const Link& link : graph.links)
+    timed_by_condition_.resize(
+        std::max<std::size_t>(timed_by_condition_.size(), link.condition.index() + 1));
 }
 
 void TimedSearch::set_timeline(const Mechanism& mechanism, const Timeline& timeline) {
   mechanism_ = &mechanism;
   timeline_ = &timeline;
+  for (const auto& entry : timed_) timed_by_condition_[entry.first.index()] = nullptr;
   timed_.clear();
   all_objectives_.clear();
   std::vector<LinkId> links;
@@ -72,6 +89,7 @@ void TimedSearch::set_timeline(const Mechanism& mechanism, const Timeline& timel
   for (const LinkId id : links) {
     const Link& link = graph_[id];
     const auto [entry, fresh] = timed_.try_emplace(link.condition);
+    timed_by_condition_[link.condition.index()] = &entry->second;
     if (fresh) entry->second = graph_.conditions.windows(link.condition, timeline);
     table_.work += fresh ? 40 * graph_.conditions.states_of(link.condition) : 1;
     if (table_.work > table_.most_work) return;
@@ -133,7 +151,7 @@ bool TimedSearch::search_from(LinkId id, LineId line) {
   }
   while (!open_.empty() && left_ > 0 && ++table_.work <= table_.most_work) {
     const Label label = search::pop(open_);
-    if (!is_undominated(label)) continue;
+    if (!is_undominated(label.cell, label.needs)) continue;
     Seen& seen = seen_[label.cell.index()];
     if (seen.search != search_) seen = {search_};
     seen.needs[seen.count++] = label.needs;
@@ -219,13 +237,19 @@ void TimedSearch::find_discs() {
   }
 }
 
-bool TimedSearch::is_undominated(const Label& label) const {
-  const Seen& seen = seen_[label.cell.index()];
+bool TimedSearch::is_undominated(CellId cell, std::uint64_t needs) const {
+  const Seen& seen = seen_[cell.index()];
   if (seen.search != search_) return true;
   // The last slot is kept for a way that depends on no guard.
-  if (seen.count + (label.needs == 0 ? 0 : 1) >= labels_a_cell) return false;
+  if (seen.count + (needs == 0 ? 0 : 1) >= labels_a_cell) return false;
   return std::none_of(seen.needs.begin(), seen.needs.begin() + seen.count,
-                      [&](std::uint64_t needs) { return (needs & ~label.needs) == 0; });
+                      [&](std::uint64_t fewer) { return (fewer & ~needs) == 0; });
+}
+
+bool TimedSearch::may_reuse(LinkId id) const {
+  if (table_.reusable == 0) return false;
+  const std::vector<std::uint32_t>& started = table_.started_by[id.index()];
+  return !started.empty() && started.front() < table_.reusable && id != starts_.front().link;
 }
 
 void TimedSearch::offer(const Label& label) {
@@ -233,27 +257,36 @@ void TimedSearch::offer(const Label& label) {
     const double reach = std::min(max_distance_, (disc.second - label.clock.best) * best_pace);
     return reach >= 0 && dot(disc.first - label.at, disc.first - label.at) <= reach * reach;
   };
-  if (is_undominated(label) && std::any_of(discs_.begin(), discs_.end(), in_time))
+  if (is_undominated(label.cell, label.needs) && std::any_of(discs_.begin(), discs_.end(), in_time))
     search::push(open_, label);
 }
 
 void TimedSearch::expand(const Label& label) {
   for (const NavGraph::Neighbour& neighbour : graph_.neighbours_of(label.cell)) {
+    if (!is_undominated(neighbour.to, label.needs)) continue;
     const Portal& portal = graph_.navmesh.portals()[neighbour.portal];
     const Vec2 at = on_the_way(portal.p, portal.q, label.at, goal_);
     offer({neighbour.to, at, label.clock.after(length(at - label.at)), label.predecessor,
            label.needs});
   }
-  for (const NavGraph::OutLink& out_link : graph_.links_from(label.cell)) {
+  for (const auto& [out_link, condition, to, at_rest] : exits_[label.cell.index()]) {
+    const std::vector<Window>* timed = timed_by_condition_[condition.index()];
+    const std::span<const Window> windows = timed != nullptr ? *timed : at_rest;
+    met_a_timed_link_ = met_a_timed_link_ || at_rest.empty();
+    const bool is_plain = timed == nullptr || ranges::all_of(windows, [](const Window& window) {
+                            return window.lasts();
+                          });
+    if (windows.empty() ||
+        (is_plain && (!to || !is_undominated(to, label.needs)) && !may_reuse(out_link.link))) {
+      table_.work += to ? windows.size() : 0;
+      continue;
+    }
     const Link& link = graph_[out_link.link];
     const Traversal& traversal = link.traversals[out_link.traversal];
     const Vec2 at = link.kind == Link::Kind::step
                         ? on_the_way(traversal.a, traversal.b, label.at, goal_)
                         : traversal.a;
-    const auto timed = timed_.find(link.condition);
-    met_a_timed_link_ = met_a_timed_link_ || graph_.conditions.windows(link.condition).empty();
-    for (const Window& window :
-         timed != timed_.end() ? timed->second : graph_.conditions.windows(link.condition)) {
+    for (const Window& window : windows) {
       Label there = label;
       there.clock = label.clock.after(length(at - label.at));
       there.at = at;
@@ -294,14 +327,11 @@ void TimedSearch::append(Label& label, GuardedLink guarded) {
 void TimedSearch::take(Label label, LinkId id, const Traversal& traversal, const Window& window) {
   const Link& link = graph_[id];
   const bool fleeting = !window.lasts();
-  const std::vector<std::uint32_t>& reusable = table_.started_by[id.index()];
-  const bool may_reuse =
-      !reusable.empty() && reusable.front() < table_.reusable && id != starts_.front().link;
-  if (!fleeting && !may_reuse && (!link.to || (!link.moves() && traversal.to == traversal.from)))
+  const bool reuses = may_reuse(id);
+  if (!fleeting && !reuses && (!link.to || (!link.moves() && traversal.to == traversal.from)))
     return;
   ++table_.work;
-  if (!fleeting && !may_reuse && !is_undominated({.cell = traversal.to, .needs = label.needs}))
-    return;
+  if (!fleeting && !reuses && !is_undominated(traversal.to, label.needs)) return;
   if (link.kind == Link::Kind::jump)
     label.clock.sure += standing_start + traversal.run_up / sure_pace;
   const double slack = timeline_->tics / (time_samples - 1);
@@ -311,7 +341,7 @@ void TimedSearch::take(Label label, LinkId id, const Traversal& traversal, const
   GuardedLink guarded{id, link.guard, link.sure && sure.has_value()};
   if ((!best && !sure) || !narrow(guarded, window.guard, window.sure)) return;
   label.clock = {sure.value_or(label.clock.sure), std::max(label.clock.best, best.value_or(0))};
-  if (may_reuse) follow_timed_links(label, guarded);
+  if (reuses) follow_timed_links(label, guarded);
 
   const bool plain = label.needs == 0;
   append(label, guarded);

@@ -82,6 +82,16 @@ class TimedSearch {
     }
   };
 
+  /// What is asked first of a way out of a cell, kept together.
+  struct Exit {
+    NavGraph::OutLink out_link;
+    ConditionId condition;
+    /// Empty if it leads to no other cell.
+    CellId to;
+    /// Those that it has at rest.
+    std::span<const Window> windows;
+  };
+
   struct Seen {
     std::uint32_t search = 0;
     std::uint32_t count = 0;
@@ -100,9 +110,11 @@ class TimedSearch {
   void settle_in(RegionId start);
   /// Finds the discs that the body must stay within to meet some objective in time.
   void find_discs();
-  [[nodiscard]] bool is_undominated(const Label& label) const;
+  [[nodiscard]] bool is_undominated(CellId cell, std::uint64_t needs) const;
   void offer(const Label& label);
   void expand(const Label& label);
+  /// Whether the link begins timed links that may be used as moves.
+  [[nodiscard]] bool may_reuse(LinkId id) const;
   /// The first tic from `tic` on that lies in the window, if any.
   [[nodiscard]] std::optional<double> next_chance(const Window& window, double tic) const;
   std::uint64_t bit_for(const Guard& guard);
@@ -118,6 +130,8 @@ class TimedSearch {
   TimedLinkTable& table_;
   search::Lists links_by_sector_;
   search::Lists links_by_region_;
+  /// By cell.
+  search::ListsOf<Exit> exits_;
   std::vector<LinkId> warps_;
   /// By region: the last search in which it was found to be reachable without a deadline.
   std::vector<std::uint32_t> settled_;
@@ -127,6 +141,8 @@ class TimedSearch {
   const Mechanism* mechanism_ = nullptr;
   const Timeline* timeline_ = nullptr;
   std::map<ConditionId, std::vector<Window>> timed_;
+  /// By condition: its entry in `timed_`, or null.
+  std::vector<const std::vector<Window>*> timed_by_condition_;
   std::vector<Objective> all_objectives_;
 
   // Of one search.
