@@ -6,7 +6,7 @@ pkg_check_modules(libtcod REQUIRED IMPORTED_TARGET libtcod)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(wend_bench ${sources})
 add_dependencies(wend_bench wend)
-set_source_files_properties(doom_bench.cpp route_bench.cpp PROPERTIES
+set_source_files_properties(program.cpp route_bench.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_PROGRAM="${PROJECT_BINARY_DIR}/bin/wend")
 wend_configure(wend_bench)
 wend_unite(wend_bench)

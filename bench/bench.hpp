@@ -56,6 +56,7 @@ void bench_volumes(Scorecard& card);
 void bench_edges(Scorecard& card);
 void bench_nodes(Scorecard& card);
 void bench_doom(Scorecard& card);
+void bench_cliffs(Scorecard& card);
 void bench_scenes(Scorecard& card);
 void bench_meshes(Scorecard& card);
 void bench_growth(Scorecard& card);

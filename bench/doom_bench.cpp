@@ -5,7 +5,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "bench.hpp"
-#include "child.hpp"
+#include "program.hpp"
 #include "support/doom.hpp"
 
 namespace wend::bench {
@@ -14,32 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-struct Ran {
-  Spent spent;
-  json levels;
-};
-
-Ran run_wend(const std::string& arguments, const fs::path& scratch) {
-  const fs::path out = scratch / "out.json";
-  Ran ran{run_child(cat("'" WEND_PROGRAM "' ", arguments, " --jobs 1 --format json > '",
-                        out.string(), "'")),
-          json::array()};
-  const Result<std::string> text = read_file(out);
-  if (text && ran.spent.status >= 0 && ran.spent.status != 2)
-    ran.levels = json::parse(*text).at("levels");
-  return ran;
-}
-
-double zdbsp_seconds(const fs::path& iwad, const fs::path& scratch) {
-  double best = 1e30;
-  for (int run = 0; run < 3; ++run) {
-    const Spent spent = run_child(cat("zdbsp -E -b -t '", iwad.string(), "' -o '",
-                                      (scratch / "out.wad").string(), "' > /dev/null 2>&1"));
-    best = spent.status == 0 ? std::min(best, spent.seconds) : 0;
-  }
-  return best;
-}
-
 struct Tally {
   double zdbsp = 0;
   double check = 0;
@@ -47,7 +21,7 @@ struct Tally {
   int completable = 0;
   int need_no_kill = 0;
   int finished = 0;
-  std::vector<double> walks;
+  std::vector<double> walks = {};
 };
 
 void walk_map(const fs::path& iwad, const std::string& name, const fs::path& scratch, Tally& tally,
@@ -78,10 +52,9 @@ void bench_doom(Scorecard& card) {
   if (!test::has_doom()) return card.wrong("Freedoom or dsda-doom is not installed");
   const fs::path scratch = fs::temp_directory_path() / cat("wend-doom-", getpid());
   fs::create_directories(scratch);
-  Tally tally;
+  Tally tally{.zdbsp = yardstick(scratch)};
   for (const int phase : {1, 2}) {
     const fs::path iwad = test::freedoom(phase);
-    tally.zdbsp += zdbsp_seconds(iwad, scratch);
     const Ran checked = run_wend(cat("check '", iwad.string(), "'"), scratch);
     tally.check += checked.spent.seconds;
     tally.megabytes = std::max(tally.megabytes, checked.spent.megabytes);
@@ -101,7 +74,7 @@ void bench_doom(Scorecard& card) {
       "s\n",
       tally.check, tally.zdbsp, median, tally.walks.back());
   card.at_least("maps that are completable, of 68", tally.completable, 66);
-  card.at_most("a full check, times zdbsp", tally.check / tally.zdbsp, 20);
+  card.at_most("a full check, times zdbsp", tally.check / tally.zdbsp, 5);
   card.at_least(cat("maps that the engine finishes, of ", tally.need_no_kill, " that need no kill"),
                 tally.finished, 63);
   card.at_most("the median walk, in runs of zdbsp over one IWAD", median / (tally.zdbsp / 2), 10);

@@ -58,7 +58,7 @@ int main(int argc, char** argv) {
       Benchmark{"view", bench_view},       Benchmark{"volumes", bench_volumes},
       Benchmark{"edges", bench_edges},     Benchmark{"nodes", bench_nodes},
       Benchmark{"doom", bench_doom},       Benchmark{"scenes", bench_scenes},
-      Benchmark{"meshes", bench_meshes},
+      Benchmark{"meshes", bench_meshes},   Benchmark{"cliffs", bench_cliffs},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

@@ -136,6 +136,7 @@ void time_mesh(const scene::Map& map, Scorecard& card) {
 
 /// Of making and checking a level, from one end of a seeded pair to the other.
 void time_checks(scene::Map map, Scorecard& card) {
+  const double target = map.name == "nav_test" ? 4 : 10;
   const DetourPeer peer(map.layout.triangles);
   const Pair pair = peer.seeded_pairs(1)[0];
   const auto text = [](Vec3 at) { return cat(at.x, ",", at.y, ",", at.z); };
@@ -154,6 +155,7 @@ void time_checks(scene::Map map, Scorecard& card) {
   const double jumping = seconds_with({1.2, 4});
   std::printf("%s: a check takes %.0f ms, which is %.1f times Recast, and with a jump %.0f ms\n",
               map.name.c_str(), grounded * 1e3, grounded / recast, jumping * 1e3);
+  card.at_most(cat(map.name, ": a check, in times Recast"), grounded / recast, target);
   card.at_most(cat(map.name, ": a check with a jump, in times one without"), jumping / grounded, 2);
 }
 

@@ -139,6 +139,9 @@ class Scene {
   /// Triangles without area are left out.
   static Result<Scene> of(std::span<const Triangle> triangles, std::span<const Box> boxes);
 
+  /// One that shares this one's triangles, and has other boxes.
+  [[nodiscard]] Result<Scene> with_boxes(std::span<const Box> boxes) const;
+
   Scene(const Scene& other);
   Scene(Scene&& other) noexcept;
   Scene& operator=(Scene other) noexcept;

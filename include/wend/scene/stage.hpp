@@ -100,6 +100,9 @@ class Stage {
   /// Refuses a faulty layout or body, and a start or an end of a send-back or a link with no room
   /// to stand.
   static Result<Stage> begin(const Layout& layout, const Body& body, Vec3 start);
+  /// The same, sharing the triangles of a scene that was made from the layout's.
+  static Result<Stage> begin(const Layout& layout, const Scene& triangles, const Body& body,
+                             Vec3 start);
 
   /// The same layout with the body at another start. No frame may have been played.
   [[nodiscard]] Result<Stage> with_start(Vec3 start) const;

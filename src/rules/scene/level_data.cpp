@@ -238,11 +238,14 @@ Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
   if (map.layout.doors.size() >= DoorSet::none)
     return Error{cat("a scene may have at most ", DoorSet::none - 1, " doors"), file};
   const Body body = body_of(map, options);
+  std::vector<Triangle> triangles = std::exchange(map.layout.triangles, {});
   Layout layout = map.layout;
+  layout.triangles = std::move(triangles);
   Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return Error{setting.error().message, file};
   const Result<Scene> still = scene_of(layout);
   if (!still) return Error{still.error().message, file};
+  if (!map.unknowns.empty()) map.layout.triangles = layout.triangles;
   std::vector<std::span<const Triangle>> shapes;
   for (const Unknown& unknown : map.unknowns) {
     shapes.emplace_back(unknown.shape);
@@ -253,7 +256,7 @@ Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
   if (!obstacles) return Error{obstacles.error().message, file};
   Result<Scene> scene = obstacles->empty() ? still : scene_of(map.layout);
   if (!scene) return Error{scene.error().message, file};
-  map.layout.triangles = {};
+  map.layout.triangles = std::vector<Triangle>();
   map.doors.resize(layout.doors.size(), {{"", file}});
   map.elevators.resize(layout.elevators.size(), {"", file});
   map.spinners.resize(layout.spinners.size(), {"", file});
@@ -282,11 +285,11 @@ Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
   const Result<std::vector<Vec3>> stands = stands_of(data, *still, *setting, *obstacles);
   if (!stands) return stands.error();
   if (!data.starts.empty())
-    data.stage = *Stage::begin(layout, body, data.entities[data.starts[0]].thing.at);
+    data.stage = *Stage::begin(layout, *still, body, data.entities[data.starts[0]].thing.at);
   Result<std::vector<Target>> targets = targets_of(data, body);
   if (!targets) return Error{targets.error().message, file};
   Result<NavGraph> graph = NavGraph::build(layout, body, *stands, std::move(*targets),
-                                           std::move(*obstacles), lockable_doors(data));
+                                           std::move(*obstacles), lockable_doors(data), &*still);
   if (!graph) return Error{graph.error().message, file};
   data.graph = std::make_shared<NavGraph>(std::move(*graph));
   return data;

@@ -54,17 +54,22 @@ Result<void> validate(const Box& box) {
   return {};
 }
 
-Result<Scene> Scene::of(std::span<const Triangle> triangles, std::span<const Box> boxes) {
+Result<Scene> Scene::with_boxes(std::span<const Box> boxes) const {
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     if (const Result<void> valid = validate(boxes[i]); !valid)
       return Error{cat("box ", i, ": ", valid.error().message)};
   }
+  return Scene(std::make_unique<Solids>(solids_->mesh, boxes));
+}
+
+Result<Scene> Scene::of(std::span<const Triangle> triangles, std::span<const Box> boxes) {
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const auto& [a, b, c] = triangles[i];
     if (!is_sane(a) || !is_sane(b) || !is_sane(c))
       return Error{cat("triangle ", i, ": its corners must be finite, and at most 1e9")};
   }
-  return Scene(std::make_unique<Solids>(Mesh::of(triangles), boxes));
+  return Scene(std::make_unique<Solids>(Mesh::of(triangles), std::span<const Box>()))
+      .with_boxes(boxes);
 }
 
 Scene::Scene(std::unique_ptr<Solids> solids) : solids_(std::move(solids)) {}

@@ -223,19 +223,28 @@ std::array<Vec3, 4> PlacedBox::face(int side, Vec3& normal) const {
 
 std::shared_ptr<const Mesh> Mesh::of(std::span<const Triangle> triangles,
                                      std::span<const std::uint32_t> order) {
+  const auto each_face = [&](auto&& visit) {
+    for (const Triangle& triangle : triangles) {
+      const auto& [a, b, c] = triangle;
+      const Vec3 normal = cross(b - a, c - a);
+      const double size = length(normal);
+      if (size > 1e-12 * (dot(b - a, b - a) + dot(c - a, c - a)))
+        visit(Face{triangle, normal / size});
+    }
+  };
   auto mesh = std::make_shared<Mesh>();
-  std::vector<Bounds> bounds;
-  bounds.reserve(triangles.size());
-  mesh->faces.reserve(triangles.size());
-  for (const Triangle& triangle : triangles) {
-    const auto& [a, b, c] = triangle;
-    const Vec3 normal = cross(b - a, c - a);
-    const double size = length(normal);
-    if (size <= 1e-12 * (dot(b - a, b - a) + dot(c - a, c - a))) continue;
-    mesh->faces.push_back({triangle, normal / size});
-    bounds.push_back({least(a, least(b, c)), most(a, most(b, c))});
+  // The bounds are gone before the faces are made, which lowers the peak of memory.
+  {
+    std::vector<Bounds> bounds;
+    bounds.reserve(triangles.size());
+    each_face([&](const Face& face) {
+      const auto& [a, b, c] = face.corners;
+      bounds.push_back({least(a, least(b, c)), most(a, most(b, c))});
+    });
+    mesh->tree = order.size() == bounds.size() ? BoxTree(bounds, order) : BoxTree(bounds);
   }
-  mesh->tree = order.size() == bounds.size() ? BoxTree(bounds, order) : BoxTree(bounds);
+  mesh->faces.reserve(triangles.size());
+  each_face([&](const Face& face) { mesh->faces.push_back(face); });
   return mesh;
 }
 

@@ -18,14 +18,18 @@ std::int64_t half_course(const Elevator& elevator) {
   return frames_in(elevator.wait) + frames_in(elevator.seconds);
 }
 
-}  // namespace
-
-Result<Scene> scene_of(const Layout& layout) {
+std::vector<Box> boxes_in(const Layout& layout) {
   std::vector<Box> boxes = layout.boxes;
   for (const Door& door : layout.doors) boxes.push_back(door.box);
   for (const Elevator& elevator : layout.elevators) boxes.push_back(elevator.box);
   for (const Spinner& spinner : layout.spinners) boxes.push_back(spinner.box);
-  return Scene::of(layout.triangles, boxes);
+  return boxes;
+}
+
+}  // namespace
+
+Result<Scene> scene_of(const Layout& layout) {
+  return Scene::of(layout.triangles, boxes_in(layout));
 }
 
 Stage::Stage(std::shared_ptr<const Setting> setting, Scene scene, const Stance& stance)
@@ -37,9 +41,16 @@ Stage::Stage(std::shared_ptr<const Setting> setting, Scene scene, const Stance& 
       locked_(setting_->doors.size()) {}
 
 Result<Stage> Stage::begin(const Layout& layout, const Body& body, Vec3 start) {
+  const Result<Scene> triangles = Scene::of(layout.triangles, {});
+  if (!triangles) return triangles.error();
+  return begin(layout, *triangles, body, start);
+}
+
+Result<Stage> Stage::begin(const Layout& layout, const Scene& triangles, const Body& body,
+                           Vec3 start) {
   Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return setting.error();
-  Result<Scene> scene = scene_of(layout);
+  Result<Scene> scene = triangles.with_boxes(boxes_in(layout));
   if (!scene) return scene.error();
   const Result<Stance> stance = setting->set_down(scene->solids(), start, "the start");
   if (!stance) return stance.error();

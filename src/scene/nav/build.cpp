@@ -108,11 +108,13 @@ NavGraph NavGraph::bare(Setting setting, const Solids& still) {
 
 Result<NavGraph> NavGraph::build(const Layout& layout, const Body& body,
                                  std::span<const Vec3> stands, std::vector<Target> targets,
-                                 Obstacles obstacles, std::span<const std::uint16_t> lockable) {
+                                 Obstacles obstacles, std::span<const std::uint16_t> lockable,
+                                 const Scene* triangles) {
   Result<Setting> setting = Setting::of(layout, body);
   if (!setting) return setting.error();
   setting->obstacles = std::move(obstacles);
-  const Result<Scene> still = Scene::of(layout.triangles, layout.boxes);
+  const Result<Scene> still = triangles != nullptr ? triangles->with_boxes(layout.boxes)
+                                                   : Scene::of(layout.triangles, layout.boxes);
   if (!still) return still.error();
   setting->set_locks(lockable, still->solids());
   if (!layout.send_backs.empty() || !layout.links.empty()) {

@@ -161,11 +161,13 @@ inline constexpr int spinner_poses = 72;
 /// Places where the body has stood, and the moves between them.
 struct NavGraph {
   /// `stands` must be where the body fits. They become the nodes in `start_nodes`.
-  /// `lockable` is as for `Setting::set_locks`.
+  /// `lockable` is as for `Setting::set_locks`. `triangles` is a scene made from the layout's, if
+  /// there is one.
   static Result<NavGraph> build(const Layout& layout, const Body& body,
                                 std::span<const Vec3> stands, std::vector<Target> targets,
                                 Obstacles obstacles = {},
-                                std::span<const std::uint16_t> lockable = {});
+                                std::span<const std::uint16_t> lockable = {},
+                                const Scene* triangles = nullptr);
 
   /// With its solids, and no navmesh or node.
   static NavGraph bare(Setting setting, const Solids& still);
