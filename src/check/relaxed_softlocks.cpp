@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.hpp"
+#include "check/planning/guided_search.hpp"
 #include "check/safe_nodes.hpp"
 
 namespace wend::solver {
@@ -28,6 +30,14 @@ RelaxedSoftlocks::RelaxedSoftlocks(const Analysis& analysis, std::vector<bool> s
     }
     risky_.push_back(risky && edge.sure && !safe_[edge.to]);
   }
+  constexpr std::size_t most_ledges = 100;
+  std::sort(links.begin(), links.end());
+  for (std::uint32_t e = 0; e < task_.edges.size() && ledges_.size() < most_ledges; ++e) {
+    const Edge& edge = task_.edges[e];
+    if (edge.sure && !edge.leaves_a_goal && !safe_[edge.to] && analysis.coverage().edges[e] &&
+        !ranges::binary_search(links, std::pair(edge.to, edge.from)))
+      ledges_.push_back(e);
+  }
 }
 
 bool RelaxedSoftlocks::may_be_safe(std::uint32_t region, Values values) {
@@ -52,7 +62,53 @@ std::optional<Path> RelaxedSoftlocks::find(const SearchQuery& query, std::uint64
   return path ? path : find_greedy_path(task_, query, budget);
 }
 
+bool RelaxedSoftlocks::is_winning(const SearchState& state) const {
+  const auto may_lead = [&](std::uint32_t region, Values /*values*/) -> bool {
+    return leads_to_safety_[region];
+  };
+  const auto is_safe = [&](std::uint32_t region, Values /*values*/) -> bool {
+    return safe_[region];
+  };
+  return find({state, is_safe, may_lead, safe_}, analysis_.budget() / 2).has_value();
+}
+
 std::optional<Path> RelaxedSoftlocks::next(FunctionRef<bool(const Edge&)> wanted) {
+  if (std::optional<Path> path = next_by_search(wanted)) return path;
+  searches_ = 0;
+  return task_.has_story ? std::nullopt : next_in_haste(wanted);
+}
+
+std::optional<Path> RelaxedSoftlocks::next_in_haste(FunctionRef<bool(const Edge&)> wanted) {
+  while (!ledges_.empty()) {
+    const std::uint32_t e = ledges_.back();
+    ledges_.pop_back();
+    const Edge& edge = task_.edges[e];
+    if (!wanted(edge)) continue;
+    const auto is_there = [&](std::uint32_t region, Values values) {
+      return region == edge.from && holds(edge.guard, values);
+    };
+    SearchQuery query{
+        analysis_.initial_state(), is_there, {}, std::vector<bool>(task_.regions()), edge.guard};
+    query.regions[edge.from] = true;
+    std::optional<Path> path = find_guided_path(task_, query, analysis_.budget() / 1000);
+    if (!path) continue;
+    std::vector<std::uint8_t> after = path->end.values;
+    const auto any_edge = [](const Edge& /*edge*/) { return true; };
+    const auto may_win = [&](std::uint32_t region, Values values) {
+      return overlap(relaxation_.reach_from(region, values, any_edge).regions, safe_);
+    };
+    if (!task_.take(edge, after) || may_win(edge.to, after) ||
+        !may_win(edge.from, path->end.values))
+      continue;
+    // A search that fails costs far more than one that ends well.
+    if (!is_winning(path->end)) break;
+    path->edges.push_back(e);
+    return path;
+  }
+  return {};
+}
+
+std::optional<Path> RelaxedSoftlocks::next_by_search(FunctionRef<bool(const Edge&)> wanted) {
   std::uint32_t fatal = 0;
   const auto has_fatal_step = [&](std::uint32_t region, Values values) {
     const std::span<const std::uint32_t> out = task_.out[region];
@@ -64,15 +120,12 @@ std::optional<Path> RelaxedSoftlocks::next(FunctionRef<bool(const Edge&)> wanted
   const auto leads_to_safety = [&](std::uint32_t region, Values /*values*/) -> bool {
     return leads_to_safety_[region];
   };
-  const auto is_safe = [&](std::uint32_t region, Values /*values*/) -> bool {
-    return safe_[region];
-  };
   for (; searches_ > 0; --searches_) {
     std::optional<Path> path =
         find({analysis_.initial_state(), has_fatal_step, leads_to_safety}, analysis_.budget() / 20);
     if (!path) return {};
     tried_[fatal] = true;
-    if (!find({path->end, is_safe, leads_to_safety, safe_}, analysis_.budget() / 2)) {
+    if (!is_winning(path->end)) {
       // A search that fails costs far more than one that ends well.
       searches_ /= 8;
       continue;

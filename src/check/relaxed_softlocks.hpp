@@ -23,6 +23,11 @@ class RelaxedSoftlocks {
   [[nodiscard]] bool may_be_safe(std::uint32_t region, Values values);
   [[nodiscard]] std::optional<Path> find(const SearchQuery& query, std::uint64_t budget) const;
   [[nodiscard]] bool is_fatal(std::uint32_t edge, Values values);
+  [[nodiscard]] bool is_winning(const SearchState& state) const;
+  /// As `next`, by a search that takes all that it can.
+  [[nodiscard]] std::optional<Path> next_by_search(FunctionRef<bool(const Edge&)> wanted);
+  /// As `next`, by going straight to each one-way edge with no more than it takes to get there.
+  [[nodiscard]] std::optional<Path> next_in_haste(FunctionRef<bool(const Edge&)> wanted);
 
   const Analysis& analysis_;
   const Task& task_;
@@ -37,6 +42,8 @@ class RelaxedSoftlocks {
   /// Steps left for runs of the relaxation, and searches left.
   std::int64_t relaxation_budget_;
   int searches_ = 40;
+  /// The one-way edges that haste has yet to try, the last first.
+  std::vector<std::uint32_t> ledges_;
 };
 
 }  // namespace wend::solver

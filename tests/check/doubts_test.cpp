@@ -186,5 +186,28 @@ TEST(CutShort, StillFindsAPitAndAKeyLeftBehind) {
   EXPECT_THAT(findings_of(report), ElementsAre(HasSubstr("ledge"), HasSubstr("pit")));
 }
 
+// The way back from the ledge needs 1,100 keys, and a search that takes all it can has them.
+TEST(CutShort, StillFindsALedgeThatIsFatalOnlyInHaste) {
+  Web web;
+  const NodeId hall = web.add(Node{});
+  web.set_start(hall);
+  NodeId last = hall;
+  for (int i = 0; i < 1100; ++i) {
+    const VarId key = web.add(Variable{});
+    web.add(Action{hall, {}, {{key}}, web.add(Thing{"", cat("key ", i)}), "take"});
+    const NodeId next = web.add(Node{});
+    web.add(Leg{.from = last, .to = next, .guard = {wend::Test::is(key, 1)}});
+    web.add(Leg{.from = next, .to = last, .guard = {wend::Test::is(key, 1)}});
+    last = next;
+  }
+  web.add(Leg{.from = hall, .to = last, .thing = web.add(Thing{"ledge", "ledge"})});
+  const NodeId out = web.add(Node{});
+  web.add(Leg{.from = hall, .to = out});
+  web.add(Place{PlaceKind::exit, web.add(Thing{"exit", "the exit"}), {out}});
+  const Report report = check(web, {20'000'000});
+  EXPECT_EQ(report.softlock_search, SoftlockSearch::cut_short);
+  EXPECT_THAT(findings_of(report), ElementsAre(HasSubstr("ledge")));
+}
+
 }  // namespace
 }  // namespace wend::test
