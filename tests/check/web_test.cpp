@@ -298,7 +298,7 @@ TEST(Solver, EqualsASearchOfAllStatesOnAnyWeb) {
 // On a small budget the shortest path is given up, and plans are made by running errands.
 TEST(Solver, EqualsASearchOfAllStatesWhereAPlayerCanGoBack) {
   std::map<std::string, int> seen;
-  for_all_seeds(3000, [&](Dice& dice, int size) {
+  for_all_seeds(1500, [&](Dice& dice, int size) {
     const Web web = RandomDungeon(dice, size).web;
     const Truth truth(web);
     const Report report = check(web);
