@@ -5,7 +5,7 @@
 
 #include "base/ranges.hpp"
 #include "check/places.hpp"
-#include "check/planning/errands.hpp"
+#include "check/planning/hub_paths.hpp"
 #include "check/planning/ordering.hpp"
 
 namespace wend::solver {
@@ -140,7 +140,7 @@ std::optional<Path> Analysis::path_through_hubs(std::span<const Target> targets)
     wanted.push_back(hubs.fetched[v] == Fetched::flag ? Test::is(VarId(v), hubs.best[v])
                                                       : Test::at_least(VarId(v), end.values[v]));
   }
-  Path path = with_errands(hubs, task_, *edges, end.region, wanted);
+  Path path = whole_path_of(hubs, task_, *edges, end.region, wanted);
   WEND_REQUIRE(among(targets)(path.end.region, path.end.values));
   return path;
 }

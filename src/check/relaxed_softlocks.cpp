@@ -43,6 +43,10 @@ RelaxedSoftlocks::RelaxedSoftlocks(const Analysis& analysis, std::vector<bool> s
 bool RelaxedSoftlocks::may_be_safe(std::uint32_t region, Values values) {
   if (!leads_to_safety_[region] || relaxation_budget_ < 0) return leads_to_safety_[region];
   relaxation_budget_ -= static_cast<std::int64_t>(task_.edges.size() + values.size());
+  return is_safe_when_relaxed(region, values);
+}
+
+bool RelaxedSoftlocks::is_safe_when_relaxed(std::uint32_t region, Values values) const {
   return overlap(
       relaxation_.reach_from(region, values, [](const Edge& /*edge*/) { return true; }).regions,
       safe_);
@@ -57,19 +61,19 @@ bool RelaxedSoftlocks::is_fatal(std::uint32_t edge, Values values) {
   return task_.take(step, after) && !may_be_safe(step.to, after) && may_be_safe(step.from, values);
 }
 
-std::optional<Path> RelaxedSoftlocks::find(const SearchQuery& query, std::uint64_t budget) const {
+std::optional<Path> RelaxedSoftlocks::find(SearchQuery query, std::uint64_t budget) const {
+  query.allowed = [&](std::uint32_t region, Values /*values*/) -> bool {
+    return leads_to_safety_[region];
+  };
   std::optional<Path> path = find_shortest_path(task_, query, budget);
   return path ? path : find_greedy_path(task_, query, budget);
 }
 
 bool RelaxedSoftlocks::is_winning(const SearchState& state) const {
-  const auto may_lead = [&](std::uint32_t region, Values /*values*/) -> bool {
-    return leads_to_safety_[region];
-  };
   const auto is_safe = [&](std::uint32_t region, Values /*values*/) -> bool {
     return safe_[region];
   };
-  return find({state, is_safe, may_lead, safe_}, analysis_.budget() / 2).has_value();
+  return find({state, is_safe, {}, safe_}, analysis_.budget() / 2).has_value();
 }
 
 std::optional<Path> RelaxedSoftlocks::next(FunctionRef<bool(const Edge&)> wanted) {
@@ -93,12 +97,8 @@ std::optional<Path> RelaxedSoftlocks::next_in_haste(FunctionRef<bool(const Edge&
     std::optional<Path> path = find_guided_path(task_, query, analysis_.budget() / 1000);
     if (!path) continue;
     std::vector<std::uint8_t> after = path->end.values;
-    const auto any_edge = [](const Edge& /*edge*/) { return true; };
-    const auto may_win = [&](std::uint32_t region, Values values) {
-      return overlap(relaxation_.reach_from(region, values, any_edge).regions, safe_);
-    };
-    if (!task_.take(edge, after) || may_win(edge.to, after) ||
-        !may_win(edge.from, path->end.values))
+    if (!task_.take(edge, after) || is_safe_when_relaxed(edge.to, after) ||
+        !is_safe_when_relaxed(edge.from, path->end.values))
       continue;
     // A search that fails costs far more than one that ends well.
     if (!is_winning(path->end)) break;
@@ -117,12 +117,9 @@ std::optional<Path> RelaxedSoftlocks::next_by_search(FunctionRef<bool(const Edge
       return wanted(task_.edges[e]) && is_fatal(e, values);
     });
   };
-  const auto leads_to_safety = [&](std::uint32_t region, Values /*values*/) -> bool {
-    return leads_to_safety_[region];
-  };
   for (; searches_ > 0; --searches_) {
     std::optional<Path> path =
-        find({analysis_.initial_state(), has_fatal_step, leads_to_safety}, analysis_.budget() / 20);
+        find({analysis_.initial_state(), has_fatal_step, {}}, analysis_.budget() / 20);
     if (!path) return {};
     tried_[fatal] = true;
     if (!is_winning(path->end)) {

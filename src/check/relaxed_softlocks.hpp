@@ -20,8 +20,11 @@ class RelaxedSoftlocks {
   [[nodiscard]] std::optional<Path> next(FunctionRef<bool(const Edge&)> wanted);
 
  private:
+  [[nodiscard]] bool is_safe_when_relaxed(std::uint32_t region, Values values) const;
+  /// The same while the budget for that lasts, and then true if any way leads to safety.
   [[nodiscard]] bool may_be_safe(std::uint32_t region, Values values);
-  [[nodiscard]] std::optional<Path> find(const SearchQuery& query, std::uint64_t budget) const;
+  /// Keeps to the regions that may lead to safety.
+  [[nodiscard]] std::optional<Path> find(SearchQuery query, std::uint64_t budget) const;
   [[nodiscard]] bool is_fatal(std::uint32_t edge, Values values);
   [[nodiscard]] bool is_winning(const SearchState& state) const;
   /// As `next`, by a search that takes all that it can.

@@ -295,7 +295,7 @@ TEST(Solver, EqualsASearchOfAllStatesOnAnyWeb) {
     EXPECT_GT(seen[kind], 30) << kind;
 }
 
-// On a small budget the shortest path is given up, and plans are made by running errands.
+// On a small budget the shortest path is given up, and plans are made by fetching within hubs.
 TEST(Solver, EqualsASearchOfAllStatesWhereAPlayerCanGoBack) {
   std::map<std::string, int> seen;
   for_all_seeds(1500, [&](Dice& dice, int size) {

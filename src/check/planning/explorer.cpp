@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <tuple>
 
 #include "check/planning/hub_access.hpp"
 #include "check/planning/ordering.hpp"

@@ -1,4 +1,4 @@
-#include "check/planning/errands.hpp"
+#include "check/planning/hub_paths.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -13,9 +13,9 @@ constexpr std::uint32_t unreached = ~0U;
 /// In place of a gain, for a fact that holds already.
 constexpr std::uint32_t at_hand = unreached - 1;
 
-class ErrandRunner {
+class Fetcher {
  public:
-  ErrandRunner(const Hubs& hubs, const Task& whole)
+  Fetcher(const Hubs& hubs, const Task& whole)
       : hubs_(hubs),
         whole_(whole),
         path_{{}, {whole.start, whole.initial_values()}},
@@ -29,7 +29,7 @@ class ErrandRunner {
 
   void go(std::uint32_t region, std::span<const Test> wanted) {
     if (!hubs_.is_in_hub[region]) return;
-    for (const std::uint32_t g : errands_for(region, wanted)) {
+    for (const std::uint32_t g : gains_for(region, wanted)) {
       const Hubs::Gain& gain = hubs_.gains[g];
       // It may have lain on the way to another.
       if (has(gain.gives)) continue;
@@ -74,8 +74,8 @@ class ErrandRunner {
   }
 
   /// The gains of the flags that are needed, in an order in which each can be reached.
-  [[nodiscard]] std::vector<std::uint32_t> errands_for(std::uint32_t region,
-                                                       std::span<const Test> wanted) const {
+  [[nodiscard]] std::vector<std::uint32_t> gains_for(std::uint32_t region,
+                                                     std::span<const Test> wanted) const {
     std::vector<std::uint32_t> given_by(hubs_.facts(), unreached);
     const std::vector<std::uint32_t> facts = survey(given_by);
     std::vector<bool> is_needed(hubs_.facts());
@@ -96,16 +96,16 @@ class ErrandRunner {
     };
     is_needed[region] = true;
     for (const Test& test : wanted) need(test);
-    std::vector<std::uint32_t> errands;
+    std::vector<std::uint32_t> needed;
     for (std::size_t i = facts.size(); --i > 0;) {
       if (!is_needed[facts[i]]) continue;
       const Hubs::Gain& gain = hubs_.gains[given_by[facts[i]]];
       is_needed[whole_.edges[gain.edge].from] = true;
       for (const Test& test : gain.guard) need(test);
-      if (facts[i] >= whole_.regions()) errands.push_back(given_by[facts[i]]);
+      if (facts[i] >= whole_.regions()) needed.push_back(given_by[facts[i]]);
     }
-    std::reverse(errands.begin(), errands.end());
-    return errands;
+    std::reverse(needed.begin(), needed.end());
+    return needed;
   }
 
   void walk_to(std::uint32_t region) {
@@ -137,15 +137,15 @@ class ErrandRunner {
 
 }  // namespace
 
-Path with_errands(const Hubs& hubs, const Task& whole, std::span<const std::uint32_t> edges,
-                  std::uint32_t region, std::span<const Test> wanted) {
-  ErrandRunner runner(hubs, whole);
+Path whole_path_of(const Hubs& hubs, const Task& whole, std::span<const std::uint32_t> edges,
+                   std::uint32_t region, std::span<const Test> wanted) {
+  Fetcher fetcher(hubs, whole);
   for (const std::uint32_t e : edges) {
-    runner.go(whole.edges[e].from, whole.edges[e].guard);
-    runner.take(e);
+    fetcher.go(whole.edges[e].from, whole.edges[e].guard);
+    fetcher.take(e);
   }
-  runner.go(region, wanted);
-  return std::move(runner).finish();
+  fetcher.go(region, wanted);
+  return std::move(fetcher).finish();
 }
 
 }  // namespace wend::solver
