@@ -6,6 +6,7 @@
 
 #include "base/ranges.hpp"
 #include "base/text.hpp"
+#include "check/monotone_softlocks.hpp"
 #include "check/relaxed_softlocks.hpp"
 
 namespace wend::solver {
@@ -119,7 +120,39 @@ void Softlocks::add(const Analysis& analysis, PlanWriter& writer,
   findings_.back().witness = std::move(witness);
 }
 
-bool Softlocks::search_relaxed(const Analysis& analysis) {
+bool Softlocks::search_monotone(const Analysis& analysis, std::vector<Fate>& fates) {
+  const Task& task = analysis.task();
+  const std::optional<Monotone> monotone = Monotone::of(task);
+  if (!monotone) return false;
+  const std::vector<bool> deadly = deadly_regions(analysis.web(), task);
+  MonotoneSoftlocks traps(task, *monotone, task.regions_of(safe_.nodes), analysis.budget());
+  PlanWriter writer(analysis.web(), task);
+  for (std::uint32_t e = 0; e < task.edges.size(); ++e) {
+    const bool kills = deadly[task.edges[e].to];
+    if (is_blamed(analysis, task.edges[e], kills)) continue;
+    if (findings_.size() >= most_reported) return false;
+    if (const std::optional<Path> path = traps.lost_by(e)) add(analysis, writer, path->edges, kills);
+  }
+  std::vector<Fate> by_region;
+  by_region.reserve(task.regions());
+  for (std::uint32_t region = 0; region < task.regions(); ++region) {
+    by_region.push_back(traps.fate_of(region));
+    // The verdict took the region for reached, and so has missed any item that lies there.
+    if (!traps.is_complete() ||
+        (by_region.back() == Fate::unreached && analysis.coverage().regions[region]))
+      return false;
+  }
+  for (std::size_t node = 0; node < fates.size(); ++node)
+    fates[node] = std::max(fates[node], by_region[task.region_of[node]]);
+  return true;
+}
+
+bool Softlocks::search_otherwise(const Analysis& analysis, std::vector<Fate>& fates) {
+  if (!search_monotone(analysis, fates)) search_relaxed(analysis);
+  return false;
+}
+
+void Softlocks::search_relaxed(const Analysis& analysis) {
   const Task& task = analysis.task();
   const std::vector<bool> deadly = deadly_regions(analysis.web(), task);
   RelaxedSoftlocks traps(analysis, task.regions_of(safe_.nodes));
@@ -127,14 +160,14 @@ bool Softlocks::search_relaxed(const Analysis& analysis) {
   const auto is_new = [&](const Edge& edge) { return !is_blamed(analysis, edge, deadly[edge.to]); };
   while (const std::optional<Path> path = traps.next(is_new))
     add(analysis, writer, path->edges, deadly[task.edges[path->edges.back()].to]);
-  return complete_ = false;
+  complete_ = false;
 }
 
 bool Softlocks::search(Analysis& analysis, std::vector<Fate>& fates) {
   const Task& task = analysis.task();
   Explorer* explorer = analysis.explorer();
   if (explorer == nullptr || !explorer->explore_backward(task.regions_of(safe_.nodes)))
-    return search_relaxed(analysis);
+    return search_otherwise(analysis, fates);
 
   // A region counts as a trap only on the terms on which a finding would: if sure legs lead in.
   StateSets& sets = explorer->sets();
@@ -154,7 +187,7 @@ bool Softlocks::search(Analysis& analysis, std::vector<Fate>& fates) {
       by_region[edge.to] = Fate::trapped;
   }
   std::map<Blame, std::vector<Target>> fatal_steps = fatal_steps_of(analysis);
-  if (sets.spent()) return search_relaxed(analysis);
+  if (sets.spent()) return search_otherwise(analysis, fates);
   for (std::size_t node = 0; node < fates.size(); ++node) {
     // Past the last of several goals nothing is left to reach, and that is no trap.
     if (fates[node] != Fate::unreached || !explorer->is_sliced())

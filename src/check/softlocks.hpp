@@ -31,8 +31,11 @@ class Softlocks {
   /// The last of `edges` is the fatal one.
   void add(const Analysis& analysis, PlanWriter& writer, std::span<const std::uint32_t> edges,
            bool kills);
-  /// For when the budget is spent. Always false.
-  bool search_relaxed(const Analysis& analysis);
+  // Two ways to go on when the budget is spent. The first says whether it settled everything.
+  bool search_monotone(const Analysis& analysis, std::vector<Fate>& fates);
+  void search_relaxed(const Analysis& analysis);
+  /// Always false.
+  bool search_otherwise(const Analysis& analysis, std::vector<Fate>& fates);
 
   SafeNodes safe_;
   std::vector<std::string> assumed_;

@@ -2,7 +2,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "check/monotone_softlocks.hpp"
 #include "check/planning/hubs.hpp"
+#include "check/softlocks.hpp"
 #include "support/levels.hpp"
 #include <wend/level/web.hpp>
 
@@ -62,7 +64,7 @@ Web random_web(Dice& dice, int size, bool has_exit = true) {
 /// back. Now and then some part is just a little different, so that they cannot.
 class RandomDungeon {
  public:
-  RandomDungeon(Dice& dice, int size) : dice_(dice), rooms_(3 + size / 20) {
+  RandomDungeon(Dice& dice, int size, int ledges = 0) : dice_(dice), rooms_(3 + size / 20) {
     for (int i = 0; i <= rooms_; ++i) web.add(Node{.size = 1});
     web.set_start(NodeId(0));
     web.add(Place{PlaceKind::exit, thing(), {NodeId(rooms_)}});
@@ -73,7 +75,15 @@ class RandomDungeon {
                          static_cast<std::uint8_t>(odd() ? 1 : 0)});
     for (int i = 0; i < keys; ++i) add_key_to_spend();
     for (int i = 1 + dice.below(3); i > 0; --i) add_flag();
-    for (int i = 1; i < rooms_; ++i) join(NodeId(dice.below(i)), NodeId(i));
+    for (int i = 1; i < rooms_; ++i) {
+      const NodeId earlier(dice.below(i));
+      if (ledges > 0 && dice.percent(40)) {
+        add(Leg{.from = earlier, .to = NodeId(i), .guard = guard(30)});
+      } else {
+        join(earlier, NodeId(i));
+      }
+    }
+    for (int i = 0; i < ledges; ++i) add(Leg{.from = room(), .to = room(), .guard = guard(70)});
     for (int i = dice.below(3); i > 0; --i) join(room(), room());
     while (dice.percent(30)) add(Leg{.from = room(), .to = room(), .guard = guard(30)});
     if (dice.percent(30))
@@ -315,6 +325,41 @@ TEST(Solver, EqualsASearchOfAllStatesWhereAPlayerCanGoBack) {
   for (const char* kind :
        {"no hub", "hub", "hub with keys to spend", "softlock", "exit-unreachable"})
     EXPECT_GT(seen[kind], 30) << kind;
+}
+
+TEST(Solver, FindsEverySoftlockAmongLedgesFromABoundAlone) {
+  std::map<std::string, int> seen;
+  for_all_seeds(4000, [&](Dice& dice, int size) {
+    const Web web = RandomDungeon(dice, size, 1 + dice.below(4)).web;
+    const solver::Task task(web);
+    const std::optional<solver::Monotone> monotone = solver::Monotone::of(task);
+    if (!monotone) return;
+    const Truth truth(web);
+    solver::MonotoneSoftlocks traps(task, *monotone, task.regions_of({&truth.exit, 1}), 1U << 30);
+    std::set<std::string> found;
+    for (std::uint32_t e = 0; e < task.edges.size(); ++e) {
+      if (traps.lost_by(e)) found.insert("stuck " + solver::culprit_of(web, task.edges[e]).subject);
+    }
+    std::set<std::string> stuck = truth.findings;
+    std::erase_if(stuck, [](const std::string& finding) { return finding.starts_with("lost"); });
+    ASSERT_THAT(found, testing::IsSubsetOf(stuck));
+    for (std::size_t node = 0; node < web.nodes().size(); ++node) {
+      std::set<bool> ends;
+      for (const auto& [play, wins] : truth.wins) {
+        if (play.first == NodeId(node)) ends.insert(wins);
+      }
+      const Fate fate = traps.fate_of(task.region_of[node]);
+      ASSERT_TRUE(!traps.is_complete() || (fate == Fate::unreached) == ends.empty());
+      ASSERT_TRUE(fate < Fate::risky || ends.contains(false));
+      ASSERT_TRUE(fate != Fate::trapped || !ends.contains(true));
+    }
+    ++seen[traps.is_complete() ? "complete" : "incomplete"];
+    if (!traps.is_complete()) return;
+    ASSERT_EQ(found, stuck);
+    if (!found.empty()) ++seen[monotone->counters.empty() ? "stuck" : "stuck with keys to spend"];
+  });
+  for (const char* kind : {"stuck", "stuck with keys to spend"}) EXPECT_GT(seen[kind], 30) << kind;
+  EXPECT_LT(seen["incomplete"] * 20, seen["complete"]);
 }
 
 TEST(Solver, SaysNothingFalseOnAnyBudget) {

@@ -12,29 +12,6 @@ namespace wend::solver {
 Explorer::Explorer(const Task& task, std::uint64_t budget, std::vector<bool> sought)
     : whole_(task), budget_(budget), sought_(std::move(sought)), sets_({}, 0) {}
 
-Explorer::Set Explorer::image(const Edge& edge, Set set, std::size_t effects) {
-  set = sets_.intersect(set, sets_.where(edge.guard));
-  for (const ConditionalEffect& effect : std::span(edge.effects).first(effects)) {
-    const Set guard = sets_.where(effect.guard);
-    Set changed = sets_.intersect(set, guard);
-    for (const Assign& assign : effect.assigns) changed = sets_.image(changed, assign);
-    set = sets_.unite(changed, sets_.subtract(set, guard));
-  }
-  return set;
-}
-
-Explorer::Set Explorer::preimage(const Edge& edge, Set set) {
-  for (auto effect = edge.effects.rbegin(); effect != edge.effects.rend(); ++effect) {
-    const Set guard = sets_.where(effect->guard);
-    Set earlier = set;
-    for (auto assign = effect->assigns.rbegin(); assign != effect->assigns.rend(); ++assign) {
-      earlier = sets_.preimage(earlier, *assign);
-    }
-    set = sets_.unite(sets_.intersect(earlier, guard), sets_.subtract(set, guard));
-  }
-  return sets_.intersect(set, sets_.where(edge.guard));
-}
-
 void Explorer::propagate(std::size_t which) {
   std::vector<Set>& table = tables_[which];
   const bool forward = which < to_exit;
@@ -66,11 +43,11 @@ void Explorer::propagate(std::size_t which) {
       const Set kept = forward && has_one_way_in ? StateSets::none : table[region];
       const Set open = access(hub_edges, sure_only ? Legs::sure : Legs::any, e);
       const Set source = forward ? sets_.intersect(table[edge.from], open) : table[edge.to];
-      const Set grown = !forward ? sets_.unite_intersection(kept, preimage(edge, source),
+      const Set grown = !forward ? sets_.unite_intersection(kept, sets_.preimage(source, edge),
                                                             sets_.intersect(possible(region), open))
                         : edge.effects.empty()
                             ? sets_.unite_intersection(kept, source, sets_.where(edge.guard))
-                            : sets_.unite(kept, image(edge, source, edge.effects.size()));
+                            : sets_.unite(kept, sets_.image(source, edge, edge.effects.size()));
       if (grown == table[region]) continue;
       table[region] = grown;
       enqueue_edges(region);
@@ -181,7 +158,7 @@ Coverage Explorer::coverage() {
 }
 
 bool Explorer::may_have_effect(const Edge& edge, std::size_t index) {
-  const Set before = image(edge, possible(edge.from), index);
+  const Set before = sets_.image(possible(edge.from), edge, index);
   return sets_.intersect(before, sets_.where(edge.effects[index].guard)) != StateSets::none ||
          sets_.spent();
 }
@@ -203,7 +180,7 @@ Explorer::Set Explorer::fatal_states(std::uint32_t e, Legs legs) {
   const Set lost = sets_.subtract(possible(edge.to), winning(edge.to));
   if (lost == StateSets::none) return StateSets::none;
   const Set fatal =
-      sets_.intersect(sets_.intersect(before(e, legs), winning(edge.from)), preimage(edge, lost));
+      sets_.intersect(sets_.intersect(before(e, legs), winning(edge.from)), sets_.preimage(lost, edge));
   return ready_for(e, fatal);
 }
 
@@ -213,7 +190,7 @@ Explorer::Set Explorer::losing_states(std::uint32_t e, std::span<const Test> tes
   const Set after =
       sets_.subtract(sets_.intersect(winning(edge.to), sets_.where(tests)), leading[edge.to]);
   return ready_for(e, sets_.intersect(sets_.intersect(before(e, Legs::sure), leading[edge.from]),
-                                      preimage(edge, after)));
+                                      sets_.preimage(after, edge)));
 }
 
 // Every state that is looked at can be reached, so where changes are for good no step is wasted.
@@ -253,7 +230,7 @@ std::optional<std::vector<std::uint32_t>> Explorer::trace_back(SearchState end) 
     for (const std::uint32_t e : task.in[visits[at].state.region]) {
       const Edge& edge = task.edges[e];
       if (!edge.sure) continue;
-      Set earlier = sets_.intersect(preimage(edge, state), certain(edge.from));
+      Set earlier = sets_.intersect(sets_.preimage(state, edge), certain(edge.from));
       earlier = sets_.intersect(earlier, access(hub_edges, Legs::sure, e));
       for (;;) {
         earlier = sets_.subtract(earlier, seen[edge.from]);

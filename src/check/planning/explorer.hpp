@@ -110,9 +110,6 @@ class Explorer {
   Set ready_for(std::uint32_t e, Set set);
   Set only(Values values);
 
-  /// Through the first `effects` of its effects.
-  Set image(const Edge& edge, Set set, std::size_t effects);
-  Set preimage(const Edge& edge, Set set);
   /// Grows one of the tables until no edge adds to it.
   void propagate(std::size_t which);
 

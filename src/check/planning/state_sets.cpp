@@ -160,6 +160,28 @@ StateSets::Set StateSets::apply(Set set, const Assign& assign) {
 template StateSets::Set StateSets::apply<StateSets::Op::image>(Set, const Assign&);
 template StateSets::Set StateSets::apply<StateSets::Op::preimage>(Set, const Assign&);
 
+StateSets::Set StateSets::image(Set set, const Edge& edge, std::size_t effects) {
+  set = intersect(set, where(edge.guard));
+  for (const ConditionalEffect& effect : std::span(edge.effects).first(effects)) {
+    const Set guard = where(effect.guard);
+    Set changed = intersect(set, guard);
+    for (const Assign& assign : effect.assigns) changed = image(changed, assign);
+    set = unite(changed, subtract(set, guard));
+  }
+  return set;
+}
+
+StateSets::Set StateSets::preimage(Set set, const Edge& edge) {
+  for (auto effect = edge.effects.rbegin(); effect != edge.effects.rend(); ++effect) {
+    const Set guard = where(effect->guard);
+    Set earlier = set;
+    for (auto assign = effect->assigns.rbegin(); assign != effect->assigns.rend(); ++assign)
+      earlier = preimage(earlier, *assign);
+    set = unite(intersect(earlier, guard), subtract(set, guard));
+  }
+  return intersect(set, where(edge.guard));
+}
+
 StateSets::Set StateSets::where(std::span<const Test> guard) {
   Set set = all;
   for (const Test& test : guard) {

@@ -38,6 +38,9 @@ class StateSets {
   /// them.
   Set image(Set set, const Assign& assign) { return apply<Op::image>(set, assign); }
   Set preimage(Set set, const Assign& assign) { return apply<Op::preimage>(set, assign); }
+  /// Through the edge's guard and the first `effects` of its effects.
+  Set image(Set set, const Edge& edge, std::size_t effects);
+  Set preimage(Set set, const Edge& edge);
 
   [[nodiscard]] bool holds(Set set, Values values) const;
   /// The first variable that the set depends on, or a number above them all.

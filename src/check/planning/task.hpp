@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/ranges.hpp"
 #include "search/components.hpp"
 #include <wend/level/web.hpp>
 
@@ -38,6 +39,11 @@ struct Edge {
   [[nodiscard]] bool changes_something() const {
     return std::any_of(effects.begin(), effects.end(),
                        [](const ConditionalEffect& effect) { return !effect.assigns.empty(); });
+  }
+  [[nodiscard]] bool assigns(VarId var) const {
+    return std::any_of(effects.begin(), effects.end(), [&](const ConditionalEffect& effect) {
+      return ranges::contains(effect.assigns, var, &Assign::var);
+    });
   }
   /// Visits each variable that it tests or changes, some perhaps twice.
   template <class Visit>
