@@ -54,6 +54,7 @@ void bench_stories(Scorecard& card);
 void bench_side_on(Scorecard& card);
 void bench_volumes(Scorecard& card);
 void bench_edges(Scorecard& card);
+void bench_any_angle(Scorecard& card);
 void bench_nodes(Scorecard& card);
 void bench_doom(Scorecard& card);
 void bench_cliffs(Scorecard& card);

@@ -58,7 +58,7 @@ int main(int argc, char** argv) {
       Benchmark{"view", bench_view},       Benchmark{"volumes", bench_volumes},
       Benchmark{"edges", bench_edges},     Benchmark{"nodes", bench_nodes},
       Benchmark{"doom", bench_doom},       Benchmark{"scenes", bench_scenes},
-      Benchmark{"meshes", bench_meshes},   Benchmark{"cliffs", bench_cliffs},
+      Benchmark{"meshes", bench_meshes},   Benchmark{"cliffs", bench_cliffs}, Benchmark{"any-angle", bench_any_angle},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

@@ -165,6 +165,29 @@ std::string wall_maze(int side) {
              "]\ndoor = [", doors, "]\nobject = [", objects, "]\n");
 }
 
+WalledRooms walled_rooms(int side) {
+  WalledRooms rooms{*edges::Blueprint::over({edges::Tiling::square, {-1, -1}, 8 * side + 3, 8 * side + 3})};
+  const auto wall = [&](Vec2 from, Vec2 along, bool has_door) {
+    if (!has_door) {
+      WEND_REQUIRE(rooms.plan.segment(from, from + along * 8));
+      return;
+    }
+    rooms.doors.push_back(*rooms.plan.add(edges::air));
+    WEND_REQUIRE(rooms.plan.segment(from, from + along * 3));
+    WEND_REQUIRE(rooms.plan.segment(from + along * 3, from + along * 5, rooms.doors.back()));
+    WEND_REQUIRE(rooms.plan.segment(from + along * 5, from + along * 8));
+  };
+  for (const Room& room : rooms_of(side)) {
+    const Vec2 corner{8.0 * room.x, 8.0 * room.y};
+    if (room.x == 0) wall(corner, {0, 1}, false);
+    if (room.y == 0) wall(corner, {1, 0}, false);
+    wall(corner + Vec2{8, 0}, {0, 1}, room.east);
+    wall(corner + Vec2{0, 8}, {1, 0}, room.south);
+    WEND_REQUIRE(rooms.plan.segment(corner + Vec2{3.5, 3.6}, corner + Vec2{4.5, 4.4}));
+  }
+  return rooms;
+}
+
 std::string sector_maze(int side) {
   Udmf map;
   int passage = side * side;

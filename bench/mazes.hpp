@@ -1,6 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include <wend/edges/walls.hpp>
 
 /// One level in each kind of space, as the text of a `.wend.toml`: a maze of `side` by `side` rooms
 /// with some loops, a pillar and an item in each. The start, a key and the exit are in three of its
@@ -13,6 +16,13 @@ namespace wend::bench {
 [[nodiscard]] std::string sector_maze(int side);
 [[nodiscard]] std::string scene_maze(int side);
 [[nodiscard]] std::string volume_maze(int side);
+
+/// The walls of `wall_maze`, with an open door in every doorway.
+struct WalledRooms {
+  edges::Blueprint plan;
+  std::vector<edges::MaterialId> doors;
+};
+[[nodiscard]] WalledRooms walled_rooms(int side);
 
 /// One of `count` small maps, named `m0` and up, that warps join in a binary tree. Each has an
 /// item.

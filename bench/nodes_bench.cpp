@@ -4,7 +4,6 @@
 #include "bench.hpp"
 #include "child.hpp"
 #include <wend/formats/doom_maps.hpp>
-#include <wend/sectors/router.hpp>
 
 namespace wend::bench {
 namespace {
@@ -49,39 +48,14 @@ void compare_with_zdbsp(const fs::path& iwad, const fs::path& out, Scorecard& ca
   card.at_most(cat(name, ", segs, in percent of zdbsp's"), 100 * our_segs / their_segs, 100);
 }
 
-void measure_routes(const doom::Map& map) {
-  const sectors::World world = *sectors::World::of(map.plan);
-  const double build =
-      best_seconds(node_runs, [&] { static_cast<void>(sectors::Router::over(world, {})); });
-  const sectors::Router router = *sectors::Router::over(world, {});
-  std::vector<sectors::Heights> open(world.heights().begin(), world.heights().end());
-  for (sectors::Heights& heights : open)
-    heights.ceiling += heights.ceiling == heights.floor ? 72 : 0;
-  constexpr int trips = 200;
-  sectors::RouteScratch scratch;
-  int found = 0;
-  const double seconds = best_seconds(1, [&] {
-    for (std::size_t i = 0; i < trips; ++i) {
-      const Vec2 from = map.things[i * 7919 % map.things.size()].at;
-      const Vec2 to = map.things[(i * 104729 + 1) % map.things.size()].at;
-      found += router.route(from, to, open, scratch) == RouteStatus::found ? 1 : 0;
-    }
-  });
-  std::printf("%s: a router is built in %.0f ms; a trip takes %.1f ms, and %d of %d have a way\n",
-              map.name.c_str(), build * 1e3, seconds * 1e3 / trips, found, trips);
-}
-
 }  // namespace
 
 void bench_nodes(Scorecard& card) {
   const fs::path folder = "/usr/share/games/doom";
-  const auto maps = formats::read_wad(folder / "freedoom2.wad");
-  if (!maps) return card.wrong(to_string(maps.error()));
   const fs::path out = fs::temp_directory_path() / cat("wend-nodes-", getpid(), ".wad");
   for (const char* name : {"freedoom1.wad", "freedoom2.wad"})
     compare_with_zdbsp(folder / name, out, card);
   fs::remove(out);
-  measure_routes(*maps->at(11));
 }
 
 }  // namespace wend::bench

@@ -7,17 +7,17 @@
 
 namespace wend::edges {
 
-Turns::Turns(const Walls& walls, const Body& body) : body_(body) {
-  const Geometry& geometry = walls.geometry();
+Turns::Turns(const Walls& opened, const Walls& shut, const Body& body) : body_(body) {
+  const Geometry& geometry = shut.geometry();
   std::set<std::array<double, 3>> circles;
   for (const Piece& piece : geometry.pieces) {
-    if (!obstacle_in(walls, piece, body.height)) continue;
+    if (!obstacle_in(shut, piece, body.height)) continue;
     for (const Vec2 end : {piece.a, piece.b}) circles.insert({end.x, end.y, 0});
     if (!piece.curved) continue;
     const Surface& circle = geometry.surface_of(piece);
     circles.insert({circle.vector().x, circle.vector().y, circle.scalar()});
   }
-  for (const auto& [x, y, radius] : circles) add_ring(walls, {x, y}, radius);
+  for (const auto& [x, y, radius] : circles) add_ring(opened, {x, y}, radius);
 
   const Index& index = geometry.index;
   std::vector<search::Lists::Entry> entries;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "edges/touch.hpp"
+#include "geom/trig.hpp"
 
 namespace wend::edges {
 
@@ -24,10 +25,32 @@ struct Turn {
 /// The turns at which a body fits.
 class Turns {
  public:
-  Turns(const Walls& walls, const Body& body);
+  /// Round all that is solid with the doors `shut`, wherever it fits with them `opened`.
+  Turns(const Walls& opened, const Walls& shut, const Body& body);
 
   [[nodiscard]] std::size_t size() const { return turns_.size(); }
   const Turn& operator[](std::uint32_t number) const { return turns_[number]; }
+
+  /// Calls `visit(number)` for at least each turn that a shortest route could go on to.
+  template <class Visit>
+  void for_each_tangent(const Walls& walls, std::uint32_t from, Visit&& visit) const {
+    const Turn& turn = turns_[from];
+    for (const double sign : {1, -1}) {
+      const Ray axis = facing(turn.at, Vec2{-turn.outward.y, turn.outward.x} * sign);
+      for_each_ahead(walls, axis, turn.max_slope, [&](std::uint32_t next) {
+        if (turns_[next].is_tangent(turns_[next].at - turn.at)) visit(next);
+      });
+    }
+  }
+
+  /// The same for an end of a route, and some twice. It may lie inside a polygon, so ways to and
+  /// from it need not be tangents.
+  template <class Visit>
+  void for_each_around(const Walls& walls, Vec2 end, Visit&& visit) const {
+    // Sixteen wedges with a slope of 0.2 overlap all round.
+    for (int wedge = 0; wedge < 16; ++wedge)
+      for_each_ahead(walls, facing(end, unit_at_degrees(22.5 * wedge)), 0.2, visit);
+  }
 
   /// Calls `visit(number)` for at least each turn that the body could go straight to from
   /// `axis.from`, at a slope of at most `max_slope` from the axis. It looks outward in stages, and
@@ -62,6 +85,12 @@ class Turns {
   }
 
  private:
+  [[nodiscard]] static Ray facing(Vec2 at, Vec2 direction) {
+    Ray axis(at, at);
+    axis.unit = direction;
+    return axis;
+  }
+
   /// A wedge is cut into slices of equal slope, one a bit.
   using Slices = std::uint64_t;
   static constexpr int slices = 64;

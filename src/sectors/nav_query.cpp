@@ -48,6 +48,14 @@ HeightBounds NavQuery::heights_in(std::uint32_t index) const {
   return bounds;
 }
 
+bool NavQuery::can_step(std::uint32_t from, std::uint32_t to) const {
+  const Body& body = navmesh_->body;
+  const HeightBounds here = heights_in(from);
+  const HeightBounds there = heights_in(to);
+  return there.admits(body) && there.low - here.high <= body.step &&
+         there.ceiling - here.low >= body.height;
+}
+
 bool NavQuery::stand(Vec2 at, std::vector<std::uint32_t>& cells) {
   const World& world = *navmesh_->world;
   const Body& body = navmesh_->body;
@@ -97,24 +105,46 @@ bool NavQuery::gather_contacts(const Segment& leg) {
     if (!overlap_along(leg, {other.at, other.at}, reach).empty()) return false;
   }
   contacts_.clear();
-  world.blocks().lines_near(leg.from, leg.to, radius + margin, lines_);
-  for (const LineId id : lines_) {
-    const Segment line = segment_of(world.map(), id);
-    if (line.from == line.to || overlap_along(leg, line, radius + margin).empty()) continue;
-    const auto warp = std::partition_point(navmesh_->warps.begin(), navmesh_->warps.end(),
-                                           [&](const Warp& other) { return other.line < id; });
-    if (warp != navmesh_->warps.end() && warp->line == id &&
-        side_of(world.map(), id, leg.from) == 0 &&
-        !overlap_along(leg, line, navmesh_->warp_reach() / 2).empty())
-      return false;
-    const double room = clearance(line, leg.from);
-    const Interval maybe = overlap_along(leg, line, padded(radius, room, clearance(line, leg.to)));
-    if (maybe.empty()) continue;
-    if (navmesh_->walls[id.index()]) return false;
-    contacts_.push_back(
-        {maybe, overlap_along(leg, line, radius - margin), heights_of(id), room < radius});
-  }
-  return true;
+  lines_.clear();
+  is_met_.resize(world.map().lines.size());
+  bool is_open = true;
+  world.blocks().grid().along(leg.from, leg.to, radius + margin, [&](std::uint32_t block) {
+    for (const LineId line : is_open ? world.blocks().lines_in(block) : std::span<const LineId>()) {
+      if (is_met_[line.index()]) continue;
+      is_met_[line.index()] = true;
+      lines_.push_back(line);
+      is_open = is_open && meet(leg, line);
+    }
+  });
+  for (const LineId line : lines_) is_met_[line.index()] = false;
+  return is_open;
+}
+
+bool NavQuery::meet(const Segment& leg, LineId id) {
+  const Map& map = navmesh_->world->map();
+  const double radius = navmesh_->body.radius;
+  const double margin = radius * margin_in_radii;
+  const Segment line = segment_of(map, id);
+  // Most lines lie well to one side.
+  const Vec2 along = leg.along();
+  const double width = (radius + 2 * margin) * (std::abs(along.x) + std::abs(along.y));
+  const auto [low, high] =
+      std::minmax({cross(along, line.from - leg.from), cross(along, line.to - leg.from)});
+  if (low > width || high < -width || line.from == line.to ||
+      overlap_along(leg, line, radius + margin).empty())
+    return true;
+  const auto warp = std::partition_point(navmesh_->warps.begin(), navmesh_->warps.end(),
+                                         [&](const Warp& other) { return other.line < id; });
+  if (warp != navmesh_->warps.end() && warp->line == id && side_of(map, id, leg.from) == 0 &&
+      !overlap_along(leg, line, navmesh_->warp_reach() / 2).empty())
+    return false;
+  const double room = clearance(line, leg.from);
+  const Interval maybe = overlap_along(leg, line, padded(radius, room, clearance(line, leg.to)));
+  if (maybe.empty()) return true;
+  if (navmesh_->walls[id.index()]) return false;
+  contacts_.push_back(
+      {maybe, overlap_along(leg, line, radius - margin), heights_of(id), room < radius});
+  return contacts_.back().bounds.admits(navmesh_->body);
 }
 
 // The body may come upon the line at any time until it surely has, so it must stand high enough all
@@ -140,6 +170,11 @@ bool NavQuery::climbs(const Segment& leg, const Contact& met, std::span<const Co
 
 bool NavQuery::is_clear(const Segment& leg) {
   if (!gather_contacts(leg)) return false;
+  if (contacts_.empty()) return true;
+  // Where all is within one step, it does not matter in what order the lines are met.
+  HeightBounds whole = heights_of(navmesh_->world->sector_at(leg.from));
+  for (const Contact& met : contacts_) whole.add(met.bounds);
+  if (whole.admits(navmesh_->body) && whole.low - whole.pit <= navmesh_->body.step) return true;
   std::sort(contacts_.begin(), contacts_.end(),
             [](const Contact& a, const Contact& b) { return a.maybe.begin < b.maybe.begin; });
   std::size_t passed = 0;
@@ -147,11 +182,14 @@ bool NavQuery::is_clear(const Segment& leg) {
     const double now = met.maybe.begin;
     while (contacts_[passed].maybe.end < now) ++passed;
     const std::span<const Contact> near = std::span(contacts_).subspan(passed);
-    HeightBounds all = heights_of(navmesh_->world->sector_at(leg.at(now)));
+    HeightBounds all;
     for (const Contact& other : near) {
       if (other.maybe.begin > now) break;
       if (other.maybe.end >= now) all.add(other.bounds);
     }
+    // The sector under the centre is one of `whole`, so it can matter only if that is too low.
+    if (!whole.admits(navmesh_->body))
+      all.add(heights_of(navmesh_->world->sector_at(leg.at(now))));
     if (!all.admits(navmesh_->body)) return false;
     if (!met.from_the_start && !climbs(leg, met, near)) return false;
   }

@@ -53,6 +53,8 @@ class NavQuery {
              std::span<const Travel> travel);
 
   [[nodiscard]] HeightBounds heights_in(std::uint32_t index) const;
+  /// Whether it can go from a cell in which it fits into a neighbouring one.
+  [[nodiscard]] bool can_step(std::uint32_t from, std::uint32_t to) const;
   /// Whether the body fits at a point. `cells` become those in which it stands as it does there.
   bool stand(Vec2 at, std::vector<std::uint32_t>& cells);
   /// Whether the body's edge is on a line. It may stand lower there than on either side.
@@ -75,8 +77,9 @@ class NavQuery {
   /// The radius to sweep by, past something that is this far from the ends of the leg. The margin
   /// shrinks to what an end leaves.
   [[nodiscard]] double padded(double radius, double at_start, double at_end) const;
-  /// False if an obstacle is in the way.
+  /// Both are false if an obstacle is in the way.
   bool gather_contacts(const Segment& leg);
+  bool meet(const Segment& leg, LineId id);
   [[nodiscard]] bool climbs(const Segment& leg, const Contact& met,
                             std::span<const Contact> near) const;
 
@@ -84,6 +87,8 @@ class NavQuery {
   std::span<const Heights> heights_;
   std::span<const Travel> travel_;
   std::vector<LineId> lines_;
+  /// By line. All false between sweeps.
+  std::vector<bool> is_met_;
   std::vector<BodyId> bodies_;
   std::vector<Contact> contacts_;
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/ranges.hpp"
 #include "sectors/navmesh_builder.hpp"
 #include <wend/base/limits.hpp>
 
@@ -75,6 +76,19 @@ Result<NavMesh> NavMesh::of(const World& world, const Body& body, const Obstacle
   }
   navmesh.portals_of = portals_by_cell(navmesh);
   return navmesh;
+}
+
+bool NavMesh::for_each_warp_met(std::uint32_t from, const Segment& edge, std::uint32_t to,
+                                FunctionRef<void(const Warp&)> visit) const {
+  bool met = false;
+  for (const std::uint32_t index : warps_at[cells[to].set]) {
+    const Segment line = segment_of(world->map(), warps[index].line);
+    const double ahead = cross(edge.at(0.5) - line.from, line.along()) / length(line.along());
+    if (ahead < -sliver || ranges::contains(warps_at[cells[from].set], index)) continue;
+    met = true;
+    visit(warps[index]);
+  }
+  return met;
 }
 
 void NavMesh::cells_at(Vec2 point, std::vector<std::uint32_t>& found) const {

@@ -56,6 +56,10 @@ struct NavMesh {
   /// Half the depth of the strip behind a warp's line, in which a centre is at the warp.
   [[nodiscard]] double warp_reach() const { return body.radius / 128; }
 
+  /// Visits the warps to whose front a step between two cells comes up. False if there is none.
+  bool for_each_warp_met(std::uint32_t from, const Segment& edge, std::uint32_t to,
+                         FunctionRef<void(const Warp&)> visit) const;
+
   /// Replaces `found` with the cells that hold a point or have it on their edge.
   void cells_at(Vec2 point, std::vector<std::uint32_t>& found) const;
 

@@ -1,11 +1,13 @@
-// Routes over the navmesh. A* finds a corridor of cells, which decides whether there is a way. A
-// line through them is then string-pulled by shortcuts, each of which is swept against the map's
-// own lines.
+// Routes over the navmesh. A* finds a corridor of cells, which decides whether there is a way, and
+// `Corridor` draws a line through it. A prepared router first searches its clusters, and keeps A* to
+// those on the way.
 
 #include <optional>
 #include <utility>
 
-#include "sectors/string_pull.hpp"
+#include "base/ranges.hpp"
+#include "sectors/cluster_graph.hpp"
+#include "sectors/corridor.hpp"
 #include <wend/search/best_first.hpp>
 #include <wend/sectors/router.hpp>
 
@@ -22,41 +24,53 @@ double length_through(Vec2 from, const Segment& window, Vec2 to) {
 
 class RouteSearch {
  public:
-  RouteStatus find(const NavMesh& navmesh, const Segment& trip, std::span<const Heights> heights,
-                   std::span<const Travel> travel) {
+  /// `hierarchy` may be null.
+  RouteStatus find(const NavMesh& navmesh, const Hierarchy* hierarchy, const Segment& trip,
+                   std::span<const Heights> heights, std::span<const Travel> travel) {
     navmesh_ = &navmesh;
     query_.reset(navmesh, heights, travel);
-    clear();
+    points.clear();
+    landings.clear();
+    cells_.clear();
     if (!query_.stand(trip.from, starts_)) return RouteStatus::start_blocked;
     if (!query_.stand(trip.to, goals_)) return RouteStatus::goal_blocked;
     // No way by a warp is shorter than the walk from the best landing.
     by_warp_ = infinity;
     for (const Warp& warp : navmesh.warps) by_warp_ = std::min(by_warp_, length(trip.to - warp.to));
-    if (trip.from == trip.to || (length(trip.along()) <= by_warp_ && query_.is_clear(trip))) {
-      points = {trip.from, trip.to};
+    if (trip.from == trip.to || (length(trip.along()) <= by_warp_ && query_.is_clear(trip)))
       return RouteStatus::found;
+    if (hierarchy != nullptr && hierarchy->holds_for(*navmesh.world, heights, travel)) {
+      if (!may_be_joined(hierarchy->zones)) return RouteStatus::no_way;
+      // Clusters take every warp to work, so the way that they give may fail.
+      if (choose_clusters(hierarchy->clusters, trip) && explore(trip, &hierarchy->clusters))
+        return RouteStatus::found;
     }
-    return explore(trip) ? RouteStatus::found : RouteStatus::no_way;
+    return explore(trip, nullptr) ? RouteStatus::found : RouteStatus::no_way;
   }
 
-  void clear() {
-    points.clear();
-    landings.clear();
-  }
-
-  void shorten() {
-    rough_.assign(points.begin(), points.end());
-    points.clear();
-    std::size_t first = 0;
-    for (std::size_t i = 0; i <= landings.size(); ++i) {
-      const std::size_t end = i < landings.size() ? landings[i] : rough_.size();
-      const std::span<const Vec2> part = std::span(rough_).subspan(first, end - first);
-      path_.assign(part.begin(), part.end());
-      string_pull(query_, navmesh_->body.radius * margin_in_radii, path_, pulled_);
-      points.insert(points.end(), path_.begin(), path_.end());
-      if (i < landings.size()) landings[i] = points.size();
-      first = end;
+  /// Fills in the points of the route that was found.
+  void draw(const Segment& trip) {
+    if (cells_.empty()) {
+      points = {trip.from, trip.to};
+      return;
     }
+    const double margin = navmesh_->body.radius * margin_in_radii;
+    Vec2 from = trip.from;
+    steps_.clear();
+    for (std::size_t i = cells_.size() - 1; i-- > 0;) {
+      const Arrival& arrival = search_.data(cells_[i]);
+      if (arrival.portal != none) {
+        steps_.push_back({navmesh_->portals[arrival.portal].edge,
+                          navmesh_->cells[cells_[i + 1]].centre(),
+                          navmesh_->cells[cells_[i]].centre()});
+        continue;
+      }
+      corridor_.follow(query_, margin, {from, arrival.window.from}, steps_, points);
+      landings.push_back(points.size());
+      from = arrival.root;
+      steps_.clear();
+    }
+    corridor_.follow(query_, margin, {from, trip.to}, steps_, points);
   }
 
   std::vector<Vec2> points;
@@ -108,26 +122,73 @@ class RouteSearch {
     search_.offer(cell, parent, arrival.root_cost + to_goal, 0, arrival);
   }
 
-  bool explore(const Segment& trip) {
-    const Body& body = navmesh_->body;
+  [[nodiscard]] bool is_open(const ClusterGraph::Link& link) const {
+    return !link.is_gated || query_.can_step(link.from_cell, link.to_cell);
+  }
+
+  [[nodiscard]] bool holds_goal(const ClusterGraph& graph, std::uint32_t cluster) const {
+    return ranges::any_of(goals_,
+                          [&](std::uint32_t cell) { return graph.cluster_of(cell) == cluster; });
+  }
+
+  bool may_be_joined(const ClusterGraph& zones) {
+    is_chosen_.assign(zones.size(), false);
+    flood_.clear();
+    const auto reach = [&](std::uint32_t zone) {
+      is_chosen_[zone] = true;
+      flood_.push_back(zone);
+    };
+    for (const std::uint32_t cell : starts_) reach(zones.cluster_of(cell));
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows
+    for (std::size_t i = 0; i < flood_.size(); ++i) {
+      if (holds_goal(zones, flood_[i])) return true;
+      for (const ClusterGraph::Link& link : zones.links(flood_[i])) {
+        if (!is_chosen_[link.to] && is_open(link)) reach(link.to);
+      }
+    }
+    return false;
+  }
+
+  bool choose_clusters(const ClusterGraph& graph, const Segment& trip) {
+    clusters_.reset(graph.size());
+    for (const std::uint32_t cell : starts_)
+      clusters_.offer(graph.cluster_of(cell), graph.cluster_of(cell), 0, 0, trip.from);
+    std::optional<std::uint32_t> here = clusters_.pop();
+    for (; here && !holds_goal(graph, *here); here = clusters_.pop()) {
+      for (const ClusterGraph::Link& link : graph.links(*here)) {
+        if (clusters_.is_closed(link.to)) continue;
+        const double cost = clusters_.cost(*here) + length(link.leaves - clusters_.data(*here));
+        if (clusters_.improves(link.to, cost) && is_open(link)) {
+          clusters_.offer(link.to, *here, cost, std::min(length(trip.to - link.arrives), by_warp_),
+                          link.arrives);
+        }
+      }
+    }
+    if (!here) return false;
+    is_chosen_.assign(graph.size(), false);
+    for (std::uint32_t at = *here; !is_chosen_[at]; at = clusters_.parent(at)) is_chosen_[at] = true;
+    return true;
+  }
+
+  /// Given `clusters`, it keeps to those that were chosen.
+  bool explore(const Segment& trip, const ClusterGraph* clusters) {
     search_.reset(navmesh_->cells.size());
     for (const std::uint32_t cell : starts_) search_.offer(cell, cell, 0, 0, {trip.from, 0, {}});
     while (const std::optional<std::uint32_t> closed = search_.pop()) {
       const std::uint32_t cell = *closed;
-      if (std::find(goals_.begin(), goals_.end(), cell) != goals_.end()) {
-        trace_back(trip, cell);
+      if (ranges::contains(goals_, cell)) {
+        search_.trace(cell, cells_, [](std::uint32_t each) { return each; });
         return true;
       }
-      const HeightBounds here = query_.heights_in(cell);
       for (const std::uint32_t index : navmesh_->portals_of[cell]) {
         const NavMesh::Portal& portal = navmesh_->portals[index];
         const std::uint32_t next = portal.a == cell ? portal.b : portal.a;
-        const HeightBounds there = query_.heights_in(next);
-        if (!there.admits(body) || there.low - here.high > body.step ||
-            there.ceiling - here.low < body.height || warps(cell, portal.edge, next))
-          continue;
-        if (!search_.is_closed(next))
-          offer(next, cell, onward(search_.data(cell), portal.edge, index), trip.to);
+        const bool is_wanted = !search_.is_closed(next) &&
+                               (clusters == nullptr || is_chosen_[clusters->cluster_of(next)]);
+        if (!is_wanted && navmesh_->warps.empty()) continue;
+        const bool is_level = clusters != nullptr && clusters->is_level(index);
+        if (!is_level && (!query_.can_step(cell, next) || warps(cell, portal.edge, next))) continue;
+        if (is_wanted) offer(next, cell, onward(search_.data(cell), portal.edge, index), trip.to);
       }
     }
     return false;
@@ -135,17 +196,8 @@ class RouteSearch {
 
   /// Whether a step into `next` comes up to the front of a warp. If so, its landing is offered.
   bool warps(std::uint32_t cell, const Segment& edge, std::uint32_t next) {
-    const Map& map = navmesh_->world->map();
-    const std::vector<std::uint32_t>& already = navmesh_->warps_at[navmesh_->cells[cell].set];
-    bool met = false;
-    for (const std::uint32_t index : navmesh_->warps_at[navmesh_->cells[next].set]) {
-      const Warp& warp = navmesh_->warps[index];
-      const Segment line = segment_of(map, warp.line);
-      const double ahead = cross(edge.at(0.5) - line.from, line.along()) / length(line.along());
-      if (ahead < -NavMesh::sliver ||
-          std::find(already.begin(), already.end(), index) != already.end())
-        continue;
-      met = true;
+    return navmesh_->for_each_warp_met(cell, edge, next, [&](const Warp& warp) {
+      const Segment line = segment_of(navmesh_->world->map(), warp.line);
       const Arrival& from = search_.data(cell);
       const double nearest =
           dot(from.root - edge.from, edge.along()) / dot(edge.along(), edge.along());
@@ -154,51 +206,31 @@ class RouteSearch {
       const Vec2 at = inward.at(std::min(0.5, navmesh_->warp_reach() / length(inward.along())));
       const bool passes_by =
           dot(line.from - at, line.along()) * dot(line.to - at, line.along()) >= 0;
-      if (passes_by || !query_.stand(warp.to, landing_)) continue;
+      if (passes_by || !query_.stand(warp.to, landing_)) return;
       const Arrival there = onward(from, {at, at}, none);
       const double cost = there.root_cost + length(at - there.root);
       for (const std::uint32_t target : landing_) {
         if (!search_.is_closed(target))
           search_.offer(target, cell, cost + by_warp_, 0, {warp.to, cost, {at, at}});
       }
-    }
-    return met;
-  }
-
-  // Each portal is crossed near its middle, between points well inside the two cells.
-  void trace_back(const Segment& trip, std::uint32_t cell) {
-    points.push_back(trip.to);
-    for (; search_.parent(cell) != cell; cell = search_.parent(cell)) {
-      const Arrival& arrival = search_.data(cell);
-      if (arrival.portal == none) {
-        points.insert(points.end(), {arrival.root, arrival.window.from});
-        landings.push_back(points.size() - 1);
-        continue;
-      }
-      const NavMesh::Portal& portal = navmesh_->portals[arrival.portal];
-      for (const std::uint32_t side : {cell, search_.parent(cell)}) {
-        const Segment inward{portal.edge.at(0.5), navmesh_->cells[side].centre()};
-        points.push_back(
-            inward.at(std::min(0.5, length(portal.edge.along()) / 4 / length(inward.along()))));
-      }
-    }
-    points.push_back(trip.from);
-    std::reverse(points.begin(), points.end());
-    std::reverse(landings.begin(), landings.end());
-    for (std::size_t& index : landings) index = points.size() - index;
+    });
   }
 
   const NavMesh* navmesh_ = nullptr;
   NavQuery query_;
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> goals_;
-  search::BestFirst<double, Arrival> search_;
   double by_warp_ = 0;
+  std::vector<std::uint32_t> flood_;
+  /// Each with the point at which it was entered.
+  search::BestFirst<double, Vec2> clusters_;
+  std::vector<bool> is_chosen_;
+  search::BestFirst<double, Arrival> search_;
   std::vector<std::uint32_t> landing_;
-  std::vector<Vec2> rough_;
-  /// The part of the route, between warps, that is being string-pulled.
-  std::vector<Vec2> path_;
-  std::vector<Vec2> pulled_;
+  /// From the goal back to the start. Empty if the way is straight.
+  std::vector<std::uint32_t> cells_;
+  std::vector<Corridor::Step> steps_;
+  Corridor corridor_;
 };
 
 RouteScratch::RouteScratch() : search_(std::make_unique<RouteSearch>()) {}
@@ -226,22 +258,31 @@ Result<Router> Router::over(const World& world, const Body& body, const Obstacle
   return Router(std::make_shared<const NavMesh>(std::move(*navmesh)));
 }
 
+void Router::prepare(std::span<const SectorId> moving) {
+  std::vector<bool> moves(navmesh_->world->map().sectors.size());
+  for (const SectorId sector : moving) {
+    WEND_REQUIRE(sector.index() < moves.size());
+    moves[sector.index()] = true;
+  }
+  hierarchy_ = std::make_shared<const Hierarchy>(*navmesh_, std::move(moves));
+}
+
 RouteStatus Router::route(Vec2 from, Vec2 to, std::span<const Heights> heights,
                           RouteScratch& scratch, std::span<const Travel> travel) const {
   RouteSearch& search = *scratch.search_;
-  const RouteStatus status = search.find(*navmesh_, {from, to}, heights, {});
-  if (status == RouteStatus::found) search.shorten();
+  const RouteStatus status = search.find(*navmesh_, hierarchy_.get(), {from, to}, heights, {});
+  if (status == RouteStatus::found) search.draw({from, to});
   if (status == RouteStatus::found || status == RouteStatus::start_blocked || travel.empty())
     return status;
-  const bool shut = search.find(*navmesh_, {from, to}, {}, travel) == RouteStatus::found;
-  search.clear();
-  return shut ? RouteStatus::shut : status;
+  const RouteStatus moving = search.find(*navmesh_, hierarchy_.get(), {from, to}, {}, travel);
+  return moving == RouteStatus::found ? RouteStatus::shut : status;
 }
 
 RouteStatus Router::route_moving(Vec2 from, Vec2 to, std::span<const Travel> travel,
                                  RouteScratch& scratch) const {
-  const RouteStatus status = scratch.search_->find(*navmesh_, {from, to}, {}, travel);
-  if (status == RouteStatus::found) scratch.search_->shorten();
+  const RouteStatus status =
+      scratch.search_->find(*navmesh_, hierarchy_.get(), {from, to}, {}, travel);
+  if (status == RouteStatus::found) scratch.search_->draw({from, to});
   return status;
 }
 

@@ -50,6 +50,10 @@ void string_pull(NavQuery& query, double tolerance, std::vector<Vec2>& path,
     if (before - length_of<Vec2>(path) < tolerance) break;
   }
   // Pulling leaves two turns where one would do, on either side of a corner.
+  drop_idle_turns(query, path);
+}
+
+void drop_idle_turns(NavQuery& query, std::vector<Vec2>& path) {
   for (std::size_t i = 1; i + 1 < path.size();) {
     if (query.is_clear({path[i - 1], path[i + 1]})) {
       path.erase(path.begin() + static_cast<std::ptrdiff_t>(i));

@@ -8,5 +8,7 @@ namespace wend::sectors {
 /// is working memory.
 void string_pull(NavQuery& query, double tolerance, std::vector<Vec2>& path,
                  std::vector<Vec2>& spare);
+/// Takes out each turn that the body can go straight past.
+void drop_idle_turns(NavQuery& query, std::vector<Vec2>& path);
 
 }  // namespace wend::sectors

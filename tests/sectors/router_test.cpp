@@ -111,7 +111,8 @@ TEST(SectorRoute, NeverWalksAcrossTheFrontOfAWarp) {
     std::vector<Warp> warps;
     warps.reserve(landings.size());
     for (const auto& [line, to] : landings) warps.push_back({line, to});
-    const Router router = must(Router::over(world, body, {}, warps));
+    Router router = must(Router::over(world, body, {}, warps));
+    if (dice.percent(50)) router.prepare({});
     RouteScratch scratch;
     Scratch traces;
     for (int i = 0; i < 20; ++i) {
@@ -138,6 +139,43 @@ TEST(SectorRoute, NeverWalksAcrossTheFrontOfAWarp) {
     }
   });
   EXPECT_GT(taken, 100);
+}
+
+TEST(SectorRoute, IsFoundWhenPreparedJustWhenItIsOtherwiseWhateverHasMoved) {
+  std::map<RouteStatus, int> seen;
+  for_all_seeds(300, [&](Dice& dice, int size) {
+    const TriangleMap mesh = random_triangle_map(dice, size);
+    const World world = must(World::of(mesh.map));
+    const Body body{6, 56, 24, dice.percent(85)};
+    const auto any = [&](const auto& list) { return dice.below(static_cast<int>(list.size())); };
+    std::vector<Warp> warps;
+    while (dice.percent(40)) warps.push_back({LineId(any(mesh.map.lines)), mesh.inside(dice)});
+    const Router plain = must(Router::over(world, body, {}, warps));
+    std::vector<SectorId> moving;
+    for (int i = 0; i < 4; ++i) moving.emplace_back(any(mesh.map.sectors));
+    Router prepared = plain;
+    prepared.prepare(moving);
+    if (dice.percent(20)) moving.emplace_back(any(mesh.map.sectors));
+    std::vector<Heights> heights(world.heights().begin(), world.heights().end());
+    std::vector<Travel> travel;
+    travel.reserve(heights.size());
+    for (const Heights& built : heights) travel.push_back({built.floor, built.floor, built.ceiling});
+    for (const SectorId sector : moving) travel[sector.index()] = {-32, 64, 192};
+    RouteScratch scratch;
+    for (int i = 0; i < 30; ++i) {
+      heights[moving[any(moving)].index()] = {16.0 * dice.below(7) - 32, 64.0 * (1 + dice.below(3))};
+      const Vec2 from = mesh.inside(dice);
+      const Vec2 to = mesh.inside(dice);
+      const RouteStatus status = plain.route(from, to, heights, scratch, travel);
+      ASSERT_EQ(prepared.route(from, to, heights, scratch, travel), status);
+      if (scratch.landings().empty()) {
+        ASSERT_EQ(refusal_along(world, body, scratch.points(), heights), std::nullopt);
+      }
+      ++seen[status];
+    }
+  });
+  for (const RouteStatus status : {RouteStatus::found, RouteStatus::shut, RouteStatus::no_way})
+    EXPECT_GT(seen[status], 50);
 }
 
 // Dijkstra's algorithm over a grid of points, with each link walked by `try_move`.
@@ -211,7 +249,8 @@ TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
     for (int i = dice.below(4); i > 0; --i)
       crowd.put(BodyId(i), {mesh.anywhere(dice), dice.real(1, 16)});
     const Obstacles obstacles{&crowd};
-    const Router router = must(Router::over(world, body, obstacles));
+    Router router = must(Router::over(world, body, obstacles));
+    if (dice.percent(50)) router.prepare({});
     Scratch moves;
     const auto fits = [&](Vec2 at) {
       const double floor = world.fit(at, body.radius, world.heights(), moves).floor;

@@ -10,6 +10,7 @@
 namespace wend::sectors {
 
 class RouteSearch;
+struct Hierarchy;
 struct NavMesh;
 
 /// How far a sector's planes can be made to move.
@@ -56,6 +57,11 @@ class Router {
   static Result<Router> over(const World& world, const Body& body, const Obstacles& obstacles = {},
                              std::span<const Warp> warps = {});
 
+  /// Makes later routes many times as fast, for about the time that `over` took. `moving` are the
+  /// sectors that may stand at other heights than the world's: its doors and lifts. A query that
+  /// moves any other is still answered rightly, but at the old speed.
+  void prepare(std::span<const SectorId> moving);
+
   /// The answer is `shut` if there is no way at these heights, but `route_moving` finds one.
   /// `travel` has an entry for each sector, or none.
   [[nodiscard]] RouteStatus route(Vec2 from, Vec2 to, std::span<const Heights> heights,
@@ -69,6 +75,7 @@ class Router {
   explicit Router(std::shared_ptr<const NavMesh> navmesh) : navmesh_(std::move(navmesh)) {}
 
   std::shared_ptr<const NavMesh> navmesh_;
+  std::shared_ptr<const Hierarchy> hierarchy_;
 };
 
 }  // namespace wend::sectors

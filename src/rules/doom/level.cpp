@@ -216,14 +216,21 @@ class DoomLevel final : public Level {
   Result<std::vector<Route>> routes(std::span<const Trip> trips,
                                     const RouteOptions& options) const override {
     const sectors::World& world = queries().world();
-    const Result<sectors::Router> router =
+    Result<sectors::Router> router =
         sectors::Router::over(world, body(), {&queries().crowd()}, queries().warps());
     if (!router) return fault(router.error().message);
     std::vector<sectors::Travel> travel = queries().travel();
     const std::vector<sectors::Heights> heights = heights_with(options.doors);
+    std::vector<sectors::SectorId> moving;
     for (std::size_t i = 0; i < travel.size(); ++i) {
       travel[i].highest_ceiling = std::max(travel[i].highest_ceiling, heights[i].ceiling);
+      const sectors::Heights built = world.heights()[i];
+      if (travel[i].lowest_floor != travel[i].highest_floor ||
+          travel[i].highest_ceiling != built.ceiling || heights[i].ceiling != built.ceiling)
+        moving.emplace_back(i);
     }
+    // Even for one trip, so that its route is the same alone as in a list.
+    router->prepare(moving);
     return route_each<sectors::RouteScratch>(
         trips, options.jobs, [&](const Trip& trip, sectors::RouteScratch& scratch) {
           const Vec2 from = flat(trip.from);

@@ -46,11 +46,16 @@ class WallLevel final : public Level {
 
   Result<std::vector<Route>> routes(std::span<const Trip> trips,
                                     const RouteOptions& options) const override {
-    const edges::Router opened = *edges::Router::over(level_.opened, level_.body);
+    edges::Router opened = *edges::Router::over(level_.opened, level_.body);
     std::optional<edges::Router> standing;
     const edges::Walls walls = level_.walls_with(options.doors);
     if (!options.open_all && !level_.entities.shut_doors(options.doors).empty())
       standing = *edges::Router::over(walls, level_.body);
+    constexpr std::size_t trips_that_repay_preparing = 16;
+    if (trips.size() >= trips_that_repay_preparing) {
+      opened.prepare();
+      if (standing) standing->prepare();
+    }
     return route_each<edges::RouteScratch>(
         trips, options.jobs, [&](const Trip& trip, auto& scratch) {
           const RouteStatus status = find(standing ? *standing : opened, trip, scratch);
