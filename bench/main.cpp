@@ -52,13 +52,14 @@ int main(int argc, char** argv) {
   };
   // Those that measure memory come first: the others leave the heap large and full of holes.
   constexpr std::array all = {
-      Benchmark{"growth", bench_growth},   Benchmark{"check", bench_check},
-      Benchmark{"stories", bench_stories}, Benchmark{"side-on", bench_side_on},
-      Benchmark{"routes", bench_routes},   Benchmark{"terrain", bench_terrain},
-      Benchmark{"view", bench_view},       Benchmark{"volumes", bench_volumes},
-      Benchmark{"edges", bench_edges},     Benchmark{"nodes", bench_nodes},
-      Benchmark{"doom", bench_doom},       Benchmark{"scenes", bench_scenes},
-      Benchmark{"meshes", bench_meshes},   Benchmark{"cliffs", bench_cliffs}, Benchmark{"any-angle", bench_any_angle},
+      Benchmark{"growth", bench_growth},       Benchmark{"check", bench_check},
+      Benchmark{"stories", bench_stories},     Benchmark{"side-on", bench_side_on},
+      Benchmark{"routes", bench_routes},       Benchmark{"terrain", bench_terrain},
+      Benchmark{"view", bench_view},           Benchmark{"volumes", bench_volumes},
+      Benchmark{"edges", bench_edges},         Benchmark{"nodes", bench_nodes},
+      Benchmark{"doom", bench_doom},           Benchmark{"scenes", bench_scenes},
+      Benchmark{"meshes", bench_meshes},       Benchmark{"cliffs", bench_cliffs},
+      Benchmark{"any-angle", bench_any_angle},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

@@ -166,7 +166,8 @@ std::string wall_maze(int side) {
 }
 
 WalledRooms walled_rooms(int side) {
-  WalledRooms rooms{*edges::Blueprint::over({edges::Tiling::square, {-1, -1}, 8 * side + 3, 8 * side + 3})};
+  WalledRooms rooms{
+      *edges::Blueprint::over({edges::Tiling::square, {-1, -1}, 8 * side + 3, 8 * side + 3})};
   const auto wall = [&](Vec2 from, Vec2 along, bool has_door) {
     if (!has_door) {
       WEND_REQUIRE(rooms.plan.segment(from, from + along * 8));

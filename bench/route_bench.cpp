@@ -240,9 +240,9 @@ void bench_routes(Scorecard& card) {
     table.judge("dense clutter, nothing prepared", 8);
   }
   if (whole.empty()) return;
-  table.judge("uniform, nothing prepared", 220);
-  table.judge("100 doors, one toggled before each query", 400);
-  table.judge("prepared and static", 1000);
+  table.judge("uniform, nothing prepared", 300);
+  table.judge("100 doors, one toggled before each query", 500);
+  table.judge("prepared and static", 1500);
   card.at_most("its memory at up to 512x512, MB, worst", most_megabytes, 16);
   card.at_most("its set-up, in Boost queries, worst", longest_preparation, 100);
   card.at_least("wend route --scen as a whole process, times Boost", geometric_mean(whole), 200);
@@ -262,8 +262,8 @@ void bench_terrain(Scorecard& card) {
     std::printf("\n");
   }
   if (sites.empty()) return;
-  table.judge("terrain costs, nothing prepared", 10);
-  table.judge("terrain costs, with landmarks", 25);
+  table.judge("terrain costs, nothing prepared", 13);
+  table.judge("terrain costs, with landmarks", 35);
 }
 
 }  // namespace wend::bench

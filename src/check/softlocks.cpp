@@ -131,7 +131,8 @@ bool Softlocks::search_monotone(const Analysis& analysis, std::vector<Fate>& fat
     const bool kills = deadly[task.edges[e].to];
     if (is_blamed(analysis, task.edges[e], kills)) continue;
     if (findings_.size() >= most_reported) return false;
-    if (const std::optional<Path> path = traps.lost_by(e)) add(analysis, writer, path->edges, kills);
+    if (const std::optional<Path> path = traps.lost_by(e))
+      add(analysis, writer, path->edges, kills);
   }
   std::vector<Fate> by_region;
   by_region.reserve(task.regions());

@@ -42,8 +42,8 @@ Result<void> Router::set(MaterialId door, const Material& material) {
 
 bool Router::prepare() {
   if (graph_) return true;
-  std::optional<TangentGraph> graph = TangentGraph::of(
-      *turns_, with_doors_of(walls_, doors_, air), with_doors_of(walls_, doors_, {}), body_);
+  std::optional<TangentGraph> graph = TangentGraph::of(*turns_, with_doors_of(walls_, doors_, air),
+                                                       with_doors_of(walls_, doors_, {}), body_);
   if (graph) graph_ = std::make_shared<TangentGraph>(std::move(*graph));
   return graph.has_value();
 }

@@ -52,7 +52,8 @@ std::optional<TangentGraph> TangentGraph::of(const Turns& turns, const Walls& op
 void TangentGraph::place_landmarks() {
   std::vector<std::size_t> sizes(parts_.size());
   for (const std::uint32_t part : parts_) ++sizes[part];
-  main_part_ = static_cast<std::uint32_t>(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
+  main_part_ =
+      static_cast<std::uint32_t>(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
   distances_.resize(parts_.size());
   std::vector<double> from_any;
   from_any.reserve(parts_.size());
@@ -60,8 +61,8 @@ void TangentGraph::place_landmarks() {
   search::BestFirst<double> search;
   for (std::size_t landmark = 0; landmark < landmarks; ++landmark) {
     search.reset(parts_.size());
-    search.add_source(static_cast<std::uint32_t>(std::max_element(from_any.begin(), from_any.end()) -
-                                                 from_any.begin()));
+    search.add_source(static_cast<std::uint32_t>(
+        std::max_element(from_any.begin(), from_any.end()) - from_any.begin()));
     while (const std::optional<std::uint32_t> here = search.pop()) {
       const double cost = search.cost(*here);
       distances_[*here][landmark] = cost;

@@ -73,7 +73,8 @@ ClusterGraph::ClusterGraph(const NavMesh& navmesh, const std::vector<bool>& move
   cluster_of_ = std::move(numbered.of);
 
   using Kind = std::pair<std::uint32_t, SectorId>;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, Kind, Kind>, std::vector<std::pair<Link, double>>>
+  std::map<std::tuple<std::uint32_t, std::uint32_t, Kind, Kind>,
+           std::vector<std::pair<Link, double>>>
       alike;
   std::vector<std::uint32_t> landing;
   const auto add_step = [&](std::uint32_t from, const Segment& edge, std::uint32_t to) {

@@ -10,10 +10,11 @@ namespace wend::sectors {
 
 /// Turns a run of portals into a line that the body can follow. It keeps its memory between routes.
 ///
-/// The funnel (Lee and Preparata, Networks 1984) gives the corners of the cells, and each is moved a
-/// little off its wall. Most are no obstacle, so a leg is split at a corner only if a sweep against
-/// the map's own lines fails (Douglas and Peucker, 1973). One that fails with no corner left goes
-/// through the middles of its portals, which is always safe, and is string-pulled from there.
+/// The funnel (Lee and Preparata, Networks 1984) gives the corners of the cells, and each is moved
+/// a little off its wall. Most are no obstacle, so a leg is split at a corner only if a sweep
+/// against the map's own lines fails (Douglas and Peucker, 1973). One that fails with no corner
+/// left goes through the middles of its portals, which is always safe, and is string-pulled from
+/// there.
 class Corridor {
  public:
   struct Step {

@@ -188,8 +188,7 @@ bool NavQuery::is_clear(const Segment& leg) {
       if (other.maybe.end >= now) all.add(other.bounds);
     }
     // The sector under the centre is one of `whole`, so it can matter only if that is too low.
-    if (!whole.admits(navmesh_->body))
-      all.add(heights_of(navmesh_->world->sector_at(leg.at(now))));
+    if (!whole.admits(navmesh_->body)) all.add(heights_of(navmesh_->world->sector_at(leg.at(now))));
     if (!all.admits(navmesh_->body)) return false;
     if (!met.from_the_start && !climbs(leg, met, near)) return false;
   }

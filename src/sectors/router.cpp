@@ -1,6 +1,6 @@
 // Routes over the navmesh. A* finds a corridor of cells, which decides whether there is a way, and
-// `Corridor` draws a line through it. A prepared router first searches its clusters, and keeps A* to
-// those on the way.
+// `Corridor` draws a line through it. A prepared router first searches its clusters, and keeps A*
+// to those on the way.
 
 #include <optional>
 #include <utility>
@@ -166,7 +166,8 @@ class RouteSearch {
     }
     if (!here) return false;
     is_chosen_.assign(graph.size(), false);
-    for (std::uint32_t at = *here; !is_chosen_[at]; at = clusters_.parent(at)) is_chosen_[at] = true;
+    for (std::uint32_t at = *here; !is_chosen_[at]; at = clusters_.parent(at))
+      is_chosen_[at] = true;
     return true;
   }
 

@@ -159,11 +159,13 @@ TEST(SectorRoute, IsFoundWhenPreparedJustWhenItIsOtherwiseWhateverHasMoved) {
     std::vector<Heights> heights(world.heights().begin(), world.heights().end());
     std::vector<Travel> travel;
     travel.reserve(heights.size());
-    for (const Heights& built : heights) travel.push_back({built.floor, built.floor, built.ceiling});
+    for (const Heights& built : heights)
+      travel.push_back({built.floor, built.floor, built.ceiling});
     for (const SectorId sector : moving) travel[sector.index()] = {-32, 64, 192};
     RouteScratch scratch;
     for (int i = 0; i < 30; ++i) {
-      heights[moving[any(moving)].index()] = {16.0 * dice.below(7) - 32, 64.0 * (1 + dice.below(3))};
+      heights[moving[any(moving)].index()] = {16.0 * dice.below(7) - 32,
+                                              64.0 * (1 + dice.below(3))};
       const Vec2 from = mesh.inside(dice);
       const Vec2 to = mesh.inside(dice);
       const RouteStatus status = plain.route(from, to, heights, scratch, travel);

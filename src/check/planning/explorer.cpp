@@ -179,8 +179,8 @@ Explorer::Set Explorer::fatal_states(std::uint32_t e, Legs legs) {
   if (edge.from == edge.to && !edge.changes_something()) return StateSets::none;
   const Set lost = sets_.subtract(possible(edge.to), winning(edge.to));
   if (lost == StateSets::none) return StateSets::none;
-  const Set fatal =
-      sets_.intersect(sets_.intersect(before(e, legs), winning(edge.from)), sets_.preimage(lost, edge));
+  const Set fatal = sets_.intersect(sets_.intersect(before(e, legs), winning(edge.from)),
+                                    sets_.preimage(lost, edge));
   return ready_for(e, fatal);
 }
 

@@ -110,7 +110,8 @@ Homing::Harvest Homing::harvest(const Spending& spending, bool hopeful) {
 Homing::Set Homing::with_doors_of(Values values) {
   std::vector<Test> tests;
   for (std::size_t v = values.size(); v-- > 0;) {
-    if (monotone_.is(VarId(v), Monotone::Kind::door)) tests.push_back(Test::is(VarId(v), values[v]));
+    if (monotone_.is(VarId(v), Monotone::Kind::door))
+      tests.push_back(Test::is(VarId(v), values[v]));
   }
   return bound_.sets().where(tests);
 }
@@ -162,9 +163,11 @@ std::vector<Homing::Spending> Homing::list_spendings() {
           for (const VarId door : counter.doors) next[door.index()] = paid[door.index()];
           const std::size_t v = counter.var.index();
           const unsigned values = task_.variables[v].values;
-          next[v] = static_cast<std::uint8_t>((next[v] + values + paid[v] - most.values[v]) % values);
+          next[v] =
+              static_cast<std::uint8_t>((next[v] + values + paid[v] - most.values[v]) % values);
         }
-        const auto [entry, is_new] = numbers.try_emplace({next.begin(), next.end()}, spendings.size());
+        const auto [entry, is_new] =
+            numbers.try_emplace({next.begin(), next.end()}, spendings.size());
         if (is_new) {
           spendings.push_back(std::move(next));
           keys.push_back(StateSets::none);
@@ -197,8 +200,9 @@ void Homing::spread_back(std::size_t table, std::size_t within, bool may_spend) 
         continue;
       bound_.tidy();
       sets.charge(1);
-      const Set set = sets.unite_intersection(
-          leading[edge.from], sets.preimage(leading[edge.to], edge), bound_.table(within)[edge.from]);
+      const Set set =
+          sets.unite_intersection(leading[edge.from], sets.preimage(leading[edge.to], edge),
+                                  bound_.table(within)[edge.from]);
       if (std::exchange(leading[edge.from], set) == set || is_listed[edge.from]) continue;
       is_listed[edge.from] = true;
       grown.push_back(edge.from);
@@ -225,8 +229,7 @@ Homing::Set Homing::losing(std::uint32_t region) {
 
 Homing::Set Homing::fatal_states(std::uint32_t e) {
   const Edge& edge = task_.edges[e];
-  return bound_.sets().intersect(winning(edge.from),
-                                 bound_.sets().preimage(losing(edge.to), edge));
+  return bound_.sets().intersect(winning(edge.from), bound_.sets().preimage(losing(edge.to), edge));
 }
 
 }  // namespace wend::solver

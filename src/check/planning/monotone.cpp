@@ -14,7 +14,8 @@ using Kind = Monotone::Kind;
 std::size_t doors_opened_by(const Monotone& monotone, const Edge& edge) {
   std::size_t doors = 0;
   for (const ConditionalEffect& effect : edge.effects) {
-    for (const Assign& assign : effect.assigns) doors += monotone.is(assign.var, Kind::door) ? 1 : 0;
+    for (const Assign& assign : effect.assigns)
+      doors += monotone.is(assign.var, Kind::door) ? 1 : 0;
   }
   return doors;
 }

@@ -126,8 +126,7 @@ ReachBound::Set ReachBound::since(VarId var, std::uint32_t region) {
   table.assign(task_.regions(), StateSets::none);
   for (std::uint32_t e = 0; e < task_.edges.size(); ++e) {
     const Edge& edge = task_.edges[e];
-    if (edge.assigns(var))
-      table[edge.to] = sets_.unite(table[edge.to], after(e, at(edge.from)));
+    if (edge.assigns(var)) table[edge.to] = sets_.unite(table[edge.to], after(e, at(edge.from)));
   }
   spread(first_since + var.index());
   return table[region];
@@ -155,7 +154,9 @@ std::vector<bool> ReachBound::got_on_the_way(std::uint32_t region, Values member
   std::vector<bool> got(member.size());
   std::vector<bool> seen(task_.regions());
   seen[region] = true;
-  const auto is_held = [&](VarId var) { return member[var.index()] == monotone_.best[var.index()]; };
+  const auto is_held = [&](VarId var) {
+    return member[var.index()] == monotone_.best[var.index()];
+  };
   for (std::vector<std::uint32_t> open = {region}; !open.empty();) {
     const std::uint32_t here = open.back();
     open.pop_back();

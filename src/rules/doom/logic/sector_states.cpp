@@ -201,6 +201,7 @@ SectorStates::SectorStates(const MapData& map_data, std::vector<DoubtSource> dou
     mechanism.timelines = timelines_of(mechanism.cases);
     if (mechanism.special.repeats || mechanism.ends_level || !enumerator.could_act_again(mechanism))
       continue;
+    mechanism.can_be_wasted = true;
     for (const LineId line : mechanism.lines) watch(line);
   }
 }
@@ -236,7 +237,7 @@ VarId SectorStates::holding(Keys key) const {
 
 std::vector<Guard> SectorStates::activation_guards(LineId line) const {
   std::vector<Guard> ways(1);
-  if (spent(line)) ways[0].push_back(Test::is(spent(line), 0));
+  if (mechanism_of(line)->can_be_wasted) ways[0].push_back(Test::is(spent(line), 0));
   for (const Keys lock : mechanism_of(line)->special.locks) {
     std::vector<Guard> unlocked;
     for (const auto& [keys, var] : keys_) {

@@ -59,6 +59,8 @@ struct Mechanism {
   std::vector<Timeline> timelines;
   /// By its special, or by crushing a brain.
   bool ends_level = false;
+  /// Each of its lines works once, and would have more to do if it worked again.
+  bool can_be_wasted = false;
   /// Setting it off leaves every variable as it was.
   bool harmless = true;
 };

@@ -45,7 +45,8 @@ TimedSearch::TimedSearch(const NavGraph& graph, TimedLinkTable& table)
     : graph_(graph),
       table_(table),
       settled_(graph.regions.size()),
-      seen_(graph.navmesh.cells().size()) {
+      seen_(graph.navmesh.cells().size()),
+      queued_(seen_.size()) {
   std::vector<search::Lists::Entry> by_sector;
   std::vector<search::Lists::Entry> by_region;
   for (std::uint32_t g = 0; g < graph.links.size(); ++g) {
@@ -257,8 +258,13 @@ void TimedSearch::offer(const Label& label) {
     const double reach = std::min(max_distance_, (disc.second - label.clock.best) * best_pace);
     return reach >= 0 && dot(disc.first - label.at, disc.first - label.at) <= reach * reach;
   };
-  if (is_undominated(label.cell, label.needs) && std::any_of(discs_.begin(), discs_.end(), in_time))
-    search::push(open_, label);
+  Queued& queued = queued_[label.cell.index()];
+  const bool is_beaten = queued.search == search_ && queued.tic <= label.clock.sure &&
+                         (queued.needs & ~label.needs) == 0;
+  if (is_beaten || !is_undominated(label.cell, label.needs) || ranges::none_of(discs_, in_time))
+    return;
+  queued = {search_, label.needs, label.clock.sure};
+  search::push(open_, label);
 }
 
 void TimedSearch::expand(const Label& label) {

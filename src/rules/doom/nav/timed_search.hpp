@@ -97,6 +97,12 @@ class TimedSearch {
     std::uint32_t count = 0;
     std::array<std::uint64_t, labels_a_cell> needs{};
   };
+  /// The last label to be queued for a cell.
+  struct Queued {
+    std::uint32_t search = 0;
+    std::uint64_t needs = 0;
+    double tic = 0;
+  };
   struct Predecessor {
     std::uint32_t before = none;
     GuardedLink guarded;
@@ -136,6 +142,7 @@ class TimedSearch {
   /// By region: the last search in which it was found to be reachable without a deadline.
   std::vector<std::uint32_t> settled_;
   std::vector<Seen> seen_;
+  std::vector<Queued> queued_;
 
   // Of the current timeline.
   const Mechanism* mechanism_ = nullptr;
