@@ -2,6 +2,11 @@
 # are then left out, but the readers and the program need them all.
 include(FetchContent)
 
+if(WEND_SOURCES)
+  include(${CMAKE_CURRENT_LIST_DIR}/DebianSources.cmake)
+  set(WEND_FETCH_DEPENDENCIES ON)
+endif()
+
 if(WEND_BUILD_TOOLS OR WEND_BUILD_TESTS OR WEND_BUILD_BENCH)
   set(WEND_WITH_TOOLS ON)
 else()
@@ -23,7 +28,7 @@ function(wend_library name)
     find_library(${prefix}_LIBRARY ${arg_LIBRARY})
   endif()
 
-  if(NOT headers OR (arg_LIBRARY AND NOT ${prefix}_LIBRARY))
+  if(WEND_SOURCES OR NOT headers OR (arg_LIBRARY AND NOT ${prefix}_LIBRARY))
     if(NOT WEND_FETCH_DEPENDENCIES)
       if(WEND_WITH_TOOLS)
         message(FATAL_ERROR "The readers and the program need ${name}. Install it (${arg_DEBIAN} on "
@@ -50,6 +55,7 @@ function(wend_library name)
   else()
     list(TRANSFORM arg_SOURCES PREPEND ${fetched}/)
     file(GLOB sources ${arg_SOURCES})
+    list(FILTER sources EXCLUDE REGEX "(_test[a-z_]*|_enc[a-z_]*)\\.cc$")
     add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
     target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${headers}>)
     foreach(macro IN LISTS arg_DEFINE)
@@ -64,7 +70,9 @@ endfunction()
 # Finds a library by its CMake package, or fetches it and builds it by its own CMake files.
 macro(wend_package package repository tag)
   if(WEND_FETCH_DEPENDENCIES)
-    find_package(${package} QUIET)
+    if(NOT WEND_SOURCES)
+      find_package(${package} QUIET)
+    endif()
     if(NOT ${package}_FOUND)
       FetchContent_Declare(${package}
         GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON)
@@ -102,14 +110,21 @@ if(WEND_WITH_TOOLS)
     wend_library(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer DEBIAN libmeshoptimizer-dev
       GITHUB zeux/meshoptimizer v0.18 INCLUDE src SOURCES src/*codec.cpp src/vertexfilter.cpp)
   endif()
-  # Draco's sources need a header that its own build makes, so it is never fetched.
-  find_path(WEND_DRACO_INCLUDE_DIR draco/compression/decode.h)
-  if(WEND_WITH_DRACO AND WEND_FETCH_DEPENDENCIES AND NOT WEND_DRACO_INCLUDE_DIR)
-    message(STATUS "Draco was not found, so glTF files that it has compressed will be refused")
-    set(WEND_WITH_DRACO OFF)
-  endif()
   if(WEND_WITH_DRACO)
-    wend_library(draco HEADER draco/compression/decode.h LIBRARY draco DEBIAN libdraco-dev)
+    set(parts attributes compression compression/* compression/attributes/* core mesh metadata point_cloud)
+    list(TRANSFORM parts REPLACE ".+" "src/draco/\\0/*.cc")
+    wend_library(draco HEADER draco/compression/decode.h LIBRARY draco DEBIAN libdraco-dev
+      GITHUB google/draco 1.5.5 INCLUDE src SOURCES ${parts})
+    get_target_property(draco_is_installed wend_draco IMPORTED)
+    if(NOT draco_is_installed)
+      # Its own build would make this header.
+      set(features MESH_COMPRESSION POINT_CLOUD_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER
+        PREDICTIVE_EDGEBREAKER BACKWARDS_COMPATIBILITY)
+      list(TRANSFORM features REPLACE ".+" "#define DRACO_\\0_SUPPORTED\n")
+      string(JOIN "" features ${features})
+      file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/draco/draco/draco_features.h CONTENT "${features}")
+      target_include_directories(wend_draco SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/draco>)
+    endif()
   endif()
   wend_package(pugixml zeux/pugixml v1.13)
   wend_package(nlohmann_json nlohmann/json v3.11.2)

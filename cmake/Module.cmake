@@ -19,6 +19,8 @@ function(wend_configure target)
       -Wno-missing-field-initializers
       # g++ 12 raises both falsely inside std::string, the second for any nested aggregate.
       $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+      # With 32 bits, every index that is worked out in 64 would need a cast.
+      $<$<PLATFORM_ID:Emscripten>:-Wno-shorten-64-to-32>
       $<$<BOOL:${WEND_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
 endfunction()

@@ -308,6 +308,8 @@ class Parser {
            },
            "Also write a report with a map, as one page that works offline")
         ->type_name("FILE");
+    app.add_flag("--art", request_.art, "Put the images of the maps' tiles into that report")
+        ->needs("--html");
     app.add_option_function<std::string>(
            "--shard", [this](const std::string& text) { request_.shard = shard_of(text); },
            "Split the levels into N parts, and use only part I")

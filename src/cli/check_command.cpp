@@ -92,7 +92,8 @@ class Check {
 
   /// Makes the level's part of the page, which is the last use of its whole web.
   void finish_level(std::size_t i) {
-    if (!request_.html.empty()) sections_[i] = report::html_section(levels_[i], nullptr);
+    if (!request_.html.empty())
+      sections_[i] = report::html_section(levels_[i], nullptr, request_.art);
     levels_[i].web = things_of(levels_[i].web);
   }
 
@@ -145,7 +146,7 @@ class Check {
   std::optional<report::Baseline> baseline_;
   formats::Opened opened_;
   std::vector<report::Checked> levels_;
-  std::vector<std::string> sections_;
+  std::vector<report::HtmlSection> sections_;
   std::vector<report::StaleEntry> stale_;
 };
 

@@ -35,7 +35,7 @@ void note_open_questions(const Report& checked, const Request& request, report::
 
 /// Also fills in `section`, if there is to be a page.
 Result<report::Walked> walk_level(const Level& level, const Request& request,
-                                  std::string& section) {
+                                  report::HtmlSection& section) {
   report::Walked walked{&level, level.derive()};
   const Web& web = walked.web;
   WalkOptions options = request.walk;
@@ -73,7 +73,7 @@ Result<report::Walked> walk_level(const Level& level, const Request& request,
     return written.error();
   if (!request.softlocks) walked.replays.clear();
   if (!request.html.empty())
-    section = report::html_section({&level, web, std::move(*checked)}, &walked);
+    section = report::html_section({&level, web, std::move(*checked)}, &walked, request.art);
   return walked;
 }
 
@@ -146,7 +146,7 @@ Status run_walk(const Request& request, Streams streams) {
       !apart)
     return refuse(apart.error(), streams);
   std::vector<std::optional<Result<report::Walked>>> results(opened.levels.size());
-  std::vector<std::string> sections(results.size());
+  std::vector<report::HtmlSection> sections(results.size());
   for_each_level(opened, "walking", request, streams, [&](std::size_t i) {
     results[i] = walk_level(*opened.levels[i], request, sections[i]);
   });

@@ -34,6 +34,7 @@ struct Request {
   Format format = Format::text;
   Shard shard;
   std::string html;
+  bool art = false;
   std::string baseline;
   std::string new_baseline;
   unsigned jobs = 0;

@@ -85,7 +85,7 @@ Result<void> write_output(const Request& request, const fs::path& output, std::s
   return write_file(output, bytes);
 }
 
-Result<void> write_page(const Request& request, std::span<const std::string> sections,
+Result<void> write_page(const Request& request, std::span<const report::HtmlSection> sections,
                         std::span<const Error> errors, std::span<const report::StaleEntry> stale) {
   if (request.html.empty()) return {};
   return write_output(request, request.html, report::html_page(sections, errors, stale));

@@ -19,7 +19,7 @@ Result<void> write_output(const Request& request, const std::filesystem::path& o
                           std::string_view bytes);
 
 /// Does nothing unless the request asks for a page.
-Result<void> write_page(const Request& request, std::span<const std::string> sections,
+Result<void> write_page(const Request& request, std::span<const report::HtmlSection> sections,
                         std::span<const Error> errors, std::span<const report::StaleEntry> stale);
 
 }  // namespace wend::cli

@@ -1,6 +1,7 @@
 #include "cli/progress.hpp"
 
 #include <ostream>
+#include <system_error>
 
 #include "base/text.hpp"
 #include "text/unicode.hpp"
@@ -11,16 +12,22 @@ Progress::Progress(Streams streams, const char* doing, std::size_t total,
                    std::chrono::milliseconds second)
     : err_(streams.err), can_rewrite_(streams.can_rewrite), doing_(doing), total_(total) {
   show();
-  clock_ = std::thread([this, second] {
-    constexpr unsigned between_lines = 15;
-    std::unique_lock lock(mutex_);
-    while (!ended_.wait_for(lock, second, [this] { return over_; })) {
-      ++seconds_;
-      show();
-      if (!can_rewrite_ && seconds_ % between_lines == 0)
-        err_ << cat("wend: ", line(), "\n") << std::flush;
-    }
-  });
+  try {
+    clock_ = std::thread([this, second] { keep_time(second); });
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    // A web page has no threads, and shows a clock of its own.
+  }
+}
+
+void Progress::keep_time(std::chrono::milliseconds second) {
+  constexpr unsigned between_lines = 15;
+  std::unique_lock lock(mutex_);
+  while (!ended_.wait_for(lock, second, [this] { return over_; })) {
+    ++seconds_;
+    show();
+    if (!can_rewrite_ && seconds_ % between_lines == 0)
+      err_ << cat("wend: ", line(), "\n") << std::flush;
+  }
 }
 
 Progress::~Progress() {
@@ -29,7 +36,7 @@ Progress::~Progress() {
     over_ = true;
   }
   ended_.notify_one();
-  clock_.join();
+  if (clock_.joinable()) clock_.join();
   if (can_rewrite_) err_ << "\r\x1b[K" << std::flush;
 }
 

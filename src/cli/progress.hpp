@@ -31,6 +31,7 @@ class Progress {
  private:
   [[nodiscard]] std::string line() const;
   void show();
+  void keep_time(std::chrono::milliseconds second);
 
   std::ostream& err_;
   bool can_rewrite_;

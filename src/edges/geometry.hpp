@@ -43,6 +43,8 @@ struct Geometry {
   std::vector<Piece> pieces;
   /// The features that lie over a piece, in order. The first list is empty.
   std::vector<std::vector<Feature>> patches = {{}};
+  /// Runs beside `patches`.
+  std::vector<std::vector<FeatureId>> patch_ids = {{}};
   /// By `FeatureId`.
   std::vector<std::size_t> edge_counts;
   Index index;
@@ -53,6 +55,9 @@ struct Geometry {
 
 /// The material of the piece that is in the way of a body of this height, if any is.
 [[nodiscard]] MaterialId obstacle_in(const Walls& walls, const Piece& piece, double height);
+
+/// Whether `Walls::sweep` would meet nothing. The points and the body must be sane.
+[[nodiscard]] bool is_clear(const Walls& walls, const Body& body, Vec2 from, Vec2 to);
 
 /// Settles a `Write::nearest`. `a` may be open.
 [[nodiscard]] Edge nearer_of(Edge a, Edge b, Vec2 midpoint, std::span<const Surface> surfaces);

@@ -1,5 +1,6 @@
 // The members of `Walls` that move a body: the sweep, and the slide and bounce built on it.
 
+#include "edges/contacts.hpp"
 #include "edges/input.hpp"
 #include "edges/touch.hpp"
 
@@ -49,7 +50,8 @@ struct Advance {
   double hollow = 0;
 };
 
-Advance advance(const Walls& walls, const Mover& mover, Vec2 move, const Body& body) {
+Advance advance(const Walls& walls, const Mover& mover, Vec2 move, const Body& body,
+                bool identifies = true) {
   const Geometry& geometry = walls.geometry();
   const Tiling tiling = geometry.edges.window().tiling;
   const Vec2 end = mover.at + move;
@@ -87,8 +89,9 @@ Advance advance(const Walls& walls, const Mover& mover, Vec2 move, const Body& b
   const bool direct = met.exact <= 1 && (met.exact - met.rest) * ray.size < 1024 * geometry.epsilon;
   const auto of_move = [&](double of_ray) { return part[0] + (part[1] - part[0]) * of_ray; };
   const double fraction = of_move(direct ? met.exact : met.rest);
-  const Contact contact{
+  Contact contact{
       geometry.nearest(*hit.piece, stop), met.normal, {hit.material, hit.piece->wall.surface}};
+  if (identifies) identify(geometry, *hit.piece, contact);
   return {{stop == mover.at ? mover : moved_to(stop), fraction, contact},
           1 - of_move(met.rest),
           met.hollow};
@@ -119,6 +122,11 @@ Vec2 lifted(const Walls& walls, const Advance& last, Vec2 move) {
 }
 
 }  // namespace
+
+bool is_clear(const Walls& walls, const Body& body, Vec2 from, Vec2 to) {
+  return !advance(walls, {from, cell_at(walls.window().tiling, from)}, to - from, body, false)
+              .sweep.contact;
+}
 
 Result<Sweep> Walls::sweep(const Mover& mover, Vec2 move, const Body& body) const {
   if (!is_sane(mover.at) || !is_sane(mover.at + move)) return bad_number("a move's ends");

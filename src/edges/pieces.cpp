@@ -193,6 +193,7 @@ class PieceBuilder {
     piece.patches = static_cast<std::uint32_t>(geometry_.patches.size());
     std::vector<Feature>& patches = geometry_.patches.emplace_back();
     for (const std::uint32_t f : over) patches.push_back(blueprint_.features()[f]);
+    geometry_.patch_ids.emplace_back(over.begin(), over.end());
   }
 
   const Blueprint& blueprint_;

@@ -13,11 +13,6 @@ constexpr std::size_t most_links = 16'000'000;
 
 }  // namespace
 
-bool is_clear(const Walls& walls, const Body& body, Vec2 from, Vec2 to) {
-  const Result<Sweep> swept = walls.sweep(*walls.place(from), to - from, body);
-  return swept && !swept->contact;
-}
-
 TangentGraph::Goal::Goal() {
   nearest.fill(never);
   farthest.fill(-never);

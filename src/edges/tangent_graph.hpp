@@ -11,9 +11,6 @@
 
 namespace wend::edges {
 
-/// Whether the body can go straight from one point to the other.
-[[nodiscard]] bool is_clear(const Walls& walls, const Body& body, Vec2 from, Vec2 to);
-
 /// The links between turns, found beforehand with every door open, and each turn's distance from a
 /// few landmarks (Goldberg and Harrelson, SODA 2005). A shut door only makes ways longer, so the
 /// distances remain lower bounds.

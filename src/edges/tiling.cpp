@@ -65,6 +65,14 @@ std::optional<int> side_toward(Tiling tiling, Cell a, Cell b) {
   return {};
 }
 
+std::optional<EdgeKey> edge_key(Tiling tiling, Cell a, Cell b) {
+  if (!side_toward(tiling, a, b)) return {};
+  const std::int64_t columns = std::int64_t{a.x} + b.x;
+  const std::int64_t rows = std::int64_t{a.y} + b.y;
+  return tiling == Tiling::hex ? EdgeKey{2 * columns + (a.y & 1) + (b.y & 1), 3 * rows}
+                               : EdgeKey{2 * columns + 2, 2 * rows + 2};
+}
+
 Vec2 midpoint_of(Tiling tiling, Cell a, Cell b) {
   return (centre_of(tiling, a) + centre_of(tiling, b)) / 2;
 }

@@ -16,7 +16,6 @@ constexpr Vec2 pitch_of(Tiling tiling) {
 
 /// The side of `a` that it shares with `b`.
 [[nodiscard]] std::optional<int> side_toward(Tiling tiling, Cell a, Cell b);
-[[nodiscard]] Vec2 midpoint_of(Tiling tiling, Cell a, Cell b);
 /// The least box that holds every cell.
 [[nodiscard]] Box2 bounds_of(const Window& window);
 /// The cells of `window` that could touch the box, and a few more. There may be none.

@@ -1,3 +1,4 @@
+#include "edges/contacts.hpp"
 #include "edges/geometry.hpp"
 #include "edges/input.hpp"
 
@@ -31,13 +32,21 @@ std::optional<Contact> Walls::collide(Cell from, Cell to) const {
     const Result<Sweep> swept = sweep({start, from}, step);
     return swept ? swept->contact : std::nullopt;
   }
-  Contact contact{start + step / 2, -step / length(step), wall};
+  Contact contact{start + step / 2, -step / length(step), wall, CellPair{from, to}};
   if (!wall.surface) return contact;
   const Surface& surface = geometry_->surfaces[wall.surface.index()];
-  const Vec2 normal = surface.normal(contact.point);
-  if (normal == Vec2{}) return contact;
-  return Contact{surface.point(surface.parameter(contact.point)),
-                 dot(normal, step) > 0 ? -normal : normal, wall};
+  if (const Vec2 normal = surface.normal(contact.point); normal != Vec2{}) {
+    contact.point = surface.point(surface.parameter(contact.point));
+    contact.normal = dot(normal, step) > 0 ? -normal : normal;
+  }
+  constexpr double near = 1e-6;
+  geometry_->index.along(contact.point, contact.point, near, 1, [&](std::uint32_t number) {
+    const Piece& piece = geometry_->pieces[number];
+    if (!contact.feature && piece.wall.surface == wall.surface &&
+        length(geometry_->nearest(piece, contact.point) - contact.point) < near)
+      contact.feature = feature_of(*geometry_, piece, wall.material);
+  });
+  return contact;
 }
 
 Result<Mover> Walls::place(Vec2 at) const {

@@ -33,11 +33,15 @@ Vec2 pair_of(const Value::Member& member) {
 }
 
 // Most of a project is its tiles, so each is kept as just three numbers: x and y in pixels, and id.
+// The id has the bits that mirror a gid.
 bool pack_tile(Value& list, const Value& tile) {
   if (list.key != "gridTiles" && list.key != "autoLayerTiles") return false;
   const Vec2 at = pair_of(tile["px"]);
+  const auto flips = static_cast<std::int64_t>(tile["f"].any_number_or(0));
+  const std::int64_t mirrors =
+      (flips & 1) * tiles::gid_mirror_x | (flips >> 1 & 1) * tiles::gid_mirror_y;
   for (const auto number : {static_cast<std::int64_t>(at.x), static_cast<std::int64_t>(at.y),
-                            tile["t"].whole(0, ids_in_a_layer - 1)}) {
+                            tile["t"].whole(0, ids_in_a_layer - 1) | mirrors}) {
     list.packed.push_back(static_cast<std::uint32_t>(number));
   }
   return true;
@@ -87,6 +91,7 @@ tiles::Properties fields_of(const Value& holder, const LayerGrid& grid) {
 struct Definition {
   std::string name;
   std::map<std::uint32_t, tiles::Tile> tiles;
+  std::shared_ptr<const tiles::Image> image = {};
 };
 
 // A tile's enum tags become properties that are true.
@@ -104,7 +109,27 @@ Definition read_definition(const Value& source) {
       definition.tiles[id].properties.all.push_back(tagged.properties.all[0]);
     }
   }
+  const double size = source["tileGridSize"].any_number_or(0);
+  const double padding = source["padding"].any_number_or(0);
+  definition.image = std::make_shared<const tiles::Image>(tiles::Image{
+      .reference = source["relPath"].any_text(),
+      .named_in = *source.file,
+      .margin = {padding, padding},
+      .tile_size = {size, size},
+      .spacing = source["spacing"].any_number_or(0),
+      .columns = static_cast<std::uint32_t>(std::max(source["__cWid"].any_number_or(1), 1.0))});
   return definition;
+}
+
+tiles::Scenery scenery_of(const Value& layer, const Definition& tileset, Vec2 offset,
+                          std::span<const std::uint32_t> packed) {
+  tiles::Scenery scenery{tileset.image, offset, layer["__opacity"].any_number_or(1)};
+  scenery.pieces.reserve(packed.size() / 3);
+  for (std::size_t i = 0; i + 2 < packed.size(); i += 3) {
+    scenery.pieces.push_back({static_cast<std::int32_t>(packed[i]),
+                              static_cast<std::int32_t>(packed[i + 1]), packed[i + 2]});
+  }
+  return scenery;
 }
 
 class LdtkReader {
@@ -233,6 +258,8 @@ class LdtkReader {
     const Value::Member uid = source["__tilesetDefUid"];
     const Definition& tileset = uid ? definition("tilesets", uid) : none;
     const Value::Member list = source[kind == Kind::tiles ? "gridTiles" : "autoLayerTiles"];
+    if (list && uid && layer.visible)
+      map.scenery.push_back(scenery_of(source, tileset, layer.offset, list->packed));
     if (kind == Kind::int_grid) {
       if (tileset.tiles.empty()) return;
       layer.name += " tiles";
@@ -255,7 +282,7 @@ class LdtkReader {
     };
     for (std::size_t i = 0; i < packed.size(); i += 3) {
       const tiles::Square at{cell(packed[i]), cell(packed[i + 1])};
-      const auto tagged = tileset.tiles.find(packed[i + 2]);
+      const auto tagged = tileset.tiles.find(packed[i + 2] & tiles::gid_mask);
       if (!layer.area.contains(at) || (kind == Kind::int_grid && tagged == tileset.tiles.end()))
         continue;
       if (tagged != tileset.tiles.end() && set.tiles.insert(*tagged).second)

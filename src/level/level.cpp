@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <wend/level/level.hpp>
 #include <wend/level/sim.hpp>
 
@@ -9,6 +11,12 @@ Result<std::unique_ptr<Sim>> Level::play(const Web& /*web*/) const {
 
 Result<std::vector<LevelDoor>> Level::doors() const {
   return Error{"doors cannot be set in a level of the kind '" + about().kind + "'", {about().file}};
+}
+
+Vec2 Pane::place(Vec3 at) const {
+  const auto oddness = [](double number) { return std::abs(std::fmod(std::round(number), 2)); };
+  return origin + axes[0] * at.x + axes[1] * at.y + axes[2] * at.z + staggers[0] * oddness(at.x) +
+         staggers[1] * oddness(at.y);
 }
 
 }  // namespace wend

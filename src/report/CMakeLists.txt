@@ -1,5 +1,6 @@
 include(embed.cmake)
-wend_embed(page_files.cpp page/page.html page/page.css page/map.js page/page.js)
+set(page ${PROJECT_SOURCE_DIR}/web/report)
+wend_embed(page_files.cpp ${page}/report.html ${page}/report.css ${page}/bundle/report.js)
 
 wend_module(report COLD
   SOURCES ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp

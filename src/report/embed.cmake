@@ -1,7 +1,7 @@
 # wend_embed(OUTPUT FILE...) writes a source that defines a std::string_view for each file, named
-# after it: page/map.js is wend::report::map_js. A change to one of the files configures again.
+# after it: report.js is wend::report::report_js. A change to one of the files configures again.
 function(wend_embed output)
-  set(source "#include \"report/page_files.hpp\"\n\nnamespace wend::report {\n")
+  set(source "#include \"report/html/page_files.hpp\"\n\nnamespace wend::report {\n")
   foreach(file IN LISTS ARGN)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} text)

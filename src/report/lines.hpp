@@ -67,11 +67,13 @@ inline std::string where_is(const Thing& thing, const About& about) {
 /// home.
 inline bool is_about_rules(const Finding& finding) { return finding.rule == "unused-rule"; }
 
-/// As for its thing, or "" if the finding is about nothing that has a position.
+/// Whether a finding is about nothing that has a position.
+inline bool is_placeless(const Finding& finding) {
+  return is_about_rules(finding) || finding.rule == "missing-map" || finding.rule == "no-exit";
+}
+
 inline std::string where_is(const Finding& finding, const About& about) {
-  const bool placeless =
-      is_about_rules(finding) || finding.rule == "missing-map" || finding.rule == "no-exit";
-  return placeless ? "" : where_is(finding.about, about);
+  return is_placeless(finding) ? "" : where_is(finding.about, about);
 }
 
 inline Location source_of(const Thing& thing, const About& about) {

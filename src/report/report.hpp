@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -160,10 +161,17 @@ struct RebuiltNodes {
 /// What a command says when all that it did was to write a file.
 [[nodiscard]] std::string written_json(std::string_view file, std::span<const Error> errors);
 
-/// One level's part of the HTML report. `walked` may be null, or else is for the same web.
-[[nodiscard]] std::string html_section(const Checked& checked, const Walked* walked);
-/// A page that needs no other file.
-[[nodiscard]] std::string html_page(std::span<const std::string> sections,
+/// One level's part of the HTML report.
+struct HtmlSection {
+  std::string text;
+  /// The files of the images that it draws from.
+  std::set<std::string> images;
+};
+
+/// `walked` may be null, or else is for the same web.
+[[nodiscard]] HtmlSection html_section(const Checked& checked, const Walked* walked, bool with_art);
+/// A page that needs no other file. It reads the images.
+[[nodiscard]] std::string html_page(std::span<const HtmlSection> sections,
                                     std::span<const Error> errors,
                                     std::span<const StaleEntry> stale);
 

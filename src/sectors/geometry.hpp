@@ -58,7 +58,7 @@ inline double clearance(const Segment& line, Vec2 centre) {
 
 inline bool stops(const Obstacles& obstacles, const Map& map, LineId id) {
   const Line& line = map.lines[id.index()];
-  if (!line.back) return true;
+  if (!line.back || (obstacles.is_walker && (line.flags & flag::blocks_walkers) != 0)) return true;
   return obstacles.line_stops ? obstacles.line_stops(id) : (line.flags & flag::blocks) != 0;
 }
 

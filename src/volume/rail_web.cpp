@@ -236,10 +236,10 @@ std::vector<const RailNode*> RailWeb::nodes(const NodeFilter& filter) const {
   return found;
 }
 
-Result<void> RailWeb::attach(Place content) {
+Result<void> RailWeb::attach(Place content, NodeKind kind) {
   if (const Result<void> valid = validate_place(content); !valid) return valid;
   if (const Result<bool> removed = detach(content.key); !removed) return removed.error();
-  add_content(*roadmap_, std::move(content));
+  add_content(*roadmap_, std::move(content), kind);
   return {};
 }
 
@@ -284,6 +284,16 @@ Result<bool> RailWeb::detach(std::string_view key) {
 bool RailWeb::hide(std::string_view key) { return set_hidden(*roadmap_, key, true); }
 
 bool RailWeb::reveal(std::string_view key) { return set_hidden(*roadmap_, key, false); }
+
+std::vector<std::string> RailWeb::reveal_near(Vec3 traveller, double range) {
+  std::vector<std::string> revealed;
+  for (RailNode& node : roadmap_->nodes) {
+    if (!node.hidden || node.roles.empty() || !(length(node.at - traveller) <= range)) continue;
+    node.hidden = false;
+    revealed.push_back(node.key);
+  }
+  return revealed;
+}
 
 bool RailWeb::is_hidden(std::string_view key) const {
   const RailNode* found = node(key);

@@ -217,8 +217,8 @@ void add_barriers(Roadmap& roadmap, std::span<const Barrier> barriers) {
   repair(roadmap, shut);
 }
 
-std::uint32_t add_content(Roadmap& roadmap, Place content) {
-  const std::uint32_t node = roadmap.add_authored(std::move(content), NodeKind::content);
+std::uint32_t add_content(Roadmap& roadmap, Place content, NodeKind kind) {
+  const std::uint32_t node = roadmap.add_authored(std::move(content), kind);
   if (!roadmap.vertices[node].fits) return node;
   const Vec3 at = roadmap.vertices[node].at;
   roadmap.join_nearby(node, roadmap.vertices.size(), span_in_steps * roadmap.options.step);

@@ -13,6 +13,6 @@ void build_roadmap(Roadmap& roadmap, std::span<const Place> places);
 void add_barriers(Roadmap& roadmap, std::span<const Barrier> barriers);
 
 /// Adds a node, and joins it to the web if any way does.
-std::uint32_t add_content(Roadmap& roadmap, Place content);
+std::uint32_t add_content(Roadmap& roadmap, Place content, NodeKind kind = NodeKind::content);
 
 }  // namespace wend::volume

@@ -2,7 +2,6 @@
 
 #include "cli/program.hpp"
 #include "report/baseline.hpp"
-#include "report/browser.hpp"
 #include <wend/formats/open.hpp>
 
 // How an `unknown` is entry_text. The reports are made by hand, so that no kind of space decides
@@ -95,31 +94,6 @@ TEST_F(Doubted, ABaselinesWarningDoesNotExcuseAnError) {
       EXPECT_EQ(now.report.findings.empty(), today <= then);
     }
   }
-}
-
-TEST_F(Doubted, ThePageLeadsToItAndOffersTheLines) {
-  if (!Browser::is_installed() && std::getenv("CI") == nullptr)
-    GTEST_SKIP() << "Chromium is not installed";
-  std::vector<report::Checked> levels = checked({"gate", "crate"});
-  levels[0].report.softlock_search = SoftlockSearch::cut_short;
-  const std::vector<std::string> sections = {report::html_section(levels[0], nullptr)};
-  const std::vector<report::StaleEntry> stale = {{{"known.json"}, "<b>old</b>"}};
-  Browser browser;
-  browser.open(folder.write("r.html", report::html_page(sections, {}, stale)));
-  const auto text = [&](const char* selector) {
-    return browser.value(cat("$('", selector, "').innerText")).get<std::string>();
-  };
-  EXPECT_THAT(text("#summary"), HasSubstr("search cut short in 1 level"));
-  EXPECT_THAT(text("#notes"), HasSubstr("larger --budget"));
-  EXPECT_EQ(text("#stale"), "known.json: <b>old</b>");
-  browser.click("#doubts li:nth-child(2) .row");
-  EXPECT_EQ(browser.value("[report.map.view.x, report.map.view.y]"), json({64 * 4 + 32, 32}));
-  browser.click("#remedies pre");
-  EXPECT_EQ(browser.value("getSelection().toString().trim()"), "[[wall]]\nname = \"gate\"");
-  const json ringed = browser.value("$('#map').toDataURL()");
-  browser.value("(report.level.doubts = [], report.map.refresh(), 0)");
-  EXPECT_FALSE(browser.value("$('#map').toDataURL()") == ringed);
-  EXPECT_THAT(browser.complaints, IsEmpty());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include <wend/base/id.hpp>
@@ -108,6 +109,28 @@ enum class Tiling : std::uint8_t {
 [[nodiscard]] Vec2 centre_of(Tiling tiling, Cell cell);
 /// `point` must be within `limits::coordinate` of the origin on each axis.
 [[nodiscard]] Cell cell_at(Tiling tiling, Vec2 point);
+
+/// The two cells of an edge.
+struct CellPair {
+  Cell from;
+  Cell to;
+
+  friend constexpr bool operator==(const CellPair&, const CellPair&) = default;
+};
+
+/// Names an edge, the same from either side: a key for a game's own table of edges. It is the
+/// midpoint, counted in quarters of a unit, and across hexes in quarters of the root of 3.
+struct EdgeKey {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+
+  friend constexpr auto operator<=>(EdgeKey, EdgeKey) = default;
+};
+
+/// Nothing unless the cells are neighbours.
+[[nodiscard]] std::optional<EdgeKey> edge_key(Tiling tiling, Cell a, Cell b);
+/// Halfway between the centres of two cells, which for neighbours is the middle of their edge.
+[[nodiscard]] Vec2 midpoint_of(Tiling tiling, Cell a, Cell b);
 
 /// A rectangle of columns and rows.
 struct Window {

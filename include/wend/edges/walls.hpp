@@ -121,6 +121,11 @@ struct Contact {
   /// Of length 1, toward the body.
   Vec2 normal;
   Edge wall;
+  /// The edge that stands for that part of the wall, from the body's side. A span that comes
+  /// between no two centres has none.
+  std::optional<CellPair> edge = {};
+  /// Empty if it is the wall's own material that is in the way.
+  FeatureId feature = {};
 };
 
 struct Sweep {

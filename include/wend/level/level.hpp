@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -51,7 +52,7 @@ struct Shape {
     polygon,
     line,   ///< Through all the points.
     arrow,  ///< From the first point to the second.
-    mark,   ///< A symbol at the one point.
+    mark,   ///< A symbol at the first point. That of a warp may have a second, where it leads.
     text,   ///< Starts at the one point.
   };
 
@@ -70,6 +71,57 @@ struct LegendEntry {
   std::string words;
 };
 
+/// A part of a picture that shows one map, or one view of a level with three dimensions.
+struct Pane {
+  /// Where a position in the level's own terms is drawn. That of a tile map is a cell's middle.
+  [[nodiscard]] Vec2 place(Vec3 at) const;
+
+  /// Empty unless the level is made of maps.
+  std::string map;
+  /// Panes that touch are on one sheet. A viewer may show one sheet at a time.
+  std::uint32_t sheet = 0;
+  Vec2 low;
+  Vec2 high;
+  Vec2 origin;
+  /// What one more of x, y and z adds.
+  std::array<Vec2, 3> axes = {{{1, 0}, {0, 1}, {}}};
+  /// Where cells interlock, what an odd column adds, and an odd row.
+  std::array<Vec2, 2> staggers = {};
+};
+
+/// Somewhere that a body can be, and where that is drawn.
+struct Anchor {
+  Vec3 at;
+  Vec2 drawn;
+};
+
+/// A piece of one of the game's own images, as a map shows it.
+struct Sprite {
+  /// An index into `Art::images`.
+  std::uint32_t image = 0;
+  /// In its pixels.
+  Vec2 low;
+  Vec2 size;
+  /// Where its top left corner is drawn, from the `origin` of the pane, and its top and left sides.
+  Vec2 corner;
+  Vec2 across;
+  Vec2 down;
+  double opacity = 1;
+};
+
+/// How one map looks in the game. No image has been opened, so any may be missing.
+struct Art {
+  struct Image {
+    std::string file;
+    /// A colour that is not drawn, as the file gives it: "ff00ff". May be empty.
+    std::string transparent = {};
+  };
+
+  std::vector<Image> images;
+  /// Back to front.
+  std::vector<Sprite> sprites;
+};
+
 /// A level as a plain list of shapes, back to front, with y pointing down.
 struct Picture {
   std::vector<Shape> shapes;
@@ -79,6 +131,9 @@ struct Picture {
   std::vector<Vec2> things;
   /// For the inks that stand for something other than their own names say.
   std::vector<LegendEntry> legend = {};
+  std::vector<Pane> panes = {};
+  /// With three dimensions a point of the picture is no position, so these stand for it.
+  std::vector<Anchor> anchors = {};
 };
 
 class Sim;
@@ -244,6 +299,8 @@ class Level {
   /// Works out the web from the geometry. Every call gives the same web, with the same ids.
   [[nodiscard]] virtual Web derive() const = 0;
   [[nodiscard]] virtual Picture picture() const = 0;
+  /// For one of the picture's `panes`.
+  [[nodiscard]] virtual Art art(std::size_t /*pane*/) const { return {}; }
   /// Begins play. `web` must be `derive()`, and both it and the level must outlive the result.
   [[nodiscard]] virtual Result<std::unique_ptr<Sim>> play(const Web& web) const;
 

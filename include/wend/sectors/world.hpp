@@ -136,6 +136,9 @@ struct Obstacles {
   /// If empty, the lines that have `flag::blocks` do, and every body does.
   std::function<bool(LineId)> line_stops = {};
   std::function<bool(BodyId)> body_stops = {};
+  /// Lines that have `flag::blocks_walkers` stop it too, whatever `line_stops` says. In Doom that
+  /// is so for monsters.
+  bool is_walker = false;
 };
 
 struct Fit {

@@ -49,10 +49,12 @@ enum class NodeKind : std::uint8_t {
 struct RailNode : Place {
   NodeKind kind = NodeKind::place;
 
-  [[nodiscard]] bool authored() const {
-    return kind == NodeKind::place || kind == NodeKind::content;
+  /// Whether the game gave it, and wend did not derive it.
+  [[nodiscard]] bool authored() const { return kind == NodeKind::content || !key.starts_with('@'); }
+  /// Whether it is a destination.
+  [[nodiscard]] bool listed() const {
+    return (kind == NodeKind::place || kind == NodeKind::content) && !hidden;
   }
-  [[nodiscard]] bool listed() const { return authored() && !hidden; }
 };
 
 /// A straight way between two nodes, in both directions.
@@ -178,13 +180,17 @@ class RailWeb {
   [[nodiscard]] const RailNode* node(std::string_view key) const;
   /// In the order in which they were made.
   [[nodiscard]] std::vector<const RailNode*> nodes(const NodeFilter& filter = {}) const;
-  /// Adds a node without a rebuild, in place of any with the same key.
-  Result<void> attach(Place content);
+  /// Adds a node without a rebuild, in place of any with the same key. One of a kind other than
+  /// `place` and `content` only serves routes, and is no destination.
+  Result<void> attach(Place content, NodeKind kind = NodeKind::content);
   /// Removes an authored node. What was joined through it stays joined.
   Result<bool> detach(std::string_view key);
   /// True for any authored node.
   bool hide(std::string_view key);
   bool reveal(std::string_view key);
+  /// Reveals each hidden node that has a role and is within `range` of a traveller, and gives their
+  /// keys. One with no role waits for `reveal`.
+  std::vector<std::string> reveal_near(Vec3 traveller, double range = 1200);
   [[nodiscard]] bool is_hidden(std::string_view key) const;
 
   /// Replaces any with the same key, and looks for ways round it. Giving many to `over` is faster.

@@ -77,6 +77,15 @@ double Value::Member::number() const {
 }
 
 // Null is how many programs write a number that is not finite.
+std::string Value::Member::any_text() const {
+  return *this && found_->kind == Kind::scalar ? found_->text : "";
+}
+
+double Value::Member::any_number_or(double fallback) const {
+  const std::optional<double> number = parse_number(any_text());
+  return number && std::abs(*number) <= limits::coordinate ? *number : fallback;
+}
+
 double Value::Member::number_or(double fallback) const {
   if (found_ == nullptr) return fallback;
   if (!*this) found_->refuse(cat(in_quotes(name_), " must be a number, not null"));

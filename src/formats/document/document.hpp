@@ -95,6 +95,10 @@ class Value::Member {
 
   [[nodiscard]] std::string text_or(std::string_view fallback) const;
   [[nodiscard]] double number_or(double fallback) const;
+  /// For what only a drawing needs, and so must never cause a refusal: whatever is not a number
+  /// within `limits::coordinate` gives the fallback, and whatever is not a scalar gives "".
+  [[nodiscard]] double any_number_or(double fallback) const;
+  [[nodiscard]] std::string any_text() const;
   [[nodiscard]] bool flag_or(bool fallback) const { return *this ? flag() : fallback; }
   /// The tables of a list, or the members of a table. Empty if absent.
   [[nodiscard]] std::span<const Value> items() const;

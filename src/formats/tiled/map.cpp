@@ -128,6 +128,7 @@ class MapReader {
                          .source = source.where()};
       layer.properties.inherit(group.properties);
       layer.labels = group.labels;
+      layer.opacity = group.opacity * source["opacity"].any_number_or(1);
       for (const std::string& label : {group.name, source["class"].text_or("")}) {
         // Few are needed, and groups may nest deeply.
         if (!label.empty() && label.size() < 100 && layer.labels.size() < 8)

@@ -22,6 +22,27 @@ std::optional<Vec2> own_size(const Value& tile) {
   return size.x >= 1 && size.y >= 1 ? std::optional(size) : std::nullopt;
 }
 
+// XML has an element for the image, and JSON has members beside its name.
+std::shared_ptr<const tiles::Image> image_of(const Value& holder, Vec2 tile_size) {
+  const Value::Member member = holder["image"];
+  if (!member) return {};
+  const bool is_element = member->kind == Value::Kind::table;
+  const double margin = holder["margin"].any_number_or(0);
+  tiles::Image image{
+      .reference = (is_element ? (*member)["source"] : member).any_text(),
+      .named_in = *holder.file,
+      .transparent = (is_element ? (*member)["trans"] : holder["transparentcolor"]).any_text(),
+      .margin = {holder["x"].any_number_or(margin), holder["y"].any_number_or(margin)},
+      .tile_size = tile_size,
+      .spacing = holder["spacing"].any_number_or(0)};
+  const double width = (is_element ? (*member)["width"] : holder["imagewidth"]).any_number_or(0);
+  const double fitting =
+      (width - margin + image.spacing) / std::max(tile_size.x + image.spacing, 1.0);
+  image.columns =
+      static_cast<std::uint32_t>(std::max(holder["columns"].any_number_or(fitting), 1.0));
+  return std::make_shared<const tiles::Image>(std::move(image));
+}
+
 void read_shapes(const Value& source, Vec2 size, std::optional<Vec2> diamond, tiles::Tile& tile) {
   if (!source["objectgroup"]) return;
   for (const Value* object : source["objectgroup"]->parts("objects", "object")) {
@@ -75,6 +96,7 @@ TiledTileset read_tileset(const Value& source, TiledTypes& types) {
   set.tile_size = {source["tilewidth"].number_or(0), source["tileheight"].number_or(0)};
   if (const Value::Member offset = source["tileoffset"])
     set.offset = {(*offset)["x"].number_or(0), (*offset)["y"].number_or(0)};
+  set.image = image_of(source, set.tile_size);
   std::optional<Vec2> diamond;
   if (const Value::Member grid = source["grid"];
       grid && same_word(trim((*grid)["orientation"].text_or("")), "isometric")) {
@@ -86,6 +108,7 @@ TiledTileset read_tileset(const Value& source, TiledTypes& types) {
     tile = {.type = ObjectSource{*entry}.type(),
             .properties = types.properties_of(*entry),
             .size = own_size(*entry)};
+    tile.image = image_of(*entry, tile.size.value_or(set.tile_size));
     read_shapes(*entry, tile.size.value_or(set.tile_size), diamond, tile);
     budget.spend(tile, *entry);
   }

@@ -88,6 +88,10 @@ void mark_lines(const MapData& map_data, Picture& picture) {
       continue;
     picture.shapes.push_back(
         {Form::mark, *ink, {on_picture(map_data.middle_of(id))}, label_of(*ink, id)});
+    const Special special = special_of(line.special, map_data.settings().compat);
+    const PlacedThing* landing =
+        special.effect == Effect::teleport ? landing_of(map_data, id) : nullptr;
+    if (landing != nullptr) picture.shapes.back().points.push_back(on_picture(landing->at));
   }
 }
 
@@ -153,6 +157,9 @@ Picture draw(const MapData& map_data, const WebLayout& layout, std::optional<Vec
   const Box2 box = bounds_of(map_data.plan().vertices);
   Picture picture{
       .unit = std::max({24.0, (box.high.x - box.low.x) / 160, (box.high.y - box.low.y) / 160})};
+  picture.panes.push_back({.low = on_picture({box.low.x, box.high.y}),
+                           .high = on_picture({box.high.x, box.low.y}),
+                           .axes = {on_picture({1, 0}), on_picture({0, 1}), {}}});
   draw_floors(map_data.plan(), spread(map_data, layout.nodes), picture);
   draw_lines(map_data, picture);
   mark_things(map_data, picture);

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "geom/polygon.hpp"
 #include "geom/trig.hpp"
 #include "rules/relic/level_data.hpp"
 
@@ -80,6 +81,7 @@ class Painter {
     for (const View& view : {top, side}) {
       paint_space(view);
       paint_web(view);
+      add_pane(view, bounds);
     }
     const Web web = derive(level_);
     for (const Thing& thing : web.things())
@@ -90,6 +92,18 @@ class Painter {
  private:
   Shape& add(Shape::Form shape, Ink ink, std::vector<Vec2> points, std::string text = {}) {
     return picture_.shapes.emplace_back(Shape{shape, ink, std::move(points), std::move(text)});
+  }
+
+  void add_pane(const View& view, const Bounds& bounds) {
+    const Vec3 origin = level_.relic.origin;
+    const auto axis = [&](Vec3 unit) { return view(unit) - view({}); };
+    const Box2 box = wend::bounds_of(std::array{view(bounds.low), view(bounds.high)});
+    picture_.panes.push_back({.low = box.low,
+                              .high = box.high,
+                              .origin = view(-origin),
+                              .axes = {axis({1, 0, 0}), axis({0, 1, 0}), axis({0, 0, 1})}});
+    for (const auto& vertex : roadmap_.vertices)
+      picture_.anchors.push_back({vertex.at + origin, view(vertex.at)});
   }
 
   void paint_space(const View& view) {

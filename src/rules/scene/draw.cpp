@@ -44,6 +44,7 @@ class Painter {
   Picture run() && {
     for (std::size_t storey = 0; storey < storeys_.size(); ++storey) draw_storey(storey);
     draw_moves();
+    add_anchors();
     for (const EntityId id : data_.starts) mark(Ink::start, data_.entities[id].thing.at, "start");
     for (const EntityId id : data_.destinations) {
       const PlacedEntity& entity = data_.entities[id];
@@ -75,6 +76,19 @@ class Painter {
 
   void mark(Ink ink, Vec3 at, std::string text) {
     picture_.shapes.push_back({Form::mark, ink, {place(at)}, std::move(text)});
+  }
+
+  void add_anchors() {
+    const auto stride = static_cast<int>(std::max(1.0, picture_.unit / navmesh_.cell));
+    for (int z = 0; z < navmesh_.depth; z += stride) {
+      for (int x = 0; x < navmesh_.width; x += stride) {
+        for (const FloorCell& floor_cell : navmesh_.floor_cells_at(x, z)) {
+          if (floor_cell.polygon == nowhere || storeys_.of(floor_cell.polygon) == nowhere) continue;
+          const Vec3 at = navmesh_.middle(x, z, floor_cell);
+          picture_.anchors.push_back({at, place(flat(at), storeys_.of(floor_cell.polygon))});
+        }
+      }
+    }
   }
 
   /// Whether some of a storey's ground lies over or under a box.
@@ -206,6 +220,7 @@ class Painter {
       if (i + data_.map.hazards.size() >= setting.send_backs.size()) continue;
       picture_.shapes.push_back({Form::arrow, Ink::warp, {place(at), place(send_back.to)}});
       mark(Ink::warp, at, data_.map.send_backs[i].name);
+      picture_.shapes.back().points.push_back(place(send_back.to));
     }
     draw_one_way_legs();
   }

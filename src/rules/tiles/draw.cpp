@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "rules/tiles/assembly/level_data.hpp"
+#include "rules/tiles/assembly/panes.hpp"
 #include "rules/tiles/assembly/triggers.hpp"
 
 namespace wend::tiles {
@@ -20,6 +21,11 @@ class PictureBuilder {
 
   Picture draw() && {
     arrange();
+    for (std::uint32_t map_index = 0; map_index < level_.maps.size(); ++map_index) {
+      const std::uint32_t grid = level_.offsets[map_index].grid;
+      picture_.panes.push_back(
+          pane_of(level_, map_index, [&](Vec2 pixel) { return project(grid, pixel); }));
+    }
     for (std::uint32_t s = 0; s < board_.grids.size(); ++s) draw_cells(s);
     for (std::uint32_t s = 0; s < board_.grids.size(); ++s) draw_sides(s);
     for (const PlacedEntity& entity : level_.entities) draw_entity(entity);
@@ -47,12 +53,8 @@ class PictureBuilder {
   };
 
   [[nodiscard]] Vec2 project(std::uint32_t grid, Vec2 pixel) const {
-    const Lattice& lattice = board_.grids[grid].lattice();
-    const Vec2 flat = lattice.kind == Lattice::Kind::square
-                          ? Vec2{pixel.x / lattice.cell.x, pixel.y / lattice.cell.y}
-                          : pixel / std::min(lattice.cell.x, lattice.cell.y);
-    const View& view = views_[grid];
-    return view.origin + (view.tilted ? Vec2{flat.x - flat.y, (flat.x + flat.y) * 0.6} : flat);
+    return views_[grid].origin +
+           projected(board_.grids[grid].lattice(), views_[grid].tilted, pixel);
   }
 
   [[nodiscard]] Vec2 centre(std::uint32_t grid, Square square) const {
@@ -180,6 +182,8 @@ class PictureBuilder {
     if (entity.is(Role::door) && !entity.ever_locked()) return;
     for (const Cell cell : entity.cells) {
       picture_.shapes.push_back({Form::mark, *ink, {centre(cell)}, entity.thing.label});
+      if (*ink == Ink::warp && !entity.arrivals.empty())
+        picture_.shapes.back().points.push_back(centre(entity.arrivals.front()));
     }
     if (entity.landing == Landing::floor && board_.grid_index(entity.arrivals.front()) == grid) {
       picture_.shapes.push_back({Form::arrow, Ink::warp, {at, centre(entity.arrivals.front())}});

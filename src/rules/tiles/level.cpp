@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "level/positions.hpp"
+#include "rules/tiles/assembly/art.hpp"
 #include "rules/tiles/assembly/level_data.hpp"
 #include "rules/tiles/movement/zones.hpp"
 #include "search/components.hpp"
@@ -32,6 +33,7 @@ class TileLevel final : public Level {
   [[nodiscard]] const About& about() const override { return level_.about; }
   [[nodiscard]] Web derive() const override { return tiles::derive(level_); }
   [[nodiscard]] Picture picture() const override { return draw(level_); }
+  [[nodiscard]] Art art(std::size_t pane) const override { return art_of(level_, pane); }
   [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
     return tiles::play(level_);
   }

@@ -92,6 +92,7 @@ void draw_walls(const LevelData& level, Picture& picture) {
 
 Picture draw(const LevelData& level) {
   Picture picture{.unit = edges::pitch_of(level.walls.window().tiling).x / 2};
+  picture.panes.push_back({.low = level.area.low, .high = level.area.high});
   draw_floor(level, picture);
   draw_walls(level, picture);
   for (const EntityId id : level.entities.ids()) {

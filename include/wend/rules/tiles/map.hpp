@@ -71,6 +71,20 @@ struct Outline {
   bool closed = true;
 };
 
+/// An image that a file names. Only a drawing of the game's own art ever opens it.
+struct Image {
+  /// As it is written, and the file that it is written in. Empty if there is none.
+  std::string reference;
+  std::string named_in;
+  /// As `Art::Image` has it.
+  std::string transparent = {};
+  /// In pixels: where the first tile begins, the size of each, and the gap between them.
+  Vec2 margin = {};
+  Vec2 tile_size = {};
+  double spacing = 0;
+  std::uint32_t columns = 1;
+};
+
 struct Tile {
   /// Its class. For an LDtk IntGrid value, the value's identifier.
   std::string type;
@@ -84,6 +98,8 @@ struct Tile {
   std::optional<Vec2> size;
   /// For one of its shapes.
   Unreadable unreadable = {};
+  /// In a collection of images.
+  std::shared_ptr<const Image> image = {};
 };
 
 struct Tileset {
@@ -94,6 +110,8 @@ struct Tileset {
   Vec2 offset;
   /// By id within the set. Tiles with nothing to say may be absent.
   std::map<std::uint32_t, Tile> tiles;
+  /// Null for a collection of images.
+  std::shared_ptr<const Image> image = {};
 };
 
 /// The high bits of a gid turn its tile, as in Tiled.
@@ -133,6 +151,7 @@ struct Layer {
   bool drawn_as_text = false;
   /// Its class, and the names and classes of the groups that hold it.
   std::vector<std::string> labels = {};
+  double opacity = 1;
 
   [[nodiscard]] Location source_of(Square square) const;
 };
@@ -155,6 +174,21 @@ struct Object {
   Location source;
   /// For its shape. The outline is then the box round it.
   Unreadable unreadable = {};
+};
+
+/// Tiles that are placed by the pixel, as LDtk draws them. They mean nothing to play.
+struct Scenery {
+  struct Piece {
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    /// Its number in the image, with the bits that turn a gid.
+    std::uint32_t tile = 0;
+  };
+
+  std::shared_ptr<const Image> image;
+  Vec2 offset;
+  double opacity = 1;
+  std::vector<Piece> pieces;
 };
 
 /// Where a map lies in a world. Maps of one world and depth that touch are walked as one.
@@ -191,8 +225,10 @@ struct Map {
   std::vector<Layer> layers;
   std::vector<Object> objects;
   std::optional<Placement> placement;
-  /// The layers that show one image, which is never opened. They have no cells.
+  /// The layers that show one image. They have no cells.
   std::vector<Layer> image_layers = {};
+  /// Bottom first.
+  std::vector<Scenery> scenery = {};
 
   /// Null for an empty cell, or a gid below every tileset.
   [[nodiscard]] const Tileset* tileset_of(std::uint32_t gid) const;

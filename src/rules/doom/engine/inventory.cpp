@@ -71,7 +71,7 @@ bool Inventory::take(const PlacedThing& thing, const MapData& map_data) {
     return true;
   };
   keys |= thing.key;
-  const auto* const pickup = ranges::find(ammo_pickups, thing.type, &AmmoPickup::type);
+  const auto pickup = ranges::find(ammo_pickups, thing.type, &AmmoPickup::type);
   if (pickup != ammo_pickups.end()) return stock(*this, *pickup, map_data.settings().skill);
   switch (thing.type) {
     case 2011:

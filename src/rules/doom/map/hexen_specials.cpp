@@ -150,7 +150,7 @@ std::optional<Packed> packed_for(const Map& map, const LineAction& action, secto
   const bool moves = effect != Effect::teleport && effect != Effect::exit;
   const std::optional<int> trigger = trigger_for(action, moves && action.args[0] == 0);
   const std::int32_t own_lock = line.special == door_locked_raise ? action.args[3] : 0;
-  const auto* lock = ranges::find(hexen_locks, own_lock + action.lock, &Lock::number);
+  const auto lock = ranges::find(hexen_locks, own_lock + action.lock, &Lock::number);
   if (!trigger || lock == hexen_locks.end() || (own_lock != 0 && action.lock != 0)) return {};
   Packed packed{*trigger, *row, 0, 0, static_cast<int>(lock - hexen_locks.begin())};
   if (moves) {

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "level/positions.hpp"
 #include "rules/tiles/board/rasterize.hpp"
+#include "rules/tiles/meaning/map_names.hpp"
 #include "text/fold.hpp"
 
 namespace wend::tiles {
@@ -130,6 +131,15 @@ Result<std::vector<Cell>> LevelData::find(std::string_view place) const {
     const Result<Square> square = square_at({*at, offsets[home].grid});
     if (!square) return square.error();
     return std::vector{board.grids[offsets[home].grid].cell(*square)};
+  }
+  if (const std::size_t colon = place.rfind(':'); colon != std::string_view::npos) {
+    const std::optional<std::uint32_t> map = map_called(maps, place.substr(0, colon));
+    const std::optional<Vec3> at = parse_position(place.substr(colon + 1));
+    if (map && at) {
+      const Result<Square> square = square_at({*at, offsets[*map].grid});
+      if (!square) return Error{square.error().message, {maps[*map].map.file}};
+      return std::vector{board.grids[offsets[*map].grid].cell(*square)};
+    }
   }
   std::vector<PlaceName> names =
       entities.names(starts.empty() ? EntityId() : starts.front().entity);

@@ -126,7 +126,8 @@ struct LevelData {
 
   /// Whether the cell lies in a map.
   [[nodiscard]] bool is_in(std::uint32_t map_index, Cell cell) const;
-  /// The cells of a place given by name or as `X,Y`. Of several with the name, the home map's wins.
+  /// The cells of a place given by name, as `X,Y` or as `MAP:X,Y`. Of several with the name, the
+  /// home map's wins.
   Result<std::vector<Cell>> find(std::string_view place) const;
 };
 

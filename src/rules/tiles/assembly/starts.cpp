@@ -36,7 +36,7 @@ class StartPlacer {
     const Result<std::vector<Cell>> cells = given ? level_.find(asked) : ruled_cells();
     if (!cells) return cells.error();
     begin_at(add_place(given ? asked : choice_.place, Role::start, *cells,
-                       given ? level_.home : choice_.map_index));
+                       given ? map_holding(cells->front()) : choice_.map_index));
     return {};
   }
 
@@ -44,16 +44,19 @@ class StartPlacer {
     if (asked.empty()) return {};
     const Result<std::vector<Cell>> cells = level_.find(asked);
     if (!cells) return cells.error();
-    std::uint32_t map_index = level_.home;
-    for (std::uint32_t other = 0; other < level_.maps.size(); ++other) {
-      if (!level_.is_in(map_index, cells->front()) && level_.is_in(other, cells->front()))
-        map_index = other;
-    }
-    add_place(asked, Role::exit, *cells, map_index);
+    add_place(asked, Role::exit, *cells, map_holding(cells->front()));
     return {};
   }
 
  private:
+  [[nodiscard]] std::uint32_t map_holding(Cell cell) const {
+    std::uint32_t map_index = level_.home;
+    for (std::uint32_t other = 0; other < level_.maps.size(); ++other) {
+      if (!level_.is_in(map_index, cell) && level_.is_in(other, cell)) map_index = other;
+    }
+    return map_index;
+  }
+
   // Where the rules name the map, the place is in that map, and in its own cells.
   Result<std::vector<Cell>> ruled_cells() {
     const std::uint32_t home = std::exchange(level_.home, choice_.map_index);

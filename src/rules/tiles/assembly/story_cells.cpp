@@ -120,7 +120,7 @@ void lay_covers(LevelData& level) {
     std::erase_if(walls, [&](Cell cell) { return level.board.is_floor(cell); });
     table.change(walls, [](CellRules& rules) { rules.is_wall_beneath = true; });
     table.change(level.entities[id].cells,
-                 [id = id](CellRules& rules) { rules.covers.push_back(id); });
+                 [cover = id](CellRules& rules) { rules.covers.push_back(cover); });
     for (const Cell cell : level.entities[id].cells) level.board.kinds[cell] = CellKind::doorway;
   }
 }

@@ -280,7 +280,7 @@ Result<void> classify(SourceMap& source_map, FileUsage& usage) {
 }
 
 Thing thing_of(const SourceMap& source_map, const MapEntity& entity) {
-  const auto* const role =
+  const auto role =
       std::find_if(entity_roles.begin(), entity_roles.end(), [&](Role r) { return entity.is(r); });
   std::string label = role == entity_roles.end() ? ""
                       : *role == Role::oneway    ? "one-way"

@@ -4,6 +4,7 @@
 
 #include "base/ranges.hpp"
 #include "base/text.hpp"
+#include "rules/tiles/assembly/panes.hpp"
 #include "rules/tiles/side_on/frames.hpp"
 #include "rules/tiles/side_on/level.hpp"
 
@@ -47,6 +48,12 @@ class SidePicture {
           side::turns_of(side::arc_of(runner, leg), made_.course.tile / 20));
     }
     draw_things();
+    for (std::uint32_t map_index = 0; map_index < level_.maps.size(); ++map_index) {
+      const std::uint32_t room = level_.offsets[map_index].grid;
+      picture_.panes.push_back(pane_of(level_, map_index, [&](Vec2 pixel) {
+        return origins_[room] + projected(level_.board.grids[room].lattice(), false, pixel);
+      }));
+    }
     picture_.legend = {{Ink::arc, "sure jump"}};
     return std::move(picture_);
   }
@@ -150,8 +157,12 @@ class SidePicture {
       const Vec2 at = picture_.things[id.index()] =
           place(level_.offsets[entity.map_index].grid, entity.thing.at);
       const std::optional<Ink> ink = ink_of(entity);
-      if (ink && !entity.cells.empty() && (ink != Ink::door || entity.ever_locked()))
-        picture_.shapes.push_back({Shape::Form::mark, *ink, {at}, entity.thing.label});
+      if (!ink || entity.cells.empty() || (ink == Ink::door && !entity.ever_locked())) continue;
+      picture_.shapes.push_back({Shape::Form::mark, *ink, {at}, entity.thing.label});
+      if (ink != Ink::warp || entity.arrivals.empty()) continue;
+      const Cell landing = entity.arrivals.front();
+      picture_.shapes.back().points.push_back(
+          place(level_.board.grid_index(landing), level_.board.position(landing)));
     }
     for (const Start& start : level_.starts)
       picture_.shapes.push_back(

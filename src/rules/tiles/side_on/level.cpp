@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "level/levels.hpp"
 #include "level/positions.hpp"
+#include "rules/tiles/assembly/art.hpp"
 #include "rules/tiles/side_on/frames.hpp"
 #include "rules/tiles/side_on/wording.hpp"
 #include <wend/level/sim.hpp>
@@ -26,6 +27,7 @@ class SideOnLevel final : public Level {
     const std::scoped_lock lock(mutex_);
     return draw(all);
   }
+  [[nodiscard]] Art art(std::size_t pane) const override { return art_of(level_, pane); }
   [[nodiscard]] Result<std::unique_ptr<Sim>> play(const Web& /*web*/) const override {
     if (level_.starts.empty()) return Error{"no start was found", {level_.about.file}};
     return tiles::play(side_on());

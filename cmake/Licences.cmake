@@ -1,0 +1,22 @@
+# wend_write_licences(FILE) gathers wend's licence and those of the libraries that were compiled from
+# source, for a package that holds them all.
+function(wend_write_licences output)
+  file(READ ${PROJECT_SOURCE_DIR}/LICENSE text)
+  set(folders ${EMSCRIPTEN_ROOT_PATH})
+  foreach(name IN ITEMS cli11 draco fast_float meshoptimizer nlohmann_json pugixml recast tomlplusplus
+      utf8proc zlib zstd)
+    FetchContent_GetProperties(${name} SOURCE_DIR folder)
+    list(APPEND folders ${folder})
+  endforeach()
+  foreach(folder IN LISTS folders)
+    file(GLOB files LIST_DIRECTORIES false ${folder}/LICENSE* ${folder}/License*)
+    if(NOT files)
+      message(FATAL_ERROR "There is no licence in ${folder}")
+    endif()
+    list(GET files 0 file)
+    file(READ ${file} licence)
+    get_filename_component(name ${folder} NAME)
+    string(APPEND text "\n==== ${name}\n\n${licence}")
+  endforeach()
+  file(WRITE ${output} "${text}")
+endfunction()
