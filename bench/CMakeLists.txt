@@ -12,11 +12,12 @@ wend_configure(wend_bench)
 wend_unite(wend_bench)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS WEND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(wend_bench PRIVATE wend::formats wend::check wend::side Boost::headers PkgConfig::libtcod)
+target_link_libraries(wend_bench PRIVATE wend::capi wend::formats wend::check wend::side Boost::headers PkgConfig::libtcod)
 
 # The engine is run as the tests run it.
 target_sources(wend_bench PRIVATE ../tests/support/doom.cpp)
 target_sources(wend_bench PRIVATE ../tests/support/platformers.cpp)
+target_sources(wend_bench PRIVATE ../tests/support/allocations.cpp)
 target_include_directories(wend_bench PRIVATE ../tests)
 target_link_libraries(wend_bench PRIVATE nlohmann_json::nlohmann_json)
 

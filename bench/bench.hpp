@@ -61,5 +61,7 @@ void bench_cliffs(Scorecard& card);
 void bench_scenes(Scorecard& card);
 void bench_meshes(Scorecard& card);
 void bench_growth(Scorecard& card);
+void bench_c(Scorecard& card);
+void bench_python(Scorecard& card);
 
 }  // namespace wend::bench

@@ -25,7 +25,7 @@ void Scorecard::at_most(std::string_view what, double measured, double target) {
 
 void Scorecard::judge(std::string_view what, double measured, const char* relation, double target,
                       bool met) {
-  std::printf("%-6s %s: %.1f (target: %s %g)\n", met ? "met" : "MISSED", std::string(what).c_str(),
+  std::printf("%-6s %s: %.2f (target: %s %g)\n", met ? "met" : "MISSED", std::string(what).c_str(),
               measured, relation, target);
   passed_ = passed_ && met;
 }
@@ -59,7 +59,8 @@ int main(int argc, char** argv) {
       Benchmark{"edges", bench_edges},         Benchmark{"nodes", bench_nodes},
       Benchmark{"doom", bench_doom},           Benchmark{"scenes", bench_scenes},
       Benchmark{"meshes", bench_meshes},       Benchmark{"cliffs", bench_cliffs},
-      Benchmark{"any-angle", bench_any_angle},
+      Benchmark{"any-angle", bench_any_angle}, Benchmark{"c", bench_c},
+      Benchmark{"python", bench_python},
   };
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {

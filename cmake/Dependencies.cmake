@@ -4,6 +4,9 @@ include(FetchContent)
 
 if(WEND_SOURCES)
   include(${CMAKE_CURRENT_LIST_DIR}/DebianSources.cmake)
+  set(WEND_FETCH_ALL ON)
+endif()
+if(WEND_FETCH_ALL)
   set(WEND_FETCH_DEPENDENCIES ON)
 endif()
 
@@ -28,7 +31,7 @@ function(wend_library name)
     find_library(${prefix}_LIBRARY ${arg_LIBRARY})
   endif()
 
-  if(WEND_SOURCES OR NOT headers OR (arg_LIBRARY AND NOT ${prefix}_LIBRARY))
+  if(WEND_FETCH_ALL OR NOT headers OR (arg_LIBRARY AND NOT ${prefix}_LIBRARY))
     if(NOT WEND_FETCH_DEPENDENCIES)
       if(WEND_WITH_TOOLS)
         message(FATAL_ERROR "The readers and the program need ${name}. Install it (${arg_DEBIAN} on "
@@ -70,7 +73,7 @@ endfunction()
 # Finds a library by its CMake package, or fetches it and builds it by its own CMake files.
 macro(wend_package package repository tag)
   if(WEND_FETCH_DEPENDENCIES)
-    if(NOT WEND_SOURCES)
+    if(NOT WEND_FETCH_ALL)
       find_package(${package} QUIET)
     endif()
     if(NOT ${package}_FOUND)

@@ -1,8 +1,8 @@
-# wend_write_licences(FILE) gathers wend's licence and those of the libraries that were compiled from
-# source, for a package that holds them all.
+# wend_write_licences(FILE FOLDER...) gathers wend's licence, those in the folders, and those of the
+# libraries that were compiled from source, for a package that holds them all.
 function(wend_write_licences output)
   file(READ ${PROJECT_SOURCE_DIR}/LICENSE text)
-  set(folders ${EMSCRIPTEN_ROOT_PATH})
+  set(folders ${ARGN})
   foreach(name IN ITEMS cli11 draco fast_float meshoptimizer nlohmann_json pugixml recast tomlplusplus
       utf8proc zlib zstd)
     FetchContent_GetProperties(${name} SOURCE_DIR folder)

@@ -66,6 +66,17 @@ typedef struct wend_spot {
   uint32_t frame;
 } wend_spot;
 
+/// A cell of a tile map. It will never grow.
+typedef struct wend_cell {
+  int32_t x, y;
+} wend_cell;
+
+/// It will never grow.
+typedef struct wend_cells {
+  size_t count;
+  const wend_cell* items;
+} wend_cells;
+
 // Levels
 
 /// Geometry and contents. It never changes.
@@ -93,13 +104,26 @@ typedef struct wend_open_options {
 wend_status wend_level_open(const char* path, const wend_open_options* options, wend_level** level,
                             wend_error** error);
 
+/// Opens the text of a `NAME.wend.toml`. Findings and errors give `name` as its file. `name` and
+/// `options` may be null.
+wend_status wend_level_from_text(const char* text, const char* name,
+                                 const wend_open_options* options, wend_level** level,
+                                 wend_error** error);
+
+/// A cell may also be any ASCII character of a text level's legend, or of the grid's own.
 enum {
   WEND_CELL_FLOOR = 0,
   WEND_CELL_WALL = 1,
   WEND_CELL_DOOR = 2,  ///< Open at first.
   WEND_CELL_START = 3,
   WEND_CELL_EXIT = 4,
-  WEND_CELL_ITEM = 5
+  WEND_CELL_ITEM = 5,
+  WEND_CELL_KEY = 'K',
+  WEND_CELL_LOCKED_DOOR = 'D',
+  WEND_CELL_PLATFORM = '=',  ///< This and the rest are for a side view.
+  WEND_CELL_LADDER = 'H',
+  WEND_CELL_HAZARD = '!',
+  WEND_CELL_WATER = '~'
 };
 
 enum {
@@ -118,9 +142,27 @@ typedef struct wend_grid {
   const char* name;
   int32_t layout;  ///< `WEND_GRID_*`
   int32_t body;    ///< The side of a square body in cells, by default 1.
+  /// What else a `NAME.wend.toml` would say, such as `[legend]` or `[controller]`. May be null.
+  const char* text;
 } wend_grid;
 
 wend_status wend_level_from_grid(const wend_grid* grid, wend_level** level, wend_error** error);
+
+/// A scene, with y up.
+typedef struct wend_mesh {
+  size_t size;
+  /// x, y and z of each vertex.
+  const double* vertices;
+  size_t vertex_count;
+  /// Three for each triangle.
+  const uint32_t* indices;
+  size_t triangle_count;
+  const char* name;
+  /// What else a `NAME.wend.toml` would say, such as `[body]`, `[[door]]` and `[[object]]`.
+  const char* text;
+} wend_mesh;
+
+wend_status wend_level_from_mesh(const wend_mesh* mesh, wend_level** level, wend_error** error);
 void wend_level_free(wend_level* level);
 
 typedef struct wend_about {
@@ -129,7 +171,7 @@ typedef struct wend_about {
   /// The kind of space: "tiles".
   const char* kind;
   int32_t dimensions;
-  /// 0 also where doors cannot be set.
+  /// Those that can be set.
   size_t door_count;
 } wend_about;
 
@@ -224,16 +266,23 @@ const wend_summary* wend_report_summary(const wend_report* report);
 const wend_finding* wend_report_finding(const wend_report* report, size_t index);
 const wend_doubt* wend_report_doubt(const wend_report* report, size_t index);
 const wend_remedy* wend_report_remedy(const wend_report* report, size_t index);
+/// All of the report, as `wend check --format json` prints it.
+wend_status wend_report_json(const wend_report* report, const char** json, wend_error** error);
+/// The level with its plan and findings, as `wend draw` writes it.
+wend_status wend_report_svg(const wend_report* report, const char** svg, wend_error** error);
 void wend_report_free(wend_report* report);
 
 // Playing
 
-/// What changes in a level: its doors and, once it is spawned, one body with its keys.
+/// What changes in a level: its doors, its cells and, once it is spawned, one body with its keys.
 typedef struct wend_game wend_game;
 
 wend_status wend_game_new(const wend_level* level, wend_game** game, wend_error** error);
 wend_status wend_game_clone(const wend_game* game, wend_game** copy, wend_error** error);
 void wend_game_free(wend_game* game);
+/// Spends time now, so that routes are faster and none holds up a frame. Call it again after
+/// edits. Doors do not undo it.
+wend_status wend_game_prepare(wend_game* game, wend_error** error);
 
 /// Works whatever locks the door. No key, push or switch opens a door that was shut this way.
 wend_status wend_game_set_door(wend_game* game, size_t door, int32_t open, wend_error** error);
@@ -243,7 +292,7 @@ wend_status wend_game_door_is_open(const wend_game* game, size_t door, int32_t* 
 enum {
   WEND_ROUTE_NO_WAY = 0,  ///< Opening every door would not help.
   WEND_ROUTE_FOUND = 1,
-  WEND_ROUTE_SHUT = 2,  ///< A way exists, but a door across it is shut.
+  WEND_ROUTE_SHUT = 2,  ///< A way exists, but a shut door or a blocker is across it.
   WEND_ROUTE_START_BLOCKED = 3,
   WEND_ROUTE_GOAL_BLOCKED = 4
 };
@@ -254,16 +303,94 @@ typedef struct wend_route {
   /// The start, each turn, and the goal. There are none unless a route was found.
   size_t point_count;
   const wend_vec3* points;
+  /// The same as `length`, unless cells have costs.
+  double cost;
 } wend_route;
 
-/// The shortest route, with the doors as they stand. That there is none is an answer, and no error.
+/// The cheapest route, with the doors as they stand. That there is none is an answer, and no error.
 wend_status wend_game_route(const wend_game* game, const wend_spot* from, const wend_spot* to,
                             wend_route** route, wend_error** error);
 void wend_route_free(wend_route* route);
 
+/// The working memory of queries, for any game. Keep one for each thread. What a query leaves in
+/// it is valid until its next one.
+typedef struct wend_scratch wend_scratch;
+
+wend_status wend_scratch_new(wend_scratch** scratch, wend_error** error);
+void wend_scratch_free(wend_scratch* scratch);
+
+/// As `wend_game_route`, but the route lies in the scratch. `blockers` may be null. On a plain grid
+/// they are cells that this route may not enter, but for those under the body at either end.
+wend_status wend_game_find(const wend_game* game, const wend_spot* from, const wend_spot* to,
+                           const wend_cells* blockers, wend_scratch* scratch,
+                           const wend_route** route, wend_error** error);
+
 /// With the doors as they stand. `end`, unless null, gets the target or what is in the way.
 wend_status wend_game_see(const wend_game* game, const wend_spot* from, const wend_spot* to,
                           int32_t* clear, wend_vec3* end, wend_error** error);
+
+/// What one eye sees of a tile map. Reuse it, and views stop allocating.
+typedef struct wend_view wend_view;
+
+wend_status wend_view_new(wend_view** view, wend_error** error);
+void wend_view_free(wend_view* view);
+
+/// It will never grow.
+typedef struct wend_cone {
+  double facing_x, facing_y;
+  /// From edge to edge.
+  double degrees;
+} wend_cone;
+
+/// The cells within `radius` for which `wend_game_see` is clear, walls too. `cone` may be null, and
+/// needs a plain grid.
+wend_status wend_game_view(const wend_game* game, const wend_spot* eye, uint32_t radius,
+                           const wend_cone* cone, wend_view* view, wend_error** error);
+/// 0 also for a null view.
+int32_t wend_view_contains(const wend_view* view, int32_t x, int32_t y);
+/// Writes at most `capacity` of its cells, row by row, and returns how many there are.
+size_t wend_view_cells(const wend_view* view, wend_cell* cells, size_t capacity);
+
+// Plain grids: one top-down map of squares, with only walls and doors in the way. For any other
+// level these give `WEND_UNSUPPORTED`. Arrays have an entry for each cell, row by row.
+
+/// It will never grow.
+typedef struct wend_area {
+  /// The first cell.
+  int32_t x, y;
+  int32_t width, height;
+} wend_area;
+
+wend_status wend_game_area(const wend_game* game, wend_area* area, wend_error** error);
+
+/// `cost` is that of a straight step into the cell, from 1 to 255, or 0 for a wall. A body knows
+/// only the level's own walls, so a game can have either a body or other walls.
+wend_status wend_game_set_cell(wend_game* game, int32_t x, int32_t y, int32_t cost, int32_t opaque,
+                               wend_error** error);
+/// The same for every cell. If `opaque` is null, just the walls are.
+wend_status wend_game_set_cells(wend_game* game, const uint8_t* costs, const uint8_t* opaque,
+                                wend_error** error);
+/// Reads them back, without the doors. Either may be null.
+wend_status wend_game_cells(const wend_game* game, uint8_t* costs, uint8_t* opaque,
+                            wend_error** error);
+
+/// It will never grow.
+typedef struct wend_reached {
+  wend_cell cell;
+  /// The cell before it on the way there, or at the start itself.
+  wend_cell before;
+  double cost;
+} wend_reached;
+
+/// The cells that the body can get to for `most` or less, cheapest first. They lie in the scratch.
+wend_status wend_game_range(const wend_game* game, const wend_spot* from, double most,
+                            const wend_cells* blockers, wend_scratch* scratch,
+                            const wend_reached** cells, size_t* count, wend_error** error);
+/// A flow field. `costs` gets the cost from each cell to its cheapest goal, or infinity. `steps`
+/// gets x and y of the first step, or two zeros. Either may be null.
+wend_status wend_game_flow(const wend_game* game, const wend_cells* goals,
+                           const wend_cells* blockers, wend_scratch* scratch, double* costs,
+                           int8_t* steps, wend_error** error);
 
 /// All that a player can do in one frame.
 typedef struct wend_intent {
@@ -274,6 +401,9 @@ typedef struct wend_intent {
   wend_vec3 face;
   int32_t use;
   int32_t fire;
+  /// These are held, and a jump or a dash is made as they go down.
+  int32_t jump;
+  int32_t dash;
 } wend_intent;
 
 enum { WEND_OUTCOME_PLAYING = 0, WEND_OUTCOME_FINISHED = 1, WEND_OUTCOME_DEAD = 2 };

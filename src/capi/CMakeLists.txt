@@ -1,4 +1,4 @@
-wend_module(capi PRIVATE wend::check wend::formats)
+wend_module(capi PRIVATE wend::check wend::formats wend::report)
 target_compile_definitions(wend_capi PRIVATE WEND_VERSION="${PROJECT_VERSION}")
 wend_export(capi)
 
@@ -6,7 +6,7 @@ wend_export(capi)
 add_library(wend_c SHARED $<TARGET_OBJECTS:wend_capi>)
 add_library(wend::c ALIAS wend_c)
 target_include_directories(wend_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(wend_c PRIVATE wend::check wend::formats)
+target_link_libraries(wend_c PRIVATE wend::check wend::formats wend::report)
 # Its interface only ever grows, so its SOVERSION does not follow the project's.
 set_target_properties(wend_c PROPERTIES
   OUTPUT_NAME wend VERSION ${PROJECT_VERSION} SOVERSION 1

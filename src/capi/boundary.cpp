@@ -1,13 +1,11 @@
 #include "capi/boundary.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <new>
 #include <stdexcept>
 
 #include "base/text.hpp"
 #include "text/unicode.hpp"
-#include <wend/base/limits.hpp>
 
 namespace wend::capi {
 namespace {
@@ -60,12 +58,14 @@ wend_status report_exception(wend_error** error) noexcept {
   }
 }
 
-void read_sized(const void* from, void* to, std::size_t size, std::string_view name) {
+void read_sized(const void* from, void* to, std::size_t size, std::size_t first_size,
+                std::string_view name) {
   constexpr std::size_t largest = 4096;
   std::size_t claimed = 0;
   std::memcpy(&claimed, from, sizeof claimed);
-  if (claimed < size || claimed > largest)
+  if (claimed < first_size || claimed > largest)
     refuse(cat(name, "->size is ", claimed, ", and must be the struct's sizeof"));
+  size = std::min(size, claimed);
   const auto* bytes = static_cast<const unsigned char*>(from);
   if (std::any_of(bytes + size, bytes + claimed, [](unsigned char byte) { return byte != 0; })) {
     throw Failure{WEND_UNSUPPORTED,
@@ -74,18 +74,12 @@ void read_sized(const void* from, void* to, std::size_t size, std::string_view n
   std::memcpy(to, from, size);
 }
 
-double checked(double number, std::string_view name) {
-  if (!(std::abs(number) <= limits::coordinate))
-    refuse(cat(name, " must be a number of at most ", limits::coordinate, " in size"));
-  return number;
-}
+void unsupported(std::string cause) { throw Failure{WEND_UNSUPPORTED, {std::move(cause)}}; }
 
-Vec3 checked(const wend_vec3& vector, std::string_view name) {
-  return {checked(vector.x, name), checked(vector.y, name), checked(vector.z, name)};
-}
+void refuse_null(std::string_view name) { refuse(cat(name, " is null")); }
 
-Spot checked(const wend_spot* spot, std::string_view name) {
-  return {checked(given(spot, name).at, name), spot->frame};
+void refuse_number(std::string_view name) {
+  refuse(cat(name, " must be a number of at most ", limits::coordinate, " in size"));
 }
 
 }  // namespace wend::capi

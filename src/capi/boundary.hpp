@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstring>
 #include <memory>
 #include <mutex>
@@ -7,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <wend/base/limits.hpp>
 #include <wend/level/level.hpp>
 #include <wend/wend.h>
 
@@ -20,6 +22,8 @@ struct Failure {
 };
 
 [[noreturn]] void refuse(std::string cause);
+[[noreturn]] void unsupported(std::string cause);
+[[noreturn]] void refuse_null(std::string_view name);
 /// Must be called while an exception is being handled.
 wend_status report_exception(wend_error** error) noexcept;
 
@@ -42,7 +46,7 @@ T value_of(Result<T> result) {
 
 template <class T>
 T& given(T* argument, std::string_view name) {
-  if (argument == nullptr) refuse(std::string(name) + " is null");
+  if (argument == nullptr) refuse_null(name);
   return *argument;
 }
 
@@ -52,23 +56,39 @@ T*& cleared(T** argument, std::string_view name) {
   return given(argument, name) = nullptr;
 }
 
-/// Copies a struct that begins with its size. A newer caller's may be longer, if the rest is zero.
-void read_sized(const void* from, void* to, std::size_t size, std::string_view name);
+/// Copies a struct that begins with its size. An older caller's may be as short as `first_size`,
+/// and a newer one's longer, if the rest is zero.
+void read_sized(const void* from, void* to, std::size_t size, std::size_t first_size,
+                std::string_view name);
 
-/// When one of these structs grows, its first size must be accepted still, and the rest zeroed.
+/// `first_size` is the size that the struct was first released with.
 template <class T>
-T sized(const T* argument, std::string_view name) {
+T sized(const T* argument, std::string_view name, std::size_t first_size = sizeof(T)) {
   T copy{};
-  read_sized(&given(argument, name), &copy, sizeof copy, name);
+  read_sized(&given(argument, name), &copy, sizeof copy, first_size, name);
   return copy;
 }
 
-double checked(double number, std::string_view name);
-Vec3 checked(const wend_vec3& vector, std::string_view name);
-Spot checked(const wend_spot* spot, std::string_view name);
+[[noreturn]] void refuse_number(std::string_view name);
+
+inline double checked(double number, std::string_view name) {
+  if (!(std::abs(number) <= limits::coordinate)) refuse_number(name);
+  return number;
+}
+inline Vec3 checked(const wend_vec3& vector, std::string_view name) {
+  return {checked(vector.x, name), checked(vector.y, name), checked(vector.z, name)};
+}
+inline Spot checked(const wend_spot* spot, std::string_view name) {
+  return {checked(given(spot, name).at, name), spot->frame};
+}
 
 inline wend_vec3 to_c(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 inline wend_spot to_c(const Spot& spot) { return {to_c(spot.at), spot.frame}; }
+
+struct SpareScratch {
+  std::mutex mutex;
+  std::shared_ptr<wend_scratch> scratch;
+};
 
 /// A level, owned together by its handle and its games.
 class SharedLevel {
@@ -80,6 +100,7 @@ class SharedLevel {
 
   std::unique_ptr<const Level> level;
   Result<std::vector<LevelDoor>> doors;
+  mutable SpareScratch spare;
 
  private:
   mutable std::mutex deriving_;

@@ -1,25 +1,13 @@
-// The C interface's games: the state of doors, routes, sight and a body that is stepped.
+// The C interface's games: the state of doors, and a body that is stepped.
+#include "capi/game.hpp"
+
 #include <algorithm>
-#include <map>
+#include <atomic>
 
 #include "base/text.hpp"
-#include "capi/boundary.hpp"
-#include <wend/level/sim.hpp>
-
-struct wend_game {
-  std::shared_ptr<const wend::capi::SharedLevel> shared;
-  /// What the caller last said of each door, for a body that is yet to be spawned.
-  std::map<std::size_t, bool> set_doors;
-  std::unique_ptr<wend::Sim> sim;
-  wend_body body;
-};
 
 namespace wend::capi {
 namespace {
-
-struct OwnedRoute : wend_route {
-  std::vector<wend_vec3> owned;
-};
 
 /// Empty where doors cannot be set.
 OpenDoors doors_of(const wend_game& game) {
@@ -29,6 +17,11 @@ OpenDoors doors_of(const wend_game& game) {
   for (const LevelDoor& door : *game.shared->doors) open.push_back(door.open);
   for (const auto& [door, is_open] : game.set_doors) open[door] = is_open;
   return open;
+}
+
+void follow_doors(wend_game& game) {
+  const OpenDoors open = doors_of(game);
+  if (open != game.navigator->doors()) own_navigator(game).set_doors(open);
 }
 
 void require_door(const wend_game& game, std::size_t door) {
@@ -41,23 +34,6 @@ void require_door(const wend_game& game, std::size_t door) {
 void set_door(Sim& sim, std::size_t door, bool open) {
   if (const Result<void> set = sim.set_door(door, open); !set)
     throw Failure{WEND_UNSUPPORTED, set.error()};
-}
-
-int32_t code_of(RouteStatus status) {
-  switch (status) {
-    case RouteStatus::found:
-      return WEND_ROUTE_FOUND;
-    case RouteStatus::shut:
-      return WEND_ROUTE_SHUT;
-    case RouteStatus::start_blocked:
-      return WEND_ROUTE_START_BLOCKED;
-    case RouteStatus::goal_blocked:
-      return WEND_ROUTE_GOAL_BLOCKED;
-    case RouteStatus::no_way:
-    case RouteStatus::nearest:
-      break;
-  }
-  return WEND_ROUTE_NO_WAY;
 }
 
 wend_body body_of(const Observation& seen) {
@@ -75,13 +51,27 @@ wend_body body_of(const Observation& seen) {
 Intent intent_of(const wend_intent& given) {
   const Vec3 wish = checked(given.wish, "intent->wish");
   const Vec3 face = checked(given.face, "intent->face");
-  Intent intent{
-      .wish = wish / std::max(1.0, length(wish)), .use = given.use != 0, .fire = given.fire != 0};
+  Intent intent{.wish = wish / std::max(1.0, length(wish)),
+                .use = given.use != 0,
+                .fire = given.fire != 0,
+                .jump = given.jump != 0,
+                .dash = given.dash != 0};
   if (length(face) > 0) intent.face = face / length(face);
   return intent;
 }
 
 }  // namespace
+
+Navigator& own_navigator(wend_game& game) {
+  if (game.navigator.use_count() > 1) {
+    game.navigator = game.navigator->clone();
+    game.world = game.navigator->world();
+  }
+  // A clone on another thread may only just have let go of it.
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return *game.navigator;
+}
+
 }  // namespace wend::capi
 
 using namespace wend::capi;
@@ -89,7 +79,11 @@ using namespace wend::capi;
 wend_status wend_game_new(const wend_level* level, wend_game** game, wend_error** error) {
   return guarded(error, [&] {
     wend_game*& made = cleared(game, "game");
-    made = new wend_game{given(level, "level").shared};
+    const std::shared_ptr<const SharedLevel>& shared = given(level, "level").shared;
+    auto owned = std::make_unique<wend_game>(wend_game{shared, shared->level->navigator()});
+    owned->world = owned->navigator->world();
+    follow_doors(*owned);
+    made = owned.release();
   });
 }
 
@@ -97,18 +91,25 @@ wend_status wend_game_clone(const wend_game* game, wend_game** copy, wend_error*
   return guarded(error, [&] {
     wend_game*& made = cleared(copy, "copy");
     const wend_game& from = given(game, "game");
-    made = new wend_game{from.shared, from.set_doors, from.sim ? from.sim->clone() : nullptr,
+    made = new wend_game{from.shared,    from.navigator,
+                         from.world,     from.has_other_walls,
+                         from.set_doors, from.sim ? from.sim->clone() : nullptr,
                          from.body};
   });
 }
 
 void wend_game_free(wend_game* game) { delete game; }
 
+wend_status wend_game_prepare(wend_game* game, wend_error** error) {
+  return guarded(error, [&] { own_navigator(given(game, "game")).prepare(); });
+}
+
 wend_status wend_game_set_door(wend_game* game, size_t door, int32_t open, wend_error** error) {
   return guarded(error, [&] {
     require_door(given(game, "game"), door);
     if (game->sim) set_door(*game->sim, door, open != 0);
     game->set_doors[door] = open != 0;
+    follow_doors(*game);
   });
 }
 
@@ -116,56 +117,29 @@ wend_status wend_game_door_is_open(const wend_game* game, size_t door, int32_t* 
                                    wend_error** error) {
   return guarded(error, [&] {
     require_door(given(game, "game"), door);
-    given(open, "open") = doors_of(*game).at(door) ? 1 : 0;
-  });
-}
-
-wend_status wend_game_route(const wend_game* game, const wend_spot* from, const wend_spot* to,
-                            wend_route** route, wend_error** error) {
-  return guarded(error, [&] {
-    wend_route*& made = cleared(route, "route");
-    const wend::Level& level = *given(game, "game").shared->level;
-    const wend::Trip trip{checked(from, "from"), checked(to, "to")};
-    const std::vector<wend::Route> found =
-        value_of(level.routes({&trip, 1}, {.doors = doors_of(*game)}));
-    auto owned = std::make_unique<OwnedRoute>();
-    for (const wend::Vec3 point : found.front().points) owned->owned.push_back(to_c(point));
-    owned->answer = code_of(found.front().status);
-    owned->length = found.front().length;
-    owned->point_count = owned->owned.size();
-    owned->points = owned->owned.data();
-    made = owned.release();
-  });
-}
-
-void wend_route_free(wend_route* route) { delete static_cast<OwnedRoute*>(route); }
-
-wend_status wend_game_see(const wend_game* game, const wend_spot* from, const wend_spot* to,
-                          int32_t* clear, wend_vec3* end, wend_error** error) {
-  return guarded(error, [&] {
-    const wend::Level& level = *given(game, "game").shared->level;
-    const wend::Trip line{checked(from, "from"), checked(to, "to")};
-    int32_t& answer = given(clear, "clear");
-    const wend::Sight sight = value_of(level.see(line.from, line.to, doors_of(*game)));
-    answer = sight.clear ? 1 : 0;
-    if (end != nullptr) *end = to_c(sight.at);
+    given(open, "open") = game->navigator->doors().at(door) ? 1 : 0;
   });
 }
 
 wend_status wend_game_spawn(wend_game* game, wend_error** error) {
   return guarded(error, [&] {
     const SharedLevel& shared = *given(game, "game").shared;
+    if (game->has_other_walls)
+      unsupported("a body knows only the level's own walls, and this game's were edited");
     std::unique_ptr<wend::Sim> sim = value_of(shared.level->play(shared.web()));
     for (const auto& [door, open] : game->set_doors) set_door(*sim, door, open);
     game->body = body_of(sim->observe());
     game->sim = std::move(sim);
+    follow_doors(*game);
   });
 }
 
 wend_status wend_game_step(wend_game* game, const wend_intent* intent, wend_error** error) {
   return guarded(error, [&] {
     if (!given(game, "game").sim) refuse("there is no body yet: call wend_game_spawn");
-    game->body = body_of(game->sim->step(intent_of(sized(intent, "intent"))));
+    game->body =
+        body_of(game->sim->step(intent_of(sized(intent, "intent", offsetof(wend_intent, jump)))));
+    follow_doors(*game);
   });
 }
 

@@ -1,17 +1,17 @@
-// The C interface's levels: opening a file, building one from a grid, and describing it.
-#include <array>
-#include <numbers>
+// The C interface's levels: opening a file, building one from memory, and describing it.
+#include <span>
 
 #include "base/text.hpp"
 #include "capi/boundary.hpp"
+#include "formats/mesh/nodes.hpp"
 #include <wend/base/limits.hpp>
 #include <wend/formats/open.hpp>
 #include <wend/rules/tiles/map.hpp>
 
 // A field that is added must lie past the old size, so none of these may end in padding.
 static_assert(offsetof(wend_open_options, boom) + sizeof(int32_t) == sizeof(wend_open_options));
-static_assert(offsetof(wend_grid, body) + sizeof(int32_t) == sizeof(wend_grid));
-static_assert(offsetof(wend_intent, fire) + sizeof(int32_t) == sizeof(wend_intent));
+static_assert(offsetof(wend_grid, body) + sizeof(int32_t) == offsetof(wend_grid, text));
+static_assert(offsetof(wend_intent, dash) + sizeof(int32_t) == sizeof(wend_intent));
 
 namespace wend::capi {
 namespace {
@@ -45,7 +45,7 @@ formats::OpenOptions options_of(const wend_open_options& given) {
   return options;
 }
 
-tiles::RuledMap map_of(const wend_grid& grid) {
+formats::Cells cells_of(const wend_grid& grid) {
   if (grid.width < 1 || grid.height < 1 || std::int64_t{grid.width} * grid.height > limits::cells)
     refuse(cat("a grid has from 1 to ", limits::cells, " cells, not ", grid.width, " by ",
                grid.height));
@@ -56,28 +56,35 @@ tiles::RuledMap map_of(const wend_grid& grid) {
   const std::span cells(&given(grid.cells, "grid->cells"),
                         std::size_t{1} * grid.width * grid.height);
 
-  tiles::RuledMap ruled{{.name = text_or(grid.name, "grid"),
-                         .dialect = tiles::Map::Dialect::exact,
-                         .area = {{}, grid.width, grid.height}}};
-  tiles::Map& map = ruled.map;
-  ruled.rules.body = std::max(1, grid.body);
-  if (grid.layout == WEND_GRID_EIGHT_WAY) ruled.rules.moves = grid::Moves::eight;
-  if (grid.layout == WEND_GRID_HEX)
-    map.lattice = {tiles::Lattice::Kind::hex, {std::numbers::sqrt3, 2}, 1};
-
-  constexpr std::array classes = {"floor", "wall", "door", "start", "exit", "item"};
-  tiles::Tileset& set = map.tilesets.emplace_back();
-  for (std::uint32_t id = 0; id < classes.size(); ++id) set.tiles[id].type = classes[id];
-  tiles::Layer& layer = map.layers.emplace_back(tiles::Layer{.name = "map", .area = map.area});
-  layer.gids.reserve(cells.size());
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i] >= classes.size()) {
+    if (cells[i] > WEND_CELL_ITEM && (cells[i] < ' ' || cells[i] > '~')) {
       refuse(cat("cell (", i % grid.width, ", ", i / grid.width, ") is ", cells[i],
                  ", which is no WEND_CELL value"));
     }
-    layer.gids.push_back(set.first_gid + cells[i]);
   }
-  return ruled;
+  return {cells,
+          grid.width,
+          grid.height,
+          grid.layout == WEND_GRID_HEX,
+          grid.layout == WEND_GRID_EIGHT_WAY ? grid::Moves::eight : grid::Moves::four,
+          std::max(1, grid.body)};
+}
+
+std::vector<scene::Triangle> triangles_of(const wend_mesh& mesh) {
+  if (mesh.triangle_count == 0) return {};
+  if (mesh.triangle_count > formats::most_triangles)
+    refuse(cat("a mesh has at most ", formats::most_triangles, " triangles"));
+  const double* const vertices = &given(mesh.vertices, "mesh->vertices");
+  const std::uint32_t* const indices = &given(mesh.indices, "mesh->indices");
+  std::vector<scene::Triangle> triangles(mesh.triangle_count);
+  for (std::size_t i = 0; i < 3 * triangles.size(); ++i) {
+    if (indices[i] >= mesh.vertex_count)
+      refuse(cat("triangle ", i / 3, " has vertex ", indices[i], ", but there are ",
+                 mesh.vertex_count));
+    const double* const at = vertices + std::size_t{3} * indices[i];
+    triangles[i / 3][i % 3] = checked(wend_vec3{at[0], at[1], at[2]}, "a vertex");
+  }
+  return triangles;
 }
 
 wend_level* handle_of(std::unique_ptr<Level> level) {
@@ -122,9 +129,30 @@ wend_status wend_level_open(const char* path, const wend_open_options* options, 
 wend_status wend_level_from_grid(const wend_grid* grid, wend_level** level, wend_error** error) {
   return guarded(error, [&] {
     wend_level*& made = cleared(level, "level");
-    std::vector<wend::tiles::RuledMap> maps;
-    maps.push_back(map_of(sized(grid, "grid")));
-    made = handle_of(value_of(std::move(wend::tiles::make_levels(std::move(maps)).at(0))));
+    const wend_grid whole = sized(grid, "grid", offsetof(wend_grid, text));
+    made = handle_of(value_of(wend::formats::open_cells(cells_of(whole), text_or(whole.text),
+                                                        text_or(whole.name, "grid"))));
+  });
+}
+
+wend_status wend_level_from_text(const char* text, const char* name,
+                                 const wend_open_options* options, wend_level** level,
+                                 wend_error** error) {
+  return guarded(error, [&] {
+    wend_level*& made = cleared(level, "level");
+    const wend_open_options chosen =
+        options != nullptr ? sized(options, "options") : wend_open_options{};
+    made = handle_of(value_of(wend::formats::open_text(&given(text, "text"), text_or(name, "level"),
+                                                       options_of(chosen))));
+  });
+}
+
+wend_status wend_level_from_mesh(const wend_mesh* mesh, wend_level** level, wend_error** error) {
+  return guarded(error, [&] {
+    wend_level*& made = cleared(level, "level");
+    const wend_mesh whole = sized(mesh, "mesh");
+    made = handle_of(value_of(wend::formats::open_triangles(
+        triangles_of(whole), text_or(whole.text), text_or(whole.name, "mesh"))));
   });
 }
 

@@ -1,11 +1,17 @@
 // The C interface's check, and its report as C structs.
+#include "report/report.hpp"
+
+#include <array>
 #include <deque>
 
 #include "capi/boundary.hpp"
-#include <wend/check/check.hpp>
+#include "level/navigator.hpp"
 
 /// The C structs point into the members before them.
 struct wend_report {
+  std::shared_ptr<const wend::capi::SharedLevel> shared;
+  wend::Lazy<std::string> json;
+  wend::Lazy<std::string> svg;
   wend::Report source;
   std::string level_name;
   std::vector<std::string> guesses;
@@ -80,6 +86,10 @@ void describe(wend_report& report) {
   }
 }
 
+report::Checked checked_of(const wend_report& report) {
+  return {report.shared->level.get(), report.shared->web(), report.source};
+}
+
 }  // namespace
 }  // namespace wend::capi
 
@@ -93,6 +103,7 @@ wend_status wend_level_check(const wend_level* level, uint64_t budget, wend_repo
     wend::CheckOptions options;
     if (budget != 0) options.budget = budget;
     auto owned = std::make_unique<wend_report>();
+    owned->shared = level->shared;
     owned->source = wend::check(*shared.level, shared.web(), options);
     owned->level_name = shared.level->about().name;
     owned->guesses = shared.level->about().guesses;
@@ -117,6 +128,24 @@ const wend_doubt* wend_report_doubt(const wend_report* report, size_t index) {
 
 const wend_remedy* wend_report_remedy(const wend_report* report, size_t index) {
   return report != nullptr && index < report->remedies.size() ? &report->remedies[index] : nullptr;
+}
+
+wend_status wend_report_json(const wend_report* report, const char** json, wend_error** error) {
+  return guarded(error, [&] {
+    const char*& text = cleared(json, "json");
+    const auto write = [&] {
+      return wend::report::check_json(std::array{checked_of(*report)}, {}, {});
+    };
+    text = given(report, "report").json.get(write).c_str();
+  });
+}
+
+wend_status wend_report_svg(const wend_report* report, const char** svg, wend_error** error) {
+  return guarded(error, [&] {
+    const char*& text = cleared(svg, "svg");
+    const auto draw = [&] { return wend::report::svg(checked_of(*report)); };
+    text = given(report, "report").svg.get(draw).c_str();
+  });
 }
 
 void wend_report_free(wend_report* report) { delete report; }

@@ -66,6 +66,15 @@ Opened Loader::run() && {
       guarded(file.path, [&] { file.format->load(*this, file); });
     }
   }
+  return finish(paths_.front());
+}
+
+Opened Loader::run_on(const fs::path& name, FunctionRef<void()> load) {
+  guarded(name, load);
+  return finish(name);
+}
+
+Opened Loader::finish(const fs::path& blamed) {
   // A file that could not be read may be the one that a rule or a story is for.
   if (opened_.errors.empty()) {
     check_maps_of_stories();
@@ -74,12 +83,12 @@ Opened Loader::run() && {
     report_unlisted_logic();
   }
   for (const tiles::RuledMap& ruled : tile_maps_) other_maps_.push_back(ruled.map.name);
-  guarded(paths_.front(), [&] {
+  guarded(blamed, [&] {
     for (auto& level : tiles::make_levels(std::move(tile_maps_), options_.level))
       keep(std::move(level));
   });
   if (opened_.levels.empty() && opened_.errors.empty())
-    fail({why_no_level(), {paths_.front().generic_string()}});
+    fail({why_no_level(), {blamed.generic_string()}});
   return std::move(opened_);
 }
 

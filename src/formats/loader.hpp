@@ -31,6 +31,8 @@ class Loader {
   Loader(std::span<const std::filesystem::path> paths, const OpenOptions& options);
 
   Opened run() &&;
+  /// For a level that is in no file, and that `load` adds. `name` is blamed for faults.
+  Opened run_on(const std::filesystem::path& name, FunctionRef<void()> load);
 
   // The rest is for the formats' `load` functions.
 
@@ -75,6 +77,7 @@ class Loader {
   std::vector<std::filesystem::path>& scene_parts() { return scene_parts_; }
 
  private:
+  Opened finish(const std::filesystem::path& blamed);
   void keep(Result<std::unique_ptr<Level>> level);
   void report_unused_rules(const tiles::Rules& rules);
   void report_unlisted_logic();
@@ -104,5 +107,8 @@ class Loader {
   std::set<std::string> errors_recorded_;
   Opened opened_;
 };
+
+/// The first error, or else the one level of the file.
+Result<std::unique_ptr<Level>> only_level(Opened opened, const std::filesystem::path& path);
 
 }  // namespace wend::formats

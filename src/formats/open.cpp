@@ -12,7 +12,10 @@ Opened open(std::span<const fs::path> paths, const OpenOptions& options) {
 }
 
 Result<std::unique_ptr<Level>> open_one(const fs::path& path, const OpenOptions& options) {
-  Opened opened = open({&path, 1}, options);
+  return only_level(open({&path, 1}, options), path);
+}
+
+Result<std::unique_ptr<Level>> only_level(Opened opened, const fs::path& path) {
   if (!opened.errors.empty()) return opened.errors.front();
   if (opened.levels.size() == 1) return std::move(opened.levels.front());
   std::vector<std::string> names;

@@ -151,14 +151,7 @@ void load_native(Loader& loader, const LevelFile& file) {
   }
   std::string name = file.path.filename().string();
   name.resize(name.size() - native_suffix.size());
-  if (auto story = read_story(root, {name, static_cast<bool>(root["tiles"])}))
-    loader.add_story(rules.stories.emplace_back(std::move(story)), rules);
-  std::vector<std::string> tables;
-  for (const NativeKind& kind : all_native_kinds()) {
-    if (root[kind.table]) return kind.load(loader, {file, root, name, rules});
-    tables.push_back(cat("[", kind.table, "]"));
-  }
-  root.refuse(cat("a level has one of the tables ", join(tables, ", ")));
+  load_native_level(loader, file, root, name, std::move(rules));
 }
 
 std::vector<tiles::Map> ldtk_maps(const fs::path& path, TiledProjects& /*projects*/) {
@@ -247,6 +240,23 @@ constexpr NativeKind native_table[] = {
 std::span<const Format> all_formats() { return format_table; }
 
 std::span<const NativeKind> all_native_kinds() { return native_table; }
+
+void add_own_story(Loader& loader, const Value& root, const std::string& name, bool has_tiles,
+                   tiles::Rules& rules) {
+  if (auto story = read_story(root, {name, has_tiles}))
+    loader.add_story(rules.stories.emplace_back(std::move(story)), rules);
+}
+
+void load_native_level(Loader& loader, const LevelFile& file, const Value& root,
+                       const std::string& name, tiles::Rules rules) {
+  add_own_story(loader, root, name, static_cast<bool>(root["tiles"]), rules);
+  std::vector<std::string> tables;
+  for (const NativeKind& kind : all_native_kinds()) {
+    if (root[kind.table]) return kind.load(loader, {file, root, name, rules});
+    tables.push_back(cat("[", kind.table, "]"));
+  }
+  root.refuse(cat("a level has one of the tables ", join(tables, ", ")));
+}
 
 std::vector<std::string_view> endings_of(const Format& format) {
   std::vector<std::string_view> endings = split(format.endings, " ");

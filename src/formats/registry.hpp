@@ -52,7 +52,7 @@ struct Format {
 
 struct LevelFile {
   std::filesystem::path path;
-  /// A row of `all_formats()`.
+  /// A row of `all_formats()`, or null for a text in memory.
   const Format* format;
   /// Whether it was found in a folder, and not asked for by name.
   bool in_folder;
@@ -76,6 +76,13 @@ struct NativeKind {
 
 [[nodiscard]] std::span<const Format> all_formats();
 [[nodiscard]] std::span<const NativeKind> all_native_kinds();
+
+/// Adds to `rules` the story that a level's own file tells, if it tells one.
+void add_own_story(Loader& loader, const Value& root, const std::string& name, bool has_tiles,
+                   tiles::Rules& rules);
+/// Adds a parsed `NAME.wend.toml` of any kind.
+void load_native_level(Loader& loader, const LevelFile& file, const Value& root,
+                       const std::string& name, tiles::Rules rules);
 
 /// Both its own endings and its shared ones.
 [[nodiscard]] std::vector<std::string_view> endings_of(const Format& format);

@@ -53,6 +53,9 @@ struct detail::RouteMemory {
   std::vector<Link> ends;
   std::vector<std::uint32_t> nodes;
   std::vector<std::uint32_t> ties;
+  /// The places that blockers cover, in order.
+  std::vector<std::uint32_t> barred;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> heap;
   /// Counts up across searches, in units of roughly one cell expanded.
   std::uint64_t work = 0;
 };

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "base/parallel.hpp"
+#include "grid/flood.hpp"
 #include "grid/hub_labels.hpp"
 #include "grid/jump_search.hpp"
 #include "grid/landmarks.hpp"
@@ -111,6 +113,34 @@ struct Router::Parts {
                    : step_search(steps, guide, from, to, memory, points);
   }
 
+  /// Lists the places where the body would cover a blocker that it does not cover at `ends`.
+  void bar(Blockers blockers, std::span<const Square> ends,
+           std::vector<std::uint32_t>& barred) const {
+    barred.clear();
+    for (const Square blocker : blockers) {
+      const auto covers = [&](Square end) {
+        const Square within = blocker - end;
+        return std::min(within.x, within.y) >= 0 && std::max(within.x, within.y) < options.body;
+      };
+      if (!terrain.contains(blocker) || std::any_of(ends.begin(), ends.end(), covers)) continue;
+      for_each_anchor(blocker, options.body,
+                      [&](Square anchor) { barred.push_back(steps.index(anchor)); });
+    }
+    std::sort(barred.begin(), barred.end());
+  }
+
+  [[nodiscard]] bool crosses(std::span<const Square> points,
+                             std::span<const std::uint32_t> barred) const {
+    for (std::size_t i = 1; i < points.size() && !barred.empty(); ++i) {
+      const Square run = points[i] - points[i - 1];
+      const Square step{std::clamp(run.x, -1, 1), std::clamp(run.y, -1, 1)};
+      for (Square at = points[i - 1]; at != points[i]; at = at + step) {
+        if (std::binary_search(barred.begin(), barred.end(), steps.index(at))) return true;
+      }
+    }
+    return false;
+  }
+
   void prepare_labels(Budget budget) {
     if (!labels && options.doors.empty() && steps.is_octile() && steps.is_uniform())
       labels = HubLabels::build(steps, budget);
@@ -151,6 +181,7 @@ Result<Router> Router::over(Terrain terrain, RouterOptions options) {
 }
 
 Router::Router(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Router::Router(const Router& other) : parts_(std::make_unique<Parts>(*other.parts_)) {}
 Router::Router(Router&&) noexcept = default;
 Router& Router::operator=(Router&&) noexcept = default;
 Router::~Router() = default;
@@ -255,6 +286,45 @@ RouteStatus Router::route(Square from, Square to, RouteScratch& scratch) const {
                                       scratch.points_) != search::Visits::unreached);
   scratch.points_.clear();
   return doors_to_blame ? RouteStatus::shut : RouteStatus::no_way;
+}
+
+// Most routes miss every blocker, and the router's fastest method finds those.
+RouteStatus Router::route(Square from, Square to, Blockers blockers, RouteScratch& scratch) const {
+  const Parts& p = *parts_;
+  const RouteStatus status = route(from, to, scratch);
+  if (status != RouteStatus::found || blockers.empty()) return status;
+  detail::RouteMemory& memory = *scratch.memory_;
+  p.bar(blockers, std::array{from, to}, memory.barred);
+  if (!p.crosses(scratch.points_, memory.barred)) return status;
+  scratch.points_.clear();
+  const std::uint64_t cost = step_search(p.steps, p.landmarks ? &*p.landmarks : nullptr, from, to,
+                                         memory, scratch.points_, memory.barred);
+  const bool found = cost != search::Visits::unreached;
+  scratch.cost_ = found ? static_cast<double>(cost) / straight_cost : 0;
+  return found ? RouteStatus::found : RouteStatus::shut;
+}
+
+void Router::range(Square from, double most, Blockers blockers, RouteScratch& scratch) const {
+  const Parts& p = *parts_;
+  WEND_REQUIRE(most >= 0);
+  scratch.reached_.clear();
+  if (!p.fits(p.steps, from)) return;
+  p.bar(blockers, {&from, 1}, scratch.memory_->barred);
+  flood(p.steps, std::array{p.steps.index(from)}, Heading::away, most, *scratch.memory_,
+        scratch.reached_);
+}
+
+void Router::flow(std::span<const Square> goals, Blockers blockers, RouteScratch& scratch) const {
+  const Parts& p = *parts_;
+  detail::RouteMemory& memory = *scratch.memory_;
+  scratch.reached_.clear();
+  memory.nodes.clear();
+  for (const Square goal : goals) {
+    if (p.fits(p.steps, goal)) memory.nodes.push_back(p.steps.index(goal));
+  }
+  p.bar(blockers, {}, memory.barred);
+  flood(p.steps, memory.nodes, Heading::toward, std::numeric_limits<double>::infinity(), memory,
+        scratch.reached_);
 }
 
 bool Router::connected(Square a, Square b, RouteScratch& scratch) const {

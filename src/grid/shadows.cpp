@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "geom/trig.hpp"
 #include "grid/bits.hpp"
 #include <wend/grid/shadows.hpp>
 
@@ -140,6 +141,74 @@ void Shadows::cast(Square eye, std::uint32_t radius, View& view) const {
   cast_quarter<0, 1>(eye, reach, view);
   cast_quarter<1, -1>(eye, reach, view);
   cast_quarter<1, 1>(eye, reach, view);
+}
+
+void Shadows::cast(Square eye, std::uint32_t radius, const Cone& cone, View& view) const {
+  WEND_REQUIRE(length(cone.facing) > 0 && cone.degrees >= 0);
+  cast(eye, radius, view);
+  if (cone.degrees >= 360) return;
+  const Vec2 facing = cone.facing / length(cone.facing);
+  // A centre on the very edge is inside, however the cosine rounds.
+  const double least = unit_at_degrees(cone.degrees / 2).x - 1e-12;
+  view.for_each([&](Square cell) {
+    const Vec2 away{1.0 * (cell.x - eye.x), 1.0 * (cell.y - eye.y)};
+    if (dot(away, facing) >= least * length(away)) return;
+    const Square at = cell - view.corner_;
+    view.bits_[at.y * view.words_[0] + at.x / 64] &= ~(std::uint64_t{1} << at.x % 64);
+    view.bits_[view.columns_ + at.x * view.words_[1] + at.y / 64] &=
+        ~(std::uint64_t{1} << at.y % 64);
+  });
+}
+
+bool Shadows::is_opaque(Square cell) const {
+  return (opaque_[0][cell.y * strides_[0] + cell.x / 8] >> cell.x % 8 & 1) != 0;
+}
+
+std::optional<Square> Shadows::obstacle(Square eye, Square target) const {
+  WEND_REQUIRE(std::min({eye.x, eye.y, target.x, target.y}) >= 0 &&
+               std::max(eye.x, target.x) < size_[0] && std::max(eye.y, target.y) < size_[1]);
+  const int lean = std::abs(target.y - eye.y) - std::abs(target.x - eye.x);
+  const std::optional<Square> found = obstacle_along(eye, target, lean >= 0);
+  // A diagonal lies in two quarters.
+  return found && lean == 0 ? obstacle_along(eye, target, false) : found;
+}
+
+// Casts the one beam that would fall on the target. It is less than a cell wide, so walls only trim
+// its edges. Slopes are `rise / (2 * run)`, mirrored so that the target's is not below zero.
+std::optional<Square> Shadows::obstacle_along(Square eye, Square target, bool by_rows) const {
+  struct Slope {
+    std::int64_t rise;
+    std::int64_t run;
+    [[nodiscard]] bool is_below(Slope other) const { return rise * other.run < other.rise * run; }
+  };
+  const Square span = target - eye;
+  const Square sign{span.x < 0 ? -1 : 1, span.y < 0 ? -1 : 1};
+  const std::int64_t deepest = std::abs(by_rows ? span.y : span.x);
+  const std::int64_t side = std::abs(by_rows ? span.x : span.y);
+  const auto cell_at = [&](std::int64_t depth, std::int64_t column) {
+    return Square{eye.x + sign.x * static_cast<std::int32_t>(by_rows ? column : depth),
+                  eye.y + sign.y * static_cast<std::int32_t>(by_rows ? depth : column)};
+  };
+  const Slope centre{2 * side, deepest};
+  const bool is_wall = is_opaque(target);
+  Slope low{2 * side - 1, deepest};
+  Slope high{std::min(2 * side + 1, 2 * deepest), deepest};
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  for (std::int64_t depth = 1; depth < deepest; ++depth) {
+    while (!low.is_below({2 * first + 1, depth})) ++first;
+    while (Slope{2 * last + 1, depth}.is_below(high)) ++last;
+    if (is_opaque(cell_at(depth, first))) {
+      low = {2 * first + 1, depth};
+      if (!low.is_below(high) || (!is_wall && centre.is_below(low))) return cell_at(depth, first);
+    }
+    if (is_opaque(cell_at(depth, last))) {
+      high = {2 * last - 1, depth};
+      if (!low.is_below(high) || (!is_wall && high.is_below(centre))) return cell_at(depth, last);
+      --last;
+    }
+  }
+  return {};
 }
 
 }  // namespace wend::grid

@@ -50,14 +50,17 @@ constexpr auto offsets = [] {
 // `estimate(index, dx, dy)` is given how far the cell is from the goal.
 template <class Estimate>
 std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate& estimate,
-                     std::uint64_t grain, detail::RouteMemory& memory) {
+                     std::uint64_t grain, std::span<const std::uint32_t> barred,
+                     detail::RouteMemory& memory) {
   memory.costs.reset(steps.size());
   std::uint64_t* const words = memory.costs.words();
   const std::uint64_t epoch = memory.costs.epoch();
   search::BucketQueue<search::Waiting>& queue = memory.search.queue;
   const std::uint32_t start = steps.index(from);
   const std::uint32_t goal = steps.index(to);
-  const bool prunes = steps.is_octile();
+  const bool prunes = steps.is_octile() && barred.empty();
+  // No way can better a cost of nothing.
+  for (const std::uint32_t index : barred) words[index] = epoch;
   words[start] = epoch;
   if (start == goal) return 0;
   const std::uint64_t least = estimate(start, from.x - to.x, from.y - to.y);
@@ -109,7 +112,8 @@ std::uint64_t search(const Steps& steps, Square from, Square to, const Estimate&
 }  // namespace
 
 std::uint64_t step_search(const Steps& steps, const Landmarks* landmarks, Square from, Square to,
-                          detail::RouteMemory& memory, std::vector<Square>& points) {
+                          detail::RouteMemory& memory, std::vector<Square>& points,
+                          std::span<const std::uint32_t> barred) {
   const std::uint64_t straight = straight_cost * steps.cheapest();
   const std::uint64_t detour =
       (steps.movement().moves == Moves::four ? straight_cost : diagonal_cost - straight_cost) *
@@ -123,9 +127,10 @@ std::uint64_t step_search(const Steps& steps, const Landmarks* landmarks, Square
     return std::max(open_ground(index, dx, dy), landmarks->estimate(index, goal));
   };
   // The better the estimate, the more is lost by straying from its order.
-  const std::uint64_t cost = landmarks != nullptr
-                                 ? search(steps, from, to, guided, straight_cost / 8, memory)
-                                 : search(steps, from, to, open_ground, straight_cost / 2, memory);
+  const std::uint64_t cost =
+      landmarks != nullptr
+          ? search(steps, from, to, guided, straight_cost / 8, barred, memory)
+          : search(steps, from, to, open_ground, straight_cost / 2, barred, memory);
   if (cost == search::Visits::unreached) return cost;
 
   int heading = -1;

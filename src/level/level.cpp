@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "level/navigator.hpp"
 #include <wend/level/level.hpp>
 #include <wend/level/sim.hpp>
 
@@ -12,6 +13,8 @@ Result<std::unique_ptr<Sim>> Level::play(const Web& /*web*/) const {
 Result<std::vector<LevelDoor>> Level::doors() const {
   return Error{"doors cannot be set in a level of the kind '" + about().kind + "'", {about().file}};
 }
+
+std::unique_ptr<Navigator> Level::navigator() const { return std::make_unique<Navigator>(*this); }
 
 Vec2 Pane::place(Vec3 at) const {
   const auto oddness = [](double number) { return std::abs(std::fmod(std::round(number), 2)); };

@@ -19,6 +19,23 @@ template <class Number>
   return {std::move(name), static_cast<double>(number)};
 }
 
+/// Takes the answer out of a space's own scratch. `route` keeps its memory.
+template <class Scratch>
+void copy_route(RouteStatus status, const Scratch& scratch, Route& route) {
+  route.status = status;
+  route.length = 0;
+  route.points.clear();
+  if (status != RouteStatus::found) return;
+  route.length = scratch.length();
+  for (const auto point : scratch.points()) {
+    if constexpr (requires { point.z; }) {
+      route.points.push_back(point);
+    } else {
+      route.points.push_back({point.x, point.y});
+    }
+  }
+}
+
 /// The route that `find(trip, scratch)` leaves in its scratch, for each trip in order. `find`
 /// returns the status. Each thread has a `Scratch` of its own.
 template <class Scratch, class Find>
@@ -28,17 +45,7 @@ template <class Scratch, class Find>
   std::vector<Route> routes(trips.size());
   parallel_for(trips.size(), jobs, [&](std::size_t i, unsigned worker) {
     Scratch& scratch = scratches[worker];
-    Route& route = routes[i];
-    route.status = find(trips[i], scratch);
-    if (route.status != RouteStatus::found) return;
-    route.length = scratch.length();
-    for (const auto point : scratch.points()) {
-      if constexpr (requires { point.z; }) {
-        route.points.push_back(point);
-      } else {
-        route.points.push_back({point.x, point.y});
-      }
-    }
+    copy_route(find(trips[i], scratch), scratch, routes[i]);
   });
   return routes;
 }

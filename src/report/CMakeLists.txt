@@ -6,3 +6,5 @@ wend_module(report COLD
   SOURCES ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
   USES wend::check wend::walk
   PRIVATE nlohmann_json::nlohmann_json)
+# It has no public header, but the static C interface needs it.
+wend_export(report)

@@ -248,6 +248,15 @@ TEST(SavedRouter, GivesTheSameRoutesAndBytes) {
   EXPECT_EQ(length_between(loaded.surveyed(), spots[3], spots[0], {.warps = false}), never);
 }
 
+TEST(SavedRouter, OneThatAnEarlierBuildStoredOpens) {
+  const Router router =
+      must(Router::load(contents(project("tests/promises/next/files/hall.router"))));
+  EXPECT_NEAR(length_between(router, {2, 0, 18}, {28, 0, 18}), 26, 1e-9);
+  // It was stored with a crate across this line.
+  EXPECT_THAT(length_between(router, {2, 0, 5}, {28, 0, 5}),
+              AllOf(testing::Gt(26.2), testing::Lt(30)));
+}
+
 TEST(SavedRouter, IsRefusedIfItIsDamagedCutShortOrFromALaterVersion) {
   const std::string bytes = with_a_bit_of_everything().save();
   for (std::size_t at = 0; at < bytes.size(); at += 1 + at / 50) {

@@ -107,6 +107,7 @@ TEST(SectorMove, FiltersChooseWhatBlocks) {
     return world.try_move({}, {110, 64, 0}, {125, 64}, world.heights(), scratch, obstacles).stop;
   };
   EXPECT_EQ(stop({}), Stop::none);
+  EXPECT_EQ(stop({.is_walker = true}), Stop::line);
   EXPECT_EQ(stop({&crowd}), Stop::body);
   EXPECT_EQ(stop({&crowd, BodyId(3)}), Stop::none);
   EXPECT_EQ(stop({.crowd = &crowd, .body_stops = [](BodyId) { return false; }}), Stop::none);

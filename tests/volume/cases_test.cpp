@@ -273,6 +273,19 @@ TEST(RailWeb, DetachingAPlaceSplitsNothing) {
   EXPECT_EQ(in.stats().nodes, in.web.nodes().size());
 }
 
+TEST(RailWeb, ANodeIsAttachedWithItsKindAndRevealedByFlyingNear) {
+  Interior in({{hall}});
+  ASSERT_TRUE(in.web.attach({"hatch", {-300, 0, 0}}, volume::NodeKind::doorway));
+  EXPECT_EQ(in.web.node("hatch")->kind, volume::NodeKind::doorway);
+  EXPECT_TRUE(in.web.node("hatch")->authored() && !in.web.node("hatch")->listed());
+  ASSERT_TRUE(in.web.attach({"cache", {100, 0, 0}, {"loot"}, "", true}));
+  ASSERT_TRUE(in.web.attach({"secret", {100, 50, 0}, {}, "", true}));
+  EXPECT_THAT(in.web.reveal_near({-300, 0, 0}, 399), IsEmpty());
+  EXPECT_THAT(in.web.reveal_near({-300, 0, 0}, 450), ElementsAre("cache"));
+  EXPECT_THAT(in.web.reveal_near({-300, 0, 0}, 450), IsEmpty());
+  EXPECT_TRUE(in.web.node("cache")->listed() && in.web.is_hidden("secret"));
+}
+
 TEST(RailWeb, ContentComesAndGoesWithoutATrace) {
   Interior in({{hall}});
   const volume::WebStats before = in.stats();

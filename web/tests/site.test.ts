@@ -169,11 +169,11 @@ test('a long check shows progress, and can be cancelled', async () => {
 
 test('demos are those of the command line', async () => {
   const corpus = process.env.WEND_CORPUS ?? project('../shared/corpus');
-  const maps = ['map01.wad', 'map02.wad'].map((name) => write(`doom/${name}`, readFileSync(`${corpus}/doom/freedoom-0.10.1/${name}`)));
+  const maps = ['map01.wad', 'c1m1.wad'].map((name) => write(`doom/${name}`, readFileSync(`${corpus}/doom/freedoom-0.10.1/${name}`)));
   await pick(...maps);
   wend(['walk', ...maps, '--lmp', 'demos']);
   const demos = Object.entries(unzipSync(await download('#save-demos', 'demos.zip')));
-  assert.deepEqual(demos.map(([name]) => name).sort(), ['MAP01.lmp', 'MAP02.lmp']);
+  assert.deepEqual(demos.map(([name]) => name).sort(), ['E1M1.lmp', 'MAP01.lmp']);
   for (const [name, bytes] of demos) assert.deepEqual(Buffer.from(bytes), readFileSync(join(scratch, 'demos', name)));
 });
 

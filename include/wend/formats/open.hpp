@@ -1,13 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <wend/base/result.hpp>
+#include <wend/grid/coords.hpp>
 #include <wend/level/level.hpp>
 #include <wend/rules/doom/map.hpp>
+#include <wend/scene/scene.hpp>
 
 namespace wend::formats {
 
@@ -39,5 +44,32 @@ struct Opened {
 /// Opens a file that holds a single level, or the one that `options.level.map` picks.
 Result<std::unique_ptr<Level>> open_one(const std::filesystem::path& path,
                                         const OpenOptions& options = {});
+
+/// A level from the text of a `NAME.wend.toml`. Findings and errors give `name` as its file. Here
+/// and below, no `wend.toml` is read unless the options name one.
+Result<std::unique_ptr<Level>> open_text(std::string_view text, const std::string& name,
+                                         const OpenOptions& options = {});
+
+/// A tile map, row by row from the top.
+struct Cells {
+  /// From 0 to 5: floor, wall, open door, start, exit and item. Or else an ASCII character of the
+  /// legend, as in a text level.
+  std::span<const std::uint8_t> values;
+  std::int32_t width = 0;
+  std::int32_t height = 0;
+  /// Odd rows then lie half a cell to the right.
+  bool is_hex = false;
+  /// The text's `[movement]` overrides these.
+  grid::Moves moves = grid::Moves::four;
+  int body = 1;
+};
+
+/// `text`, which may be empty, is all else that such a file would say: its legend, controller,
+/// body, doors, objects or story.
+Result<std::unique_ptr<Level>> open_cells(const Cells& cells, std::string_view text,
+                                          const std::string& name, const OpenOptions& options = {});
+Result<std::unique_ptr<Level>> open_triangles(std::span<const scene::Triangle> triangles,
+                                              std::string_view text, const std::string& name,
+                                              const OpenOptions& options = {});
 
 }  // namespace wend::formats

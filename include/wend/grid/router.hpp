@@ -65,6 +65,18 @@ struct Answer {
   std::vector<Square> points;
 };
 
+/// A cell of a range or of a flow field.
+struct Reached {
+  Square cell;
+  /// Its neighbour on the cheapest way to where the flood began. There, it is the cell itself.
+  Square next;
+  double cost = 0;
+};
+
+/// Cells that one query may not enter, such as those of other units. Unlike walls, they have no
+/// corners that would stop a diagonal step.
+using Blockers = std::span<const Square>;
+
 namespace detail {
 struct RouteMemory;
 }
@@ -82,6 +94,8 @@ class RouteScratch {
   [[nodiscard]] std::span<const Square> points() const { return points_; }
   /// The sum of the steps' costs.
   [[nodiscard]] double cost() const { return cost_; }
+  /// What `range` or `flow` last found, cheapest first.
+  [[nodiscard]] std::span<const Reached> reached() const { return reached_; }
 
  private:
   friend class Router;
@@ -89,6 +103,7 @@ class RouteScratch {
   std::unique_ptr<detail::RouteMemory> memory_;
   std::vector<Square> points_;
   double cost_ = 0;
+  std::vector<Reached> reached_;
 };
 
 /// Finds cheapest routes on a terrain, by the fastest method that the terrain allows. Threads may
@@ -97,6 +112,7 @@ class Router {
  public:
   /// Refuses a body smaller than a cell, and a door with a cell outside the terrain.
   static Result<Router> over(Terrain terrain, RouterOptions options = {});
+  Router(const Router& other);
   Router(Router&&) noexcept;
   Router& operator=(Router&&) noexcept;
   ~Router();
@@ -122,6 +138,17 @@ class Router {
   /// Leaves the route in `scratch`, which is empty unless the answer is `found`. An end that is in
   /// a shut door counts as `shut`.
   [[nodiscard]] RouteStatus route(Square from, Square to, RouteScratch& scratch) const;
+
+  /// The same, round blockers. Those under the body at either end do not count, so one list serves
+  /// every unit. If only they are in the way, the answer is `shut`.
+  [[nodiscard]] RouteStatus route(Square from, Square to, Blockers blockers,
+                                  RouteScratch& scratch) const;
+
+  /// All that the body can get to for a cost of `most` or less. Empty if it does not fit at `from`.
+  void range(Square from, double most, Blockers blockers, RouteScratch& scratch) const;
+  /// For every cell from which a goal can be reached, the way to the cheapest one. A blocker's own
+  /// cell has a way too, but none leads through it. Goals where the body does not fit are left out.
+  void flow(std::span<const Square> goals, Blockers blockers, RouteScratch& scratch) const;
 
   /// As `route`, but if there is none it gives one to the reachable cell that is nearest to the
   /// target in a straight line, and then cheapest, under the status `nearest`.

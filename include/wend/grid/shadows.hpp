@@ -2,13 +2,23 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <wend/base/result.hpp>
+#include <wend/geom/vec.hpp>
 #include <wend/grid/coords.hpp>
 #include <wend/grid/terrain.hpp>
 
 namespace wend::grid {
+
+/// The directions in which an eye looks.
+struct Cone {
+  /// Of any length but 0.
+  Vec2 facing = {1, 0};
+  /// From edge to edge. A cell is inside if its centre is.
+  double degrees = 90;
+};
 
 /// What one eye sees. Reuse it, one for each thread, and views stop allocating.
 class View {
@@ -77,8 +87,18 @@ class Shadows {
   /// The cells, walls too, that are in sight and within a circle. The view is empty if the eye is
   /// outside the map. A radius beyond the map costs nothing more.
   void cast(Square eye, std::uint32_t radius, View& view) const;
+  /// The part of that view which is in a cone, and the eye's own cell.
+  void cast(Square eye, std::uint32_t radius, const Cone& cone, View& view) const;
+
+  /// A cell that hides the target, or none exactly if a wide enough `cast` would show it. It takes
+  /// time in proportion to the distance. Both cells must be inside.
+  [[nodiscard]] std::optional<Square> obstacle(Square eye, Square target) const;
+  [[nodiscard]] bool sees(Square eye, Square target) const { return !obstacle(eye, target); }
 
  private:
+  [[nodiscard]] bool is_opaque(Square cell) const;
+  [[nodiscard]] std::optional<Square> obstacle_along(Square eye, Square target, bool by_rows) const;
+
   template <int axis, int way>
   void cast_quarter(Square eye, std::int32_t reach, View& view) const;
 

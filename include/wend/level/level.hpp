@@ -136,6 +136,7 @@ struct Picture {
   std::vector<Anchor> anchors = {};
 };
 
+class Navigator;
 class Sim;
 struct StoryFile;
 
@@ -327,6 +328,8 @@ class Level {
 
   /// Refused by a kind of space whose doors cannot be set from outside.
   virtual Result<std::vector<LevelDoor>> doors() const;
+  /// For wend's own use.
+  [[nodiscard]] virtual std::unique_ptr<Navigator> navigator() const;
 };
 
 }  // namespace wend

@@ -1,6 +1,7 @@
 #include "formats/native/tiles.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numbers>
 #include <optional>
@@ -157,13 +158,12 @@ void close_up_hexes(Drawing& drawing, tiles::Lattice& lattice) {
   drawing.first.column = 0;
 }
 
-}  // namespace
+using Gids = std::map<char32_t, std::uint32_t>;
 
-tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rules rules) {
+/// A map with no cells yet, whose one tileset is the legend.
+tiles::Map map_of_legend(const Value& root, std::string name, tiles::Rules& rules, Gids& gids) {
   allow_with_story(root, {"version", "tiles", "legend", "movement", "waiver", "wall", "floor",
                           "controller", "abilities", "jump"});
-  const Value& table = *root["tiles"];
-  table.allow_only({"shape", "map", "size"});
   read_movement(root, rules);
   for (Waiver& waiver : read_waivers(root)) rules.waivers.push_back(std::move(waiver));
   Legend legend = standard_legend();
@@ -173,23 +173,78 @@ tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rule
   tiles::Map map{
       .name = std::move(name), .file = *root.file, .dialect = tiles::Map::Dialect::exact};
   tiles::Tileset& set = map.tilesets.emplace_back();
-  std::map<char32_t, std::uint32_t> gids;
   for (const auto& [symbol, tile] : legend) {
     gids.emplace(first_character(symbol).code, set.first_gid + set.tiles.size());
     set.tiles.emplace(set.tiles.size(), tile).first->second.symbol = symbol;
   }
+  return map;
+}
+
+// A body in a side view is not bound to cells, so it matters how large they are.
+void size_cells(const Value::Member& size, tiles::Rules& rules, tiles::Map& map) {
+  if (size) need_side_view(*size, rules);
+  if (rules.side_on != true || map.lattice.kind != tiles::Lattice::Kind::square) return;
+  const auto side = static_cast<double>(size ? size.whole(1, 4096) : 16);
+  map.lattice.cell = map.tilesets.front().tile_size = {side, side};
+}
+
+}  // namespace
+
+tiles::RuledMap read_cell_level(const Value& root, std::string name, tiles::Rules rules,
+                                const Cells& cells) {
+  if (root["tiles"]) root["tiles"]->allow_only({"size"});
+  if (cells.moves == grid::Moves::eight) rules.moves = cells.moves;
+  if (cells.body != 1) rules.body = cells.body;
+  WEND_REQUIRE(cells.width > 0 && cells.height > 0 && cells.body >= 1 &&
+               cells.body <= tiles::largest_body &&
+               std::int64_t{cells.width} * cells.height == std::ssize(cells.values));
+  Gids gids;
+  tiles::Map map = map_of_legend(root, std::move(name), rules, gids);
+  if (cells.is_hex) map.lattice = {tiles::Lattice::Kind::hex, {std::numbers::sqrt3, 2}, 1};
+  size_cells((root["tiles"] ? *root["tiles"] : root)["size"], rules, map);
+
+  tiles::Tileset& set = map.tilesets.front();
+  std::array<std::uint32_t, 256> gid_of{};
+  for (const auto& [code, gid] : gids) {
+    if (code < 128) gid_of[code] = gid;
+  }
+  constexpr std::array classes = {"floor", "wall", "door", "start", "exit", "item"};
+  for (std::size_t value = 0; value < classes.size(); ++value) {
+    const auto id = static_cast<std::uint32_t>(set.tiles.size());
+    set.tiles[id].type = classes[value];
+    gid_of[value] = set.first_gid + id;
+  }
+
+  map.area = {{}, cells.width, cells.height};
+  tiles::Layer& layer = map.layers.emplace_back(tiles::Layer{.name = "map", .area = map.area});
+  layer.gids.reserve(checked_cells(cells.width, cells.height, {map.file}));
+  for (const std::uint8_t value : cells.values) {
+    if (gid_of[value] == 0) {
+      const std::size_t at = layer.gids.size();
+      throw Refusal(cat("cell (", at % cells.width, ", ", at / cells.width, ") is ", int{value},
+                        value > ' ' && value < 127
+                            ? cat(", ", in_quotes(std::string(1, static_cast<char>(value))))
+                            : "",
+                        ", which is not in the legend"),
+                    {map.file});
+    }
+    layer.gids.push_back(gid_of[value]);
+  }
+  return {std::move(map), std::move(rules)};
+}
+
+tiles::RuledMap read_text_level(const Value& root, std::string name, tiles::Rules rules) {
+  Gids gids;
+  tiles::Map map = map_of_legend(root, std::move(name), rules, gids);
+  const Value& table = *root["tiles"];
+  table.allow_only({"shape", "map", "size"});
   if (table["map"]->kind != Value::Kind::scalar) table["map"]->refuse("\"map\" must be text");
   Drawing drawing = read_drawing(*table["map"]);
   if (!table["shape"] && drawing.rows.size() > 1 && !flaw_in_hexes(drawing))
     table["map"]->refuse(R"(this is drawn like hexes; add shape = "hex", or shape = "square")");
   if (table["shape"] && table["shape"].choice({"square", "hex"}) == 1)
     close_up_hexes(drawing, map.lattice);
-  if (table["size"]) need_side_view(*table["size"], rules);
-  // A body in a side view is not bound to cells, so it matters how large they are.
-  if (rules.side_on == true && map.lattice.kind == tiles::Lattice::Kind::square) {
-    const auto size = static_cast<double>(table["size"] ? table["size"].whole(1, 4096) : 16);
-    map.lattice.cell = set.tile_size = {size, size};
-  }
+  size_cells(table["size"], rules, map);
   map.area.height = static_cast<int>(drawing.rows.size());
   for (const auto& row : drawing.rows)
     map.area.width = std::max(map.area.width, static_cast<int>(row.size()));

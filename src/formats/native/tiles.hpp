@@ -3,6 +3,7 @@
 #include <string>
 
 #include "formats/document/document.hpp"
+#include <wend/formats/open.hpp>
 #include <wend/rules/tiles/map.hpp>
 
 namespace wend::formats {
@@ -11,5 +12,9 @@ namespace wend::formats {
 /// and its waivers are added to theirs.
 [[nodiscard]] tiles::RuledMap read_text_level(const Value& root, std::string name,
                                               tiles::Rules rules);
+
+/// The same, with cells in place of the drawing. `[tiles]` may be left out.
+[[nodiscard]] tiles::RuledMap read_cell_level(const Value& root, std::string name,
+                                              tiles::Rules rules, const Cells& cells);
 
 }  // namespace wend::formats

@@ -34,6 +34,8 @@ void check_version(const Value& root) {
     version->refuse(cat("\"version\" must be 1, not ", in_quotes(version.text())));
 }
 
+}  // namespace
+
 Document parse_native(const std::filesystem::path& path, std::string_view text) {
   Result<Document> document = attempt(path, [&] { return parse_toml(path, text); });
   if (!document) {
@@ -43,8 +45,6 @@ Document parse_native(const std::filesystem::path& path, std::string_view text) 
   }
   return or_refuse(std::move(document));
 }
-
-}  // namespace
 
 Document read_native_file(const std::filesystem::path& path) {
   return parse_native(path, read_text(path));

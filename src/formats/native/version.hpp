@@ -13,6 +13,7 @@ inline constexpr std::string_view native_suffix = ".wend.toml";
 /// Parses a `wend.toml` or a `NAME.wend.toml`. One from a later wend is refused as that, whatever
 /// else it holds.
 [[nodiscard]] Document read_native_file(const std::filesystem::path& path);
+[[nodiscard]] Document parse_native(const std::filesystem::path& path, std::string_view text);
 /// The same for a logic file, which is JSON if it begins with a brace, under any name.
 [[nodiscard]] Document read_native_toml_or_json(const std::filesystem::path& path);
 

@@ -8,6 +8,7 @@
 #include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "level/levels.hpp"
+#include "level/navigator.hpp"
 #include "level/positions.hpp"
 #include "rules/doom/bot/sim.hpp"
 #include "rules/doom/derive/derivation.hpp"
@@ -215,22 +216,10 @@ class DoomLevel final : public Level {
 
   Result<std::vector<Route>> routes(std::span<const Trip> trips,
                                     const RouteOptions& options) const override {
-    const sectors::World& world = queries().world();
-    Result<sectors::Router> router =
-        sectors::Router::over(world, body(), {&queries().crowd()}, queries().warps());
-    if (!router) return fault(router.error().message);
-    std::vector<sectors::Travel> travel = queries().travel();
     const std::vector<sectors::Heights> heights = heights_with(options.doors);
-    std::vector<sectors::SectorId> moving;
-    for (std::size_t i = 0; i < travel.size(); ++i) {
-      travel[i].highest_ceiling = std::max(travel[i].highest_ceiling, heights[i].ceiling);
-      const sectors::Heights built = world.heights()[i];
-      if (travel[i].lowest_floor != travel[i].highest_floor ||
-          travel[i].highest_ceiling != built.ceiling || heights[i].ceiling != built.ceiling)
-        moving.emplace_back(i);
-    }
-    // Even for one trip, so that its route is the same alone as in a list.
-    router->prepare(moving);
+    const std::vector<sectors::Travel> travel = travel_up_to(heights);
+    const Result<sectors::Router> router = router_at(heights);
+    if (!router) return router.error();
     return route_each<sectors::RouteScratch>(
         trips, options.jobs, [&](const Trip& trip, sectors::RouteScratch& scratch) {
           const Vec2 from = flat(trip.from);
@@ -252,11 +241,20 @@ class DoomLevel final : public Level {
   }
 
   Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
+    return see_at(heights_with(doors), from, to);
+  }
+
+  [[nodiscard]] std::unique_ptr<Navigator> navigator() const override {
+    return std::make_unique<SectorNavigator>(*this);
+  }
+
+  Result<Sight> see_at(std::span<const sectors::Heights> heights, const Spot& from,
+                       const Spot& to) const {
     for (const Spot& spot : {from, to}) {
       if (!queries().world().holds(flat(spot))) return outside(spot);
     }
     sectors::Scratch scratch;
-    const sectors::Sight sight = look(flat(from), flat(to), heights_with(doors), scratch);
+    const sectors::Sight sight = look(flat(from), flat(to), heights, scratch);
     const Vec2 end = sight.clear ? flat(to) : flat(from) + (flat(to) - flat(from)) * sight.fraction;
     return Sight{sight.clear, {end.x, end.y}};
   }
@@ -302,6 +300,74 @@ class DoomLevel final : public Level {
   }
 
   /// As play begins, but for those of the doors that are said to stand otherwise.
+  class SectorNavigator final : public Navigator {
+   public:
+    explicit SectorNavigator(const DoomLevel& level) : Navigator(level), owner_(level) {}
+
+    [[nodiscard]] std::unique_ptr<Navigator> clone() const override {
+      return std::make_unique<SectorNavigator>(*this);
+    }
+    void prepare() override { static_cast<void>(router()); }
+    Result<void> route(const Trip& trip, TripScratch& scratch) const override {
+      if (!router()) return router().error();
+      auto& memory = scratch.memory<sectors::RouteScratch>();
+      copy_route(router()->route(flat(trip.from), flat(trip.to), planes().heights, memory,
+                                 planes().travel),
+                 memory, scratch.route);
+      return {};
+    }
+    Result<Sight> see(const Spot& from, const Spot& to) const override {
+      return owner_.see_at(planes().heights, from, to);
+    }
+
+   private:
+    struct Planes {
+      std::vector<sectors::Heights> heights;
+      std::vector<sectors::Travel> travel;
+    };
+
+    [[nodiscard]] const Planes& planes() const {
+      return planes_.get([&] {
+        const std::vector<sectors::Heights> heights = owner_.heights_with(doors());
+        return Planes{heights, owner_.travel_up_to(heights)};
+      });
+    }
+    [[nodiscard]] const Result<sectors::Router>& router() const {
+      return router_.get([&] { return owner_.router_at(owner_.heights_with({})); });
+    }
+    void follow_doors() override { planes_ = {}; }
+
+    const DoomLevel& owner_;
+    Lazy<Planes> planes_;
+    Lazy<Result<sectors::Router>> router_;
+  };
+
+  [[nodiscard]] std::vector<sectors::Travel> travel_up_to(
+      std::span<const sectors::Heights> heights) const {
+    std::vector<sectors::Travel> travel = queries().travel();
+    for (std::size_t i = 0; i < travel.size(); ++i)
+      travel[i].highest_ceiling = std::max(travel[i].highest_ceiling, heights[i].ceiling);
+    return travel;
+  }
+
+  /// It is prepared even for one trip, so that a route is the same alone as in a list.
+  Result<sectors::Router> router_at(std::span<const sectors::Heights> heights) const {
+    const sectors::World& world = queries().world();
+    Result<sectors::Router> router =
+        sectors::Router::over(world, body(), {&queries().crowd()}, queries().warps());
+    if (!router) return fault(router.error().message);
+    const std::vector<sectors::Travel> travel = travel_up_to(heights);
+    std::vector<sectors::SectorId> moving;
+    for (std::size_t i = 0; i < travel.size(); ++i) {
+      const sectors::Heights built = world.heights()[i];
+      if (travel[i].lowest_floor != travel[i].highest_floor ||
+          travel[i].highest_ceiling != built.ceiling || heights[i].ceiling != built.ceiling)
+        moving.emplace_back(i);
+    }
+    router->prepare(moving);
+    return router;
+  }
+
   [[nodiscard]] std::vector<sectors::Heights> heights_with(const OpenDoors& open) const {
     const std::span<const sectors::Heights> first = queries().world().heights();
     std::vector<sectors::Heights> heights(first.begin(), first.end());

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "level/levels.hpp"
+#include "level/navigator.hpp"
 #include "level/positions.hpp"
 #include "rules/relic/level_data.hpp"
 #include <wend/level/sim.hpp>
@@ -124,7 +125,37 @@ class RelicLevel final : public Level {
 
   Result<std::vector<LevelDoor>> doors() const override { return level_.entities.doors(); }
 
+  [[nodiscard]] std::unique_ptr<Navigator> navigator() const override {
+    return std::make_unique<RailNavigator>(*this);
+  }
+
  private:
+  class RailNavigator final : public Navigator {
+   public:
+    explicit RailNavigator(const RelicLevel& level) : Navigator(level), owner_(level) {}
+
+    [[nodiscard]] std::unique_ptr<Navigator> clone() const override {
+      return std::make_unique<RailNavigator>(*this);
+    }
+    void prepare() override { static_cast<void>(rails()); }
+    Result<void> route(const Trip& trip, TripScratch& scratch) const override {
+      auto& memory = scratch.memory<volume::RouteScratch>();
+      copy_route(*rails().route(trip.from.at, trip.to.at, memory, volume::Barriers::as_they_stand),
+                 memory, scratch.route);
+      return {};
+    }
+
+   private:
+    [[nodiscard]] const volume::RailWeb& rails() const {
+      if (doors().empty()) return owner_.level_.rails;
+      return rails_.get([&] { return owner_.rails_with(doors()); });
+    }
+    void follow_doors() override { rails_ = {}; }
+
+    const RelicLevel& owner_;
+    Lazy<volume::RailWeb> rails_;
+  };
+
   [[nodiscard]] volume::RailWeb rails_with(const OpenDoors& open) const {
     WEND_REQUIRE(open.size() == level_.roadmap().barriers.size());
     volume::RailWeb rails = level_.roadmap().copy_as_web();

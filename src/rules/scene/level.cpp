@@ -4,6 +4,7 @@
 
 #include "geom/lines.hpp"
 #include "level/levels.hpp"
+#include "level/navigator.hpp"
 #include "level/positions.hpp"
 #include "rules/scene/causes.hpp"
 #include "scene/nav/routes/route_query.hpp"
@@ -87,57 +88,136 @@ class SceneLevel final : public Level {
 
   Result<std::vector<Route>> routes(std::span<const Trip> trips,
                                     const RouteOptions& options) const override {
-    WEND_REQUIRE(options.doors.empty());
-    const Setting& setting = data_.graph->setting;
-    const bool has_unknowns = !setting.obstacles.empty();
-    std::vector<char> locked;
-    if (!setting.locks.empty() && !options.open_all) {
-      for (const EntityId door : data_.doors)
-        locked.push_back(data_.entities.starts_open(door) ? 0 : 1);
-    }
-    std::vector<char> shut_links;
-    shut_links.reserve(data_.links.size());
-    for (const EntityId link : data_.links)
-      shut_links.push_back(options.open_all || data_.entities[link].is_allowed_at_first ? 0 : 1);
+    const Bars bars = bars_of(options);
     return route_each<Scratch>(trips, options.jobs, [&](const Trip& trip, Scratch& scratch) {
-      const Vec3 from = stand_by(trip.from);
-      const Vec3 to = stand_by(trip.to);
-      const auto find = [&](const NavGraph& graph, std::span<const char> barred) {
-        return find_route({graph}, {from, to, true, {}, barred, shut_links}, scratch.memory);
-      };
-      if (has_unknowns && options.open_all && unobstructed()) return find(*unobstructed(), {});
-      // Most ways through lockable doors are found only by the survey.
-      RouteStatus status = setting.locks.empty() ? find(*data_.graph, {}) : RouteStatus::no_way;
-      if (status == RouteStatus::no_way) status = find(*surveyed().graph, locked);
-      if (status != RouteStatus::no_way) return status;
-      const bool is_shut =
-          (!locked.empty() && find(*surveyed().graph, {}) == RouteStatus::found) ||
-          (has_unknowns && unobstructed() && find(*unobstructed(), {}) == RouteStatus::found);
-      return is_shut ? RouteStatus::shut : status;
+      return find(trip, bars, scratch);
     });
   }
 
   Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
-    WEND_REQUIRE(doors.empty());
-    const Vec3 target = eyes(to.at);
-    const std::optional<Hit> hit = data_.scene.cast(eyes(from.at), target);
-    return Sight{!hit, hit ? hit->at : to.at};
+    return see_in(scene_with(doors), from, to);
   }
 
   Result<std::vector<Seen>> view(const Spot& from, double range,
                                  const OpenDoors& doors) const override {
-    WEND_REQUIRE(doors.empty());
+    const Scene scene = scene_with(doors);
     const Vec3 eye = eyes(from.at);
     std::vector<Seen> seen;
     for (const Object& object : data_.map.objects) {
-      if (length(object.at - from.at) > range || !data_.scene.sees(eye, eyes(object.at))) continue;
+      if (length(object.at - from.at) > range || !scene.sees(eye, eyes(object.at))) continue;
       const std::string& name = object.part.name;
       seen.push_back({object.at, name.empty() ? name_of(object.role) : name});
     }
     return seen;
   }
 
+  Result<std::vector<LevelDoor>> doors() const override {
+    std::vector<LevelDoor> doors;
+    doors.reserve(data_.lockable.size());
+    for (const std::uint16_t door : data_.lockable) {
+      const Thing& thing = data_.entities[data_.doors[door]].thing;
+      doors.push_back({thing.subject, thing.at, data_.entities.starts_open(data_.doors[door])});
+    }
+    return doors;
+  }
+
+  [[nodiscard]] std::unique_ptr<Navigator> navigator() const override {
+    return std::make_unique<SceneNavigator>(*this);
+  }
+
  private:
+  /// What a route may not use, by door and by authored link.
+  struct Bars {
+    bool open_all = false;
+    std::vector<char> doors = {};
+    std::vector<char> links = {};
+  };
+
+  class SceneNavigator final : public Navigator {
+   public:
+    explicit SceneNavigator(const SceneLevel& level)
+        : Navigator(level), owner_(level), bars_(level.bars_of({})), scene_(level.data_.scene) {}
+
+    [[nodiscard]] std::unique_ptr<Navigator> clone() const override {
+      return std::make_unique<SceneNavigator>(*this);
+    }
+    void prepare() override {
+      static_cast<void>(owner_.surveyed());
+      if (!owner_.data_.graph->setting.obstacles.empty()) static_cast<void>(owner_.unobstructed());
+    }
+    Result<void> route(const Trip& trip, TripScratch& scratch) const override {
+      auto& memory = scratch.memory<Scratch>();
+      copy_route(owner_.find(trip, bars_, memory), memory, scratch.route);
+      return {};
+    }
+    Result<Sight> see(const Spot& from, const Spot& to) const override {
+      return owner_.see_in(scene_, from, to);
+    }
+
+   private:
+    void follow_doors() override {
+      bars_ = owner_.bars_of({.doors = doors()});
+      scene_ = owner_.scene_with(doors());
+    }
+
+    const SceneLevel& owner_;
+    Bars bars_;
+    Scene scene_;
+  };
+
+  [[nodiscard]] Bars bars_of(const RouteOptions& options) const {
+    WEND_REQUIRE(options.doors.empty() || options.doors.size() == data_.lockable.size());
+    Bars bars{options.open_all};
+    if (!data_.graph->setting.locks.empty() && !options.open_all) {
+      for (const EntityId door : data_.doors)
+        bars.doors.push_back(data_.entities.starts_open(door) ? 0 : 1);
+      for (std::size_t i = 0; i < options.doors.size(); ++i)
+        bars.doors[data_.lockable[i]] = options.doors[i] ? 0 : 1;
+    }
+    for (const EntityId link : data_.links)
+      bars.links.push_back(options.open_all || data_.entities[link].is_allowed_at_first ? 0 : 1);
+    return bars;
+  }
+
+  RouteStatus find(const Trip& trip, const Bars& bars, Scratch& scratch) const {
+    const Setting& setting = data_.graph->setting;
+    const bool has_unknowns = !setting.obstacles.empty();
+    const Vec3 from = stand_by(trip.from);
+    const Vec3 to = stand_by(trip.to);
+    const auto over = [&](const NavGraph& graph, std::span<const char> barred) {
+      return find_route({graph}, {from, to, true, {}, barred, bars.links}, scratch.memory);
+    };
+    if (has_unknowns && bars.open_all && unobstructed()) return over(*unobstructed(), {});
+    // Most ways through lockable doors are found only by the survey.
+    RouteStatus status = setting.locks.empty() ? over(*data_.graph, {}) : RouteStatus::no_way;
+    if (status == RouteStatus::no_way) status = over(*surveyed().graph, bars.doors);
+    if (status != RouteStatus::no_way) return status;
+    const bool is_shut =
+        (!bars.doors.empty() && over(*surveyed().graph, {}) == RouteStatus::found) ||
+        (has_unknowns && unobstructed() && over(*unobstructed(), {}) == RouteStatus::found);
+    return is_shut ? RouteStatus::shut : status;
+  }
+
+  /// With no list, every door is in its place, as in the first frame.
+  [[nodiscard]] Scene scene_with(const OpenDoors& open) const {
+    WEND_REQUIRE(open.empty() || open.size() == data_.lockable.size());
+    Scene scene = data_.scene;
+    const Layout& layout = data_.map.layout;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (!open[i]) continue;
+      const Door& door = layout.doors[data_.lockable[i]];
+      scene.place(BoxId(layout.boxes.size() + data_.lockable[i]),
+                  {door.box.centre + door.slide, door.slide == Vec3{} ? Vec3{} : door.box.half,
+                   door.box.rotation});
+    }
+    return scene;
+  }
+
+  [[nodiscard]] Sight see_in(const Scene& scene, const Spot& from, const Spot& to) const {
+    const std::optional<Hit> hit = scene.cast(eyes(from.at), eyes(to.at));
+    return {!hit, hit ? hit->at : to.at};
+  }
+
   /// Sight and most routes do without the survey, so it waits until something needs it.
   [[nodiscard]] const LevelData& surveyed() const {
     std::call_once(once_, [&] { surveyed_ = data_.surveyed(); });

@@ -122,7 +122,7 @@ std::vector<std::uint16_t> lockable_doors(const LevelData& data) {
   std::vector<std::uint16_t> lockable;
   for (std::size_t i = 0; i < data.doors.size(); ++i) {
     const Entity& door = data.entities[data.doors[i]];
-    if (door.ever_locked() || !door.doubt.empty())
+    if (door.ever_locked() || !door.doubt.empty() || data.map.doors[i].is_settable)
       lockable.push_back(static_cast<std::uint16_t>(i));
   }
   return lockable;
@@ -288,8 +288,9 @@ Result<LevelData> LevelData::of(Map map, const LevelOptions& options) {
     data.stage = *Stage::begin(layout, *still, body, data.entities[data.starts[0]].thing.at);
   Result<std::vector<Target>> targets = targets_of(data, body);
   if (!targets) return Error{targets.error().message, file};
+  data.lockable = lockable_doors(data);
   Result<NavGraph> graph = NavGraph::build(layout, body, *stands, std::move(*targets),
-                                           std::move(*obstacles), lockable_doors(data), &*still);
+                                           std::move(*obstacles), data.lockable, &*still);
   if (!graph) return Error{graph.error().message, file};
   data.graph = std::make_shared<NavGraph>(std::move(*graph));
   return data;

@@ -64,6 +64,8 @@ struct LevelData {
   std::vector<EntityId> destinations = {};
   /// By door of the layout.
   std::vector<EntityId> doors = {};
+  /// Those of them at which the navmesh is cut, so that they can be shut.
+  std::vector<std::uint16_t> lockable = {};
   /// By authored link.
   std::vector<EntityId> links = {};
   EntityId goal = {};

@@ -75,10 +75,20 @@ class SceneSim final : public SimBase {
     return {body.radius, body.speed * Stage::frame_seconds, 2 * body.radius, Gait::gravity};
   }
 
-  // The navmesh is cut at lockable doors alone, so no other could be shut from outside.
-  [[nodiscard]] OpenDoors open_doors() const override { return {}; }
+  [[nodiscard]] OpenDoors open_doors() const override {
+    OpenDoors open;
+    open.reserve(data_.lockable.size());
+    for (const std::uint16_t door : data_.lockable) {
+      const EntityId id = data_.doors[door];
+      open.push_back(state_.is_open(id) || (state_.yields_freely(id) && stage_.is_open(door)));
+    }
+    return open;
+  }
   Result<void> set_door(std::size_t door, bool open) override {
-    return Sim::set_door(door, open);  // NOLINT(bugprone-parent-virtual-call)
+    WEND_REQUIRE(door < data_.lockable.size());
+    state_.set_door(data_.doors[data_.lockable[door]], open);
+    set_locks();
+    return {};
   }
 
  private:

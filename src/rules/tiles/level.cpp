@@ -7,6 +7,7 @@
 #include "rules/tiles/assembly/art.hpp"
 #include "rules/tiles/assembly/level_data.hpp"
 #include "rules/tiles/movement/zones.hpp"
+#include "rules/tiles/queries.hpp"
 #include "search/components.hpp"
 #include <wend/level/sim.hpp>
 
@@ -100,6 +101,9 @@ class TileLevel final : public Level {
   }
 
   Result<std::vector<LevelDoor>> doors() const override { return level_.entities.doors(); }
+  [[nodiscard]] std::unique_ptr<Navigator> navigator() const override {
+    return navigator_of(*this, level_);
+  }
 
  private:
   LevelData level_;

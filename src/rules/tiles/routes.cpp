@@ -8,7 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/ranges.hpp"
 #include "grid/octile.hpp"
-#include "rules/tiles/assembly/level_data.hpp"
+#include "rules/tiles/queries.hpp"
 #include "search/a_star.hpp"
 #include <wend/grid/router.hpp>
 
@@ -48,13 +48,8 @@ class TripRouter {
       movement_ = level.movement->over(board_, kinds);
       return;
     }
-    const CellGrid& grid = board_.grids.front();
-    grid::Terrain terrain = *grid::Terrain::filled(grid.area().width, grid.area().height);
-    for_each_cell(grid.area(), [&](Square square) {
-      if (kinds[grid.cell(square)] == CellKind::floor) return;
-      terrain.set(square - grid.area().origin, grid::Terrain::solid);
-    });
-    router_ = *grid::Router::over(std::move(terrain), {*level.movement->as_grid_movement()});
+    router_.emplace(*grid::Router::over(terrain_of(board_.grids.front(), kinds),
+                                        {*level.movement->as_grid_movement()}));
   }
 
   /// Gets ready for these trips, if that pays.
@@ -81,12 +76,7 @@ class TripRouter {
   }
 
   [[nodiscard]] bool is_plain() const {
-    const auto blank = [](const std::vector<Directions>& sides) {
-      return std::count(sides.begin(), sides.end(), 0) == std::ssize(sides);
-    };
-    return board_.grids.size() == 1 && board_.grids[0].lattice().kind == Lattice::Kind::square &&
-           level_.movement->as_grid_movement() && is_direct() && blank(board_.cut) &&
-           blank(board_.no_entry) && blank(board_.no_exit);
+    return is_bare_squares(board_) && level_.movement->as_grid_movement() && is_direct();
   }
 
   std::optional<Route> find_plain(const Trip& trip, grid::RouteScratch& scratch) const {
@@ -225,20 +215,55 @@ bool fits(const LevelData& level, const Spot& spot) {
   return square && level.movement->stands(level.board.grids[spot.frame].cell(*square));
 }
 
+/// `no_way` unless an end is blocked.
+RouteStatus status_of_ends(const LevelData& level, const Trip& trip) {
+  if (!fits(level, trip.from)) return RouteStatus::start_blocked;
+  return fits(level, trip.to) ? RouteStatus::no_way : RouteStatus::goal_blocked;
+}
+
 }  // namespace
+
+bool is_bare_squares(const Board& board) {
+  const auto blank = [](const std::vector<Directions>& sides) {
+    return std::count(sides.begin(), sides.end(), 0) == std::ssize(sides);
+  };
+  return board.grids.size() == 1 && board.grids[0].lattice().kind == Lattice::Kind::square &&
+         blank(board.cut) && blank(board.no_entry) && blank(board.no_exit);
+}
+
+grid::Terrain terrain_of(const CellGrid& cells, const std::vector<CellKind>& kinds) {
+  grid::Terrain terrain = *grid::Terrain::filled(cells.area().width, cells.area().height);
+  for_each_cell(cells.area(), [&](Square square) {
+    if (kinds[cells.cell(square)] < CellKind::doorway)
+      terrain.set(square - cells.area().origin, grid::Terrain::solid);
+  });
+  return terrain;
+}
+
+TripFinder finder_of(const LevelData& level, const OpenDoors& doors) {
+  const std::vector<Cell> shut = level.shut_cells(doors);
+  const auto standing = std::make_shared<const TripRouter>(level, shut, false);
+  const auto opened = shut.empty() && level.is_plain() ? nullptr
+                                                       : std::make_shared<const TripRouter>(
+                                                             level, std::span<const Cell>(), true);
+  return [&level, standing, opened](const Trip& trip, TripScratch& scratch) {
+    scratch.route = {status_of_ends(level, trip)};
+    if (scratch.route.status != RouteStatus::no_way) return;
+    if (std::optional<Route> found = standing->find(trip, scratch.memory<Scratch>())) {
+      scratch.route = std::move(*found);
+    } else if (opened && opened->find(trip, scratch.memory<Scratch>())) {
+      scratch.route.status = RouteStatus::shut;
+    }
+  };
+}
 
 std::vector<Route> find_routes(const LevelData& level, std::span<const Trip> trips,
                                const RouteOptions& options) {
   std::vector<Route> routes(trips.size());
   std::vector<std::size_t> pending;
   for (std::size_t i = 0; i < trips.size(); ++i) {
-    if (!fits(level, trips[i].from)) {
-      routes[i].status = RouteStatus::start_blocked;
-    } else if (!fits(level, trips[i].to)) {
-      routes[i].status = RouteStatus::goal_blocked;
-    } else {
-      pending.push_back(i);
-    }
+    routes[i].status = status_of_ends(level, trips[i]);
+    if (routes[i].status == RouteStatus::no_way) pending.push_back(i);
   }
   std::vector<Scratch> scratches(worker_count(options.jobs, pending.size()));
   const auto search = [&](std::span<const Cell> shut, bool all_warps, const auto& on_found) {

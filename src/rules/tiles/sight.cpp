@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "rules/tiles/assembly/level_data.hpp"
+#include "rules/tiles/queries.hpp"
 #include <wend/grid/board.hpp>
 
 // Sight goes along lines of cells. Walls, thin walls and shut doors stop it, and so do two walls
@@ -13,14 +13,11 @@ namespace {
 /// SightLines on one grid, in the coordinates in which its cells are plain squares or axial hexes.
 class SightLines {
  public:
-  SightLines(const LevelData& level, const OpenDoors& doors, std::uint32_t frame)
+  SightLines(const LevelData& level, const std::vector<bool>& opaque, std::uint32_t frame)
       : board_(level.board),
         grid_(board_.grids[frame]),
         lattice_(grid_.lattice()),
-        opaque_(board_.kinds.size()) {
-    for (Cell cell = 0; cell < opaque_.size(); ++cell) opaque_[cell] = !board_.is_floor(cell);
-    for (const Cell cell : level.shut_cells(doors)) opaque_[cell] = true;
-  }
+        opaque_(opaque) {}
 
   [[nodiscard]] double distance(Square a, Square b) const {
     if (lattice_.kind == Lattice::Kind::hex)
@@ -88,7 +85,7 @@ class SightLines {
   const Board& board_;
   const CellGrid& grid_;
   const Lattice& lattice_;
-  std::vector<bool> opaque_;
+  const std::vector<bool>& opaque_;
   grid::Metric<Square> square_ = grid::chebyshev();
   grid::Metric<grid::Hex> hex_ = grid::hex_metric();
 };
@@ -97,13 +94,25 @@ class SightLines {
 
 Result<Sight> see(const LevelData& level, const OpenDoors& doors, const Spot& from,
                   const Spot& to) {
+  return see_past(level, opaque_cells(level, doors), from, to);
+}
+
+std::vector<bool> opaque_cells(const LevelData& level, const OpenDoors& doors) {
+  std::vector<bool> opaque(level.board.kinds.size());
+  for (Cell cell = 0; cell < opaque.size(); ++cell) opaque[cell] = !level.board.is_floor(cell);
+  for (const Cell cell : level.shut_cells(doors)) opaque[cell] = true;
+  return opaque;
+}
+
+Result<Sight> see_past(const LevelData& level, const std::vector<bool>& opaque, const Spot& from,
+                       const Spot& to) {
   const Result<Square> eye = level.square_at(from);
   if (!eye) return eye.error();
   const Result<Square> target = level.square_at(to);
   if (!target) return target.error();
   if (from.frame != to.frame) return Sight{false, point_of(*eye)};
   const std::optional<Square> obstacle =
-      SightLines(level, doors, from.frame).obstacle(*eye, *target);
+      SightLines(level, opaque, from.frame).obstacle(*eye, *target);
   return Sight{!obstacle, point_of(obstacle.value_or(*target))};
 }
 
@@ -111,7 +120,8 @@ Result<std::vector<Seen>> view(const LevelData& level, const OpenDoors& doors, c
                                double range) {
   const Result<Square> eye = level.square_at(from);
   if (!eye) return eye.error();
-  const SightLines lines(level, doors, from.frame);
+  const std::vector<bool> opaque = opaque_cells(level, doors);
+  const SightLines lines(level, opaque, from.frame);
   const CellGrid& grid = level.board.grids[from.frame];
   std::vector<Seen> seen;
   for_each_cell(grid.area(), [&](Square square) {

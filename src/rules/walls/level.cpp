@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "edges/geometry.hpp"
 #include "level/levels.hpp"
+#include "level/navigator.hpp"
 #include "rules/walls/level_data.hpp"
 #include <wend/edges/router.hpp>
 #include <wend/level/sim.hpp>
@@ -58,20 +59,21 @@ class WallLevel final : public Level {
     }
     return route_each<edges::RouteScratch>(
         trips, options.jobs, [&](const Trip& trip, auto& scratch) {
-          const RouteStatus status = find(standing ? *standing : opened, trip, scratch);
-          const bool shut = status == RouteStatus::no_way && standing &&
-                            find(opened, trip, scratch) == RouteStatus::found;
-          return shut ? RouteStatus::shut : status;
+          return find(standing ? &*standing : nullptr, opened, trip, scratch);
         });
   }
 
   Result<Sight> see(const Spot& from, const Spot& to, const OpenDoors& doors) const override {
+    return see_among(level_.walls_with(doors), from, to);
+  }
+
+  Result<Sight> see_among(const edges::Walls& walls, const Spot& from, const Spot& to) const {
     for (const Spot& spot : {from, to}) {
       if (!edges::holds(level_.area, flat(spot))) return level_.outside(flat(spot));
     }
     // What is on a wall, such as a door, is not hidden by that wall, and sees past it.
     const Vec3 hair = (to.at - from.at) * (1e-6 / std::max(length(flat(to) - flat(from)), 2e-6));
-    const Result<edges::Sight> sight = level_.walls_with(doors).see(from.at + hair, to.at - hair);
+    const Result<edges::Sight> sight = walls.see(from.at + hair, to.at - hair);
     if (!sight) return sight.error();
     if (sight->clear) return Sight{true, to.at};
     return Sight{false, from.at + hair + (to.at - from.at - hair * 2) * sight->fraction};
@@ -94,7 +96,72 @@ class WallLevel final : public Level {
 
   Result<std::vector<LevelDoor>> doors() const override { return level_.entities.doors(); }
 
+  [[nodiscard]] std::unique_ptr<Navigator> navigator() const override {
+    return std::make_unique<WallNavigator>(*this);
+  }
+
  private:
+  class WallNavigator final : public Navigator {
+   public:
+    explicit WallNavigator(const WallLevel& level)
+        : Navigator(level),
+          owner_(level),
+          materials_(materials_of(level.level_)),
+          walls_(level.level_.walls),
+          opened_(*edges::Router::over(level.level_.opened, level.level_.body)),
+          standing_(*edges::Router::over(walls_, level.level_.body, materials_)) {}
+
+    [[nodiscard]] std::unique_ptr<Navigator> clone() const override {
+      return std::make_unique<WallNavigator>(*this);
+    }
+    void prepare() override {
+      standing_.prepare();
+      if (!materials_.empty()) opened_.prepare();
+    }
+    Result<void> route(const Trip& trip, TripScratch& scratch) const override {
+      auto& memory = scratch.memory<edges::RouteScratch>();
+      copy_route(materials_.empty() ? owner_.find(standing_, trip, memory)
+                                    : owner_.find(&standing_, opened_, trip, memory),
+                 memory, scratch.route);
+      return {};
+    }
+    Result<Sight> see(const Spot& from, const Spot& to) const override {
+      return owner_.see_among(walls_, from, to);
+    }
+
+   private:
+    static std::vector<edges::MaterialId> materials_of(const LevelData& level) {
+      std::vector<edges::MaterialId> materials;
+      for (const EntityId door : level.entities.with(Role::door))
+        materials.push_back(level.entities[door].material);
+      return materials;
+    }
+
+    void follow_doors() override {
+      for (std::size_t i = 0; i < doors().size(); ++i) {
+        const edges::Material material =
+            (doors()[i] ? owner_.level_.opened : owner_.level_.shut).material(materials_[i]);
+        WEND_REQUIRE(walls_.set(materials_[i], material));
+        WEND_REQUIRE(standing_.set(materials_[i], material));
+      }
+    }
+
+    const WallLevel& owner_;
+    std::vector<edges::MaterialId> materials_;
+    edges::Walls walls_;
+    edges::Router opened_;
+    edges::Router standing_;
+  };
+
+  /// `standing` is null if no door is shut.
+  RouteStatus find(const edges::Router* standing, const edges::Router& opened, const Trip& trip,
+                   edges::RouteScratch& scratch) const {
+    const RouteStatus status = find(standing != nullptr ? *standing : opened, trip, scratch);
+    const bool shut = status == RouteStatus::no_way && standing != nullptr &&
+                      find(opened, trip, scratch) == RouteStatus::found;
+    return shut ? RouteStatus::shut : status;
+  }
+
   RouteStatus find(const edges::Router& router, const Trip& trip,
                    edges::RouteScratch& scratch) const {
     const Vec2 from = flat(trip.from);

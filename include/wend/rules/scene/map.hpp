@@ -59,6 +59,8 @@ struct DoorObject {
   bool open = false;
   /// It is locked while this condition does not hold.
   std::string needs = {};
+  /// It is among `Level::doors`, as one that can be locked always is.
+  bool is_settable = false;
 };
 
 /// Something that may be solid or not, and may do more. No sure way touches it, and no way that
