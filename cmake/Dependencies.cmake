@@ -114,7 +114,8 @@ if(WEND_WITH_TOOLS)
       GITHUB zeux/meshoptimizer v0.18 INCLUDE src SOURCES src/*codec.cpp src/vertexfilter.cpp)
   endif()
   if(WEND_WITH_DRACO)
-    set(parts attributes compression compression/* compression/attributes/* core mesh metadata point_cloud)
+    set(parts attributes compression compression/* compression/attributes/*
+      compression/point_cloud/algorithms core mesh metadata point_cloud)
     list(TRANSFORM parts REPLACE ".+" "src/draco/\\0/*.cc")
     wend_library(draco HEADER draco/compression/decode.h LIBRARY draco DEBIAN libdraco-dev
       GITHUB google/draco 1.5.5 INCLUDE src SOURCES ${parts})

@@ -170,7 +170,7 @@ TEST(SectorRoute, IsFoundWhenPreparedJustWhenItIsOtherwiseWhateverHasMoved) {
       const Vec2 to = mesh.inside(dice);
       const RouteStatus status = plain.route(from, to, heights, scratch, travel);
       ASSERT_EQ(prepared.route(from, to, heights, scratch, travel), status);
-      if (scratch.landings().empty()) {
+      if (status == RouteStatus::found && scratch.landings().empty()) {
         ASSERT_EQ(refusal_along(world, body, scratch.points(), heights), std::nullopt);
       }
       ++seen[status];

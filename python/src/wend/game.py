@@ -171,6 +171,8 @@ class Game:
 
     def flow(self, goals: Cells, *, blockers: Cells | None = None) -> Flow:
         """The way from every cell to its cheapest goal."""
+        if goals is None:
+            raise TypeError("goals must be cells, not None")
         return Flow(*self._native.flow(_arrays.cell_list(goals, "goals"), _arrays.cell_list(blockers, "blockers")))
 
     def spawn(self) -> Body:
