@@ -182,7 +182,8 @@ std::span<const Step> Executive::begin(std::span<const Step> steps) {
 bool Executive::follow(const Subplan& subplan, Attempts& attempts) {
   const Place* const place = subplan.place;
   if (place != nullptr)
-    note(cat("head for ", web_[place->thing].label, " in ", counted(subplan.steps.size(), "step")));
+    note(cat("head for ", web_[place->thing].label,
+             subplan.steps.empty() ? "" : " in " + counted(subplan.steps.size(), "step")));
   std::span<const Step> steps = begin(subplan.steps);
   // Any exit is as good as the one that was planned for.
   const auto is_there = [&] {
