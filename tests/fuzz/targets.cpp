@@ -14,10 +14,12 @@
 #include "level/positions.hpp"
 #include "level/story/condition_parser.hpp"
 #include "report/baseline.hpp"
+#include "scene/nav/routes/saved_router.hpp"
 #include <wend/check/check.hpp>
 #include <wend/formats/doom_maps.hpp>
 #include <wend/formats/meshes.hpp>
 #include <wend/formats/open.hpp>
+#include <wend/scene/router.hpp>
 
 namespace wend::fuzz {
 namespace {
@@ -139,6 +141,18 @@ Outcome use_condition(const fs::path& file) {
   return {.only_read = true, .checked = 1};
 }
 
+/// The input lacks the checksum, which no fuzzer would guess.
+Outcome use_router(const fs::path& file) {
+  std::string bytes = *read_file(file);
+  const std::uint64_t checksum = scene::checksum_of(bytes);
+  for (int i = 0; i < 8; ++i) bytes += static_cast<char>(checksum >> 8 * i & 255);
+  const Result<scene::Router> router = scene::Router::load(bytes);
+  if (!router) return {{Error{router.error().message, {file.generic_string()}}}};
+  scene::RouteScratch scratch;
+  static_cast<void>(router->route({2, 0, 2}, {28, 0, 5}, scratch));
+  return {.only_read = true, .checked = 1};
+}
+
 Outcome use_wad(const fs::path& file) {
   Outcome outcome = use_level(file);
   const auto rebuilt = formats::rebuild_nodes(file, file);
@@ -203,6 +217,9 @@ std::vector<Target> tuned_targets() {
        "BLOCKMAP "
        "BEHAVIOR TEXTMAP ENDMAP ZNODES TEXTURE2 LOADACS XNOD ZNOD XGLN XGL2 XGL3 xNd4",
        "", false},
+      {"pk3", "level.pk3", use_level, "maps/ .wad dehacked umapinfo decorate zscript mapinfo actor",
+       "", false},
+      {"router", "level.router", use_router, "inf nan", "", false},
       {"udmf", "level.wad", use_udmf,
        "vertex linedef sidedef sector thing zdoom hexen heretic zdoomtranslated sideback twosided "
        "blocking blockplayers special arg0 id heightfloor texturebottom lightlevel skill3 0x /* "

@@ -109,7 +109,7 @@ test('the address brings back the level, map, finding, step and frame', async ()
   await tab.click('#next');
   await playToTheEnd();
   await tab.until(`location.hash.endsWith('frame=' + report.player.track.last)`);
-  const view = '[report.place, ...["#name", "#map-name", "#finding", "#steps [aria-current]", "#frame"].map((id) => $(id)?.textContent)]';
+  const view = '[Object.entries(report.place).filter(([, index]) => index !== undefined).sort(), ...["#name", "#map-name", "#finding", "#steps [aria-current]", "#frame"].map((id) => $(id)?.textContent)]';
   const [played, seen] = [await hash(), await tab.value(view)];
   assert.match(played, /step=\d+&frame=[1-9]/);
   await tab.page.reload();
@@ -306,10 +306,12 @@ test('at phone width the map is in sight whatever is tapped, and a tap names a s
   for (const selector of ['#findings .row', '#back', '#steps li:last-child .row', '#maps li:last-child .row', '#levels li:last-child .row']) {
     await tab.value(`$(${JSON.stringify(selector)}).scrollIntoView({ block: 'end' })`);
     assert.ok(await tab.isInSight(selector), selector);
-    await tab.page.tap(selector);
+    // Firefox on a desktop makes no click of a touch.
+    await (isFirefox ? tab.click(selector) : tab.page.tap(selector));
     assert.ok(await tab.isInSight('#map'), selector);
   }
-  await tab.page.touchscreen.tap(...await tab.screenOf('report.scene.marks.at(-1)'));
+  const [x, y] = await tab.screenOf('report.scene.marks.at(-1)');
+  await (isFirefox ? tab.page.mouse.click(x, y) : tab.page.touchscreen.tap(x, y));
   await tab.shows('#card', /start at \(/);
   await tab.page.setViewport({ width: 1360, height: 800 });
 });
