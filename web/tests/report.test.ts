@@ -302,16 +302,16 @@ test('at phone width the map is in sight whatever is tapped, and a tap names a s
   await tab.page.setViewport({ width: 390, height: 780, hasTouch: !isFirefox });
   await show(1, 'check', 'hamlet', 'pair');
   assert.ok(await tab.value('document.documentElement.scrollWidth <= innerWidth'));
+  // Firefox on a desktop has no touch screen.
+  const tap = ([x, y]: number[]) => (isFirefox ? tab.page.mouse.click(x, y) : tab.page.touchscreen.tap(x, y));
   await tab.search('m1');
   for (const selector of ['#findings .row', '#back', '#steps li:last-child .row', '#maps li:last-child .row', '#levels li:last-child .row']) {
     await tab.value(`$(${JSON.stringify(selector)}).scrollIntoView({ block: 'end' })`);
     assert.ok(await tab.isInSight(selector), selector);
-    // Firefox on a desktop makes no click of a touch.
-    await (isFirefox ? tab.click(selector) : tab.page.tap(selector));
+    await tap(await tab.value(`((box) => [box.x + box.width / 2, box.y + box.height / 2])($(${JSON.stringify(selector)}).getBoundingClientRect())`));
     assert.ok(await tab.isInSight('#map'), selector);
   }
-  const [x, y] = await tab.screenOf('report.scene.marks.at(-1)');
-  await (isFirefox ? tab.page.mouse.click(x, y) : tab.page.touchscreen.tap(x, y));
+  await tap(await tab.screenOf('report.scene.marks.at(-1)'));
   await tab.shows('#card', /start at \(/);
   await tab.page.setViewport({ width: 1360, height: 800 });
 });
