@@ -152,6 +152,7 @@ TEST(SectorRoute, IsFoundWhenPreparedJustWhenItIsOtherwiseWhateverHasMoved) {
     while (dice.percent(40)) warps.push_back({LineId(any(mesh.map.lines)), mesh.inside(dice)});
     const Router plain = must(Router::over(world, body, {}, warps));
     std::vector<SectorId> moving;
+    moving.reserve(5);
     for (int i = 0; i < 4; ++i) moving.emplace_back(any(mesh.map.sectors));
     Router prepared = plain;
     prepared.prepare(moving);
