@@ -143,7 +143,9 @@ Outcome use_condition(const fs::path& file) {
 
 /// The input lacks the checksum, which no fuzzer would guess.
 Outcome use_router(const fs::path& file) {
-  std::string bytes = *read_file(file);
+  const Result<std::string> read = read_file(file);
+  if (!read) return {{read.error()}};
+  std::string bytes = *read;
   const std::uint64_t checksum = scene::checksum_of(bytes);
   for (int i = 0; i < 8; ++i) bytes += static_cast<char>(checksum >> 8 * i & 255);
   const Result<scene::Router> router = scene::Router::load(bytes);
