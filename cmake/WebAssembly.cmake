@@ -2,7 +2,7 @@
 # with threads for Node, and without for the page, since a static site cannot ask for shared memory.
 add_compile_options(-pthread -fwasm-exceptions)
 add_link_options(-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB
-  -sEXIT_RUNTIME)
+  -sEXIT_RUNTIME -Wno-version-check)
 # So that Threads::Threads adds no flag to the page's link.
 set(CMAKE_HAVE_LIBC_PTHREAD ON)
 

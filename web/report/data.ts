@@ -165,7 +165,7 @@ export interface ReportData {
 export function readReport(texts: (kind: string) => string[]): ReportData {
   let images: Record<string, string> | undefined;
   return {
-    levels: texts('level').map((text) => new Level(text)),
+    levels: texts('levels').join('').split('\n--\n').slice(0, -1).map((text) => new Level(text)),
     ...(JSON.parse(texts('run').join('')) as Pick<ReportData, 'errors' | 'stale'>),
     images: () => (images ??= JSON.parse(texts('images').join('')) as Record<string, string>),
   };

@@ -16,10 +16,14 @@ std::string html_page(std::span<const HtmlSection> sections, std::span<const Err
         cat(R"(<script type="application/x-ndjson" class=")", kind, "\">", lines, "</script>\n");
   };
   std::set<std::string> images;
+  // A browser takes a while over each element, so one holds every level.
+  std::string levels;
   for (const HtmlSection& section : sections) {
-    add("level", section.text);
+    levels += section.text;
+    levels += "\n--\n";
     images.insert(section.images.begin(), section.images.end());
   }
+  add("levels", levels);
   PageJson run = {{"errors", PageJson::array()}, {"stale", PageJson::array()}};
   for (const Error& error : errors) run["errors"].push_back(printable(to_string(error)));
   for (const StaleEntry& entry : stale)

@@ -56,7 +56,7 @@ var Level = class {
 function readReport(texts) {
   let images;
   return {
-    levels: texts("level").map((text) => new Level(text)),
+    levels: texts("levels").join("").split("\n--\n").slice(0, -1).map((text) => new Level(text)),
     ...JSON.parse(texts("run").join("")),
     images: () => images ??= JSON.parse(texts("images").join(""))
   };

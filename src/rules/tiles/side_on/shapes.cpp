@@ -63,8 +63,8 @@ std::vector<side::Box> joined_boxes(std::vector<side::Box> boxes, bool in_rows) 
   for (const auto& [along, across] :
        {std::pair<Axis, Axis>{&Vec2::x, &Vec2::y}, {&Vec2::y, &Vec2::x}}) {
     if (!in_rows && along == &Vec2::x) continue;
-    const auto rank = [along = along, across = across](const side::Box& box) {
-      return std::tuple(box.low.*across, box.high.*across, box.low.*along, box.high.*along);
+    const auto rank = [row = along, band = across](const side::Box& box) {
+      return std::tuple(box.low.*band, box.high.*band, box.low.*row, box.high.*row);
     };
     std::sort(boxes.begin(), boxes.end(),
               [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
