@@ -30,7 +30,9 @@ std::optional<double> size_of(const double* size, std::string_view name) {
   return *size;
 }
 
-formats::OpenOptions options_of(const wend_open_options& given) {
+formats::OpenOptions options_of(const wend_open_options* chosen) {
+  if (chosen == nullptr) return {};
+  const wend_open_options given = sized(chosen, "options");
   formats::OpenOptions options{.level = {.map = text_or(given.map),
                                          .start = text_or(given.start),
                                          .goal = text_or(given.goal),
@@ -119,10 +121,8 @@ wend_status wend_level_open(const char* path, const wend_open_options* options, 
                             wend_error** error) {
   return guarded(error, [&] {
     wend_level*& made = cleared(level, "level");
-    const wend_open_options chosen =
-        options != nullptr ? sized(options, "options") : wend_open_options{};
     made = handle_of(
-        value_of(wend::formats::open_one(path_of(&given(path, "path")), options_of(chosen))));
+        value_of(wend::formats::open_one(path_of(&given(path, "path")), options_of(options))));
   });
 }
 
@@ -140,10 +140,8 @@ wend_status wend_level_from_text(const char* text, const char* name,
                                  wend_error** error) {
   return guarded(error, [&] {
     wend_level*& made = cleared(level, "level");
-    const wend_open_options chosen =
-        options != nullptr ? sized(options, "options") : wend_open_options{};
     made = handle_of(value_of(wend::formats::open_text(&given(text, "text"), text_or(name, "level"),
-                                                       options_of(chosen))));
+                                                       options_of(options))));
   });
 }
 
