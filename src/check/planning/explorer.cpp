@@ -8,28 +8,55 @@
 #include "search/heap.hpp"
 
 namespace wend::solver {
+namespace {
+
+/// The steps after which a search first looks for a better order of the variables.
+constexpr std::uint64_t first_reordering = 100'000;
+
+}  // namespace
 
 Explorer::Explorer(const Task& task, std::uint64_t budget, std::vector<bool> sought)
     : whole_(task), budget_(budget), sought_(std::move(sought)), sets_({}, 0) {}
 
+Explorer::Set Explorer::grown_by(std::uint32_t e, std::size_t which) {
+  const std::vector<Set>& table = tables_[which];
+  const Edge& edge = searched().edges[e];
+  const Set open = access(hub_edges, which == sure_legs ? Legs::sure : Legs::any, e);
+  if (which >= to_exit) {
+    return sets_.unite_intersection(table[edge.from], sets_.preimage(table[edge.to], edge),
+                                    sets_.intersect(possible(edge.from), open));
+  }
+  // What comes in by a region's only edge holds all that came before.
+  const bool has_one_way_in = searched().in[edge.to].size() == 1 && edge.to != searched().start;
+  const Set kept = has_one_way_in ? StateSets::none : table[edge.to];
+  const Set source = sets_.intersect(table[edge.from], open);
+  if (edge.effects.empty()) return sets_.unite_intersection(kept, source, sets_.where(edge.guard));
+  return moves_[e] ? sets_.unite_image(kept, source, *moves_[e])
+                   : sets_.unite(kept, sets_.image(source, edge, edge.effects.size()));
+}
+
 void Explorer::propagate(std::size_t which) {
   std::vector<Set>& table = tables_[which];
   const bool forward = which < to_exit;
-  const bool sure_only = which == sure_legs;
   // Each region keeps the edges whose far end has grown since it last drew on them.
   std::vector<std::vector<std::uint32_t>> pending(searched().regions());
   std::vector<bool> listed(searched().edges.size());
   std::deque<std::uint32_t> narrow;
-  const auto enqueue_edges = [&](std::uint32_t region) {
+  // What is new in `region` is known in `origin`, so only an edge that changes it need lead there.
+  const auto enqueue_edges = [&](std::uint32_t region, std::uint32_t origin) {
     for (const std::uint32_t e : forward ? searched().out[region] : searched().in[region]) {
       const Edge& edge = searched().edges[e];
-      if (listed[e] || (sure_only && !edge.sure)) continue;
-      listed[e] = true;
       const std::uint32_t far = forward ? edge.to : edge.from;
+      if (listed[e] || (which == sure_legs && !edge.sure) ||
+          (far == origin && edge.effects.empty()))
+        continue;
+      listed[e] = true;
       if (pending[far].empty() && searched().is_narrow[far]) narrow.push_back(far);
       pending[far].push_back(e);
     }
   };
+  const std::uint64_t steps = sets_.steps_left();
+  std::uint64_t reorder_at = first_reordering;
   const auto draw_on_pending = [&](std::uint32_t region) {
     bool grew = false;
     while (!pending[region].empty() && !sets_.spent()) {
@@ -37,26 +64,21 @@ void Explorer::propagate(std::size_t which) {
       const std::uint32_t e = pending[region].back();
       pending[region].pop_back();
       listed[e] = false;
-      const Edge& edge = searched().edges[e];
-      // What comes in by a region's only edge holds all that came before.
-      const bool has_one_way_in = searched().in[region].size() == 1 && region != searched().start;
-      const Set kept = forward && has_one_way_in ? StateSets::none : table[region];
-      const Set open = access(hub_edges, sure_only ? Legs::sure : Legs::any, e);
-      const Set source = forward ? sets_.intersect(table[edge.from], open) : table[edge.to];
-      const Set grown = !forward ? sets_.unite_intersection(kept, sets_.preimage(source, edge),
-                                                            sets_.intersect(possible(region), open))
-                        : edge.effects.empty()
-                            ? sets_.unite_intersection(kept, source, sets_.where(edge.guard))
-                            : sets_.unite(kept, sets_.image(source, edge, edge.effects.size()));
+      const Set grown = grown_by(e, which);
       if (grown == table[region]) continue;
       table[region] = grown;
-      enqueue_edges(region);
+      const Edge& edge = searched().edges[e];
+      enqueue_edges(region, !edge.effects.empty() ? region : forward ? edge.from : edge.to);
       grew = true;
+      if (forward && steps - sets_.steps_left() > reorder_at && !sets_.spent()) {
+        const bool helped = sets_.reorder(tables_, grown, reorder_at);
+        reorder_at = (steps - sets_.steps_left()) * (helped ? 2 : 3);
+      }
     }
     return grew;
   };
   for (std::uint32_t region = 0; region < table.size(); ++region) {
-    if (table[region] != StateSets::none) enqueue_edges(region);
+    if (table[region] != StateSets::none) enqueue_edges(region, region);
   }
   for (bool busy = true; busy && !sets_.spent();) {
     busy = false;
@@ -105,6 +127,9 @@ bool Explorer::run_forward(std::uint64_t budget) {
     tables_[hub_edges + 1] = std::move(sure.edges);
   }
   tour_ = euler_tour(searched());
+  moves_.clear();
+  for (const Edge& edge : searched().edges)
+    moves_.push_back(edge.effects.empty() ? std::nullopt : sets_.move_for(edge));
   tables_[any_legs][whole_.start] = only(whole_.initial_values());
   if (!searched().all_sure) {
     tables_[sure_legs] = tables_[any_legs];

@@ -22,7 +22,8 @@
 //
 // Regions are swept along an Euler tour of a depth-first tree, in alternate directions, and only
 // edges whose source set has grown are applied again. So a few sweeps are usually enough. Narrow
-// regions lie between the others, and pass on what they get at once.
+// regions lie between the others, and pass on what they get at once. Whenever the work has
+// doubled, the variables are sifted into an order that suits the latest set.
 //
 // The regions of a hub (hubs.hpp) are searched as one, and their sets say nothing of what is
 // fetched there.
@@ -110,6 +111,8 @@ class Explorer {
   Set ready_for(std::uint32_t e, Set set);
   Set only(Values values);
 
+  /// A table's set at the edge's head, or backward at its tail, with what the edge adds to it.
+  Set grown_by(std::uint32_t e, std::size_t which);
   /// Grows one of the tables until no edge adds to it.
   void propagate(std::size_t which);
 
@@ -124,6 +127,8 @@ class Explorer {
   StateSets sets_;
   std::array<std::vector<Set>, 8> tables_;
   std::vector<std::uint32_t> tour_;
+  /// By edge, for those that have effects.
+  std::vector<std::optional<StateSets::Move>> moves_;
 };
 
 }  // namespace wend::solver

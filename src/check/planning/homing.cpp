@@ -1,12 +1,12 @@
 #include "check/planning/homing.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <string>
 #include <utility>
 
 #include "base/ranges.hpp"
+#include "search/worklist.hpp"
 
 namespace wend::solver {
 namespace {
@@ -186,15 +186,12 @@ std::vector<Homing::Spending> Homing::list_spendings() {
 void Homing::spread_back(std::size_t table, std::size_t within, bool may_spend) {
   StateSets& sets = bound_.sets();
   std::vector<Set>& leading = bound_.table(table);
-  std::deque<std::uint32_t> grown;
-  std::vector<bool> is_listed(task_.regions());
+  search::Worklist grown(task_.regions());
   for (std::uint32_t region = 0; region < task_.regions(); ++region) {
-    is_listed[region] = leading[region] != StateSets::none;
-    if (is_listed[region]) grown.push_back(region);
+    if (leading[region] != StateSets::none) grown.add(region);
   }
-  for (; !grown.empty() && !sets.spent(); grown.pop_front()) {
-    is_listed[grown.front()] = false;
-    for (const std::uint32_t e : task_.in[grown.front()]) {
+  while (!grown.empty() && !sets.spent()) {
+    for (const std::uint32_t e : task_.in[grown.take()]) {
       const Edge& edge = task_.edges[e];
       if ((monotone_.spends[e] && !may_spend) || bound_.table(within)[edge.from] == StateSets::none)
         continue;
@@ -203,9 +200,7 @@ void Homing::spread_back(std::size_t table, std::size_t within, bool may_spend) 
       const Set set =
           sets.unite_intersection(leading[edge.from], sets.preimage(leading[edge.to], edge),
                                   bound_.table(within)[edge.from]);
-      if (std::exchange(leading[edge.from], set) == set || is_listed[edge.from]) continue;
-      is_listed[edge.from] = true;
-      grown.push_back(edge.from);
+      if (std::exchange(leading[edge.from], set) != set) grown.add(edge.from);
     }
   }
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <deque>
 #include <utility>
 
 #include "base/ranges.hpp"
+#include "search/worklist.hpp"
 
 namespace wend::solver {
 namespace {
@@ -73,24 +73,19 @@ class AccessFinder {
 
   void close(bool sure_only) {
     std::vector<Set>& facts = tables_[all_facts];
-    std::deque<std::uint32_t> grown;
-    std::vector<bool> is_listed(facts.size());
+    search::Worklist grown(facts.size());
     for (std::uint32_t region = 0; region < whole_.regions(); ++region) {
-      is_listed[region] = facts[region] != StateSets::none;
-      if (is_listed[region]) grown.push_back(region);
+      if (facts[region] != StateSets::none) grown.add(region);
     }
-    for (; !grown.empty() && !sets_.spent(); grown.pop_front()) {
-      is_listed[grown.front()] = false;
-      for (const std::uint32_t g : hubs_.waiting[grown.front()]) {
+    while (!grown.empty() && !sets_.spent()) {
+      for (const std::uint32_t g : hubs_.waiting[grown.take()]) {
         const Hubs::Gain& gain = hubs_.gains[g];
         const Edge& edge = whole_.edges[gain.edge];
         if (sure_only && !edge.sure) continue;
         tidy();
         sets_.charge(1);
         const Set set = sets_.unite(facts[gain.gives], where(edge.from, gain.guard));
-        if (std::exchange(facts[gain.gives], set) == set || is_listed[gain.gives]) continue;
-        is_listed[gain.gives] = true;
-        grown.push_back(gain.gives);
+        if (std::exchange(facts[gain.gives], set) != set) grown.add(gain.gives);
       }
     }
   }
@@ -107,7 +102,7 @@ class AccessFinder {
     std::vector<VarId> terms = counter.keys;
     terms.insert(terms.end(), counter.doors.begin(), counter.doors.end());
     std::stable_sort(terms.begin(), terms.end(), [&](VarId a, VarId b) {
-      return sets_.first_variable(term(a)) > sets_.first_variable(term(b));
+      return sets_.first_level(term(a)) > sets_.first_level(term(b));
     });
     std::vector<Set>& at_least = tables_[first_counter + c];
     at_least.assign(terms.size() + 1, StateSets::none);
