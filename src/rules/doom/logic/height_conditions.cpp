@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/ranges.hpp"
 #include "base/sorted.hpp"
@@ -324,9 +325,10 @@ std::vector<Window> HeightConditions::compute_windows(ConditionId id,
   std::uint64_t moved = 1;
   for (const MovingSector& moving : moving_sectors) {
     for (const PlaneMove* plane_move : moving.plane_moves) {
+      int before = plane_move->height_at(0);
       for (int sample = 1; sample < time_samples; ++sample) {
-        if (plane_move->height_at(tic_of(sample)) != plane_move->height_at(tic_of(sample - 1)))
-          moved |= std::uint64_t{1} << sample;
+        const int height = plane_move->height_at(tic_of(sample));
+        if (std::exchange(before, height) != height) moved |= std::uint64_t{1} << sample;
       }
     }
   }

@@ -73,14 +73,14 @@ class JumpLinkBuilder {
     if (dot(outward, navmesh_[to].middle - navmesh_[from].middle) < 0) outward = -outward;
     const double width = length(along);
     const int points = static_cast<int>(width / 12) + 1;
+    const int wind = (nearest_heading(outward) + 16) % 256 / 32;
     for (int i = 0; i < points; ++i) {
       const Vec2 takeoff = portal.p + along * ((i + 0.5) / points);
       const auto square = [](double x) {
         return static_cast<std::uint64_t>(x / 12 + 4096) & 0x3FFF;
       };
       const std::uint64_t key = std::uint64_t{navmesh_[from].sector_set.index()} << 32 |
-                                (nearest_heading(outward) + 16) % 256 / 32 << 28 |
-                                square(takeoff.x) << 14 | square(takeoff.y);
+                                wind << 28 | square(takeoff.x) << 14 | square(takeoff.y);
       if (!tried_.insert(key).second) continue;
       for (int turn = 0; turn < 256; turn += 16) {
         // Between the eight winds, each point looks a little to one side of the last.
@@ -117,17 +117,27 @@ class JumpLinkBuilder {
     ray_.clear();
     const int top = floors_[from.index()].second;
     CellId last = from;
-    std::size_t hint = hint_;
+    const auto feet_at = [&](int i) {
+      return top - fall_before(static_cast<int>(i * stride / speed));
+    };
+    // The strides to a unit along an axis, less a hair.
+    const auto rate = [](double x) { return x == 0 ? longest_flight : 0.999 / (x * stride); };
+    const Vec2 strides = {rate(direction.x), rate(direction.y)};
     for (int i = 0; i * stride < longest_flight; ++i) {
       const double far = 1.5 + i * stride;
-      const CellId cell = navmesh_.at(takeoff + direction * far, hint);
+      const Vec2 at = takeoff + direction * far;
+      const CellId cell = navmesh_.at(at);
       if (!cell) return;
-      const int feet = top - fall_before(static_cast<int>(i * stride / speed));
       const int floor = floors_[cell.index()].first;
-      if (floor > feet + graph_.body.step) return;
+      if (floor > feet_at(i) + graph_.body.step) return;
       if (cell != last) ray_.push_back({cell, far});
       last = cell;
-      if (floor >= feet) return;
+      if (const Core& core = navmesh_.core_of(cell); core.holds(at)) {
+        i += static_cast<int>(
+            std::min(((direction.x < 0 ? core.left : core.right) - at.x) * strides.x,
+                     ((direction.y < 0 ? core.bottom : core.top) - at.y) * strides.y));
+      }
+      if (floor >= feet_at(i)) return;
     }
   }
 
@@ -148,9 +158,8 @@ class JumpLinkBuilder {
     std::vector<LineId> lines;
     CellId last = from;
     double gone = 0;
-    std::size_t hint = hint_;
     for (; gone < longest_run_up; gone += 2 * stride) {
-      const CellId cell = navmesh_.at(takeoff - direction * (gone + 2 * stride + 1), hint);
+      const CellId cell = navmesh_.at(takeoff - direction * (gone + 2 * stride + 1));
       if (!cell || navmesh_[cell].barrel) break;
       graph_.crossed(cell, last, lines);
       const bool still = sector_set_of(cell).moving.empty() && sector_set_of(last).moving.empty();
@@ -186,7 +195,7 @@ class JumpLinkBuilder {
   }
 
   void from_point(Vec2 takeoff, Vec2 direction, CellId over) {
-    const CellId from = navmesh_.at(takeoff - direction * 1.5, hint_);
+    const CellId from = navmesh_.at(takeoff - direction * 1.5);
     if (!from || navmesh_[from].sector_set != navmesh_[over].sector_set) return;
     const DoubtId push = push_before(takeoff, direction);
     const double top_speed = push || graph_.sector_states.jump_doubt() ? fastest_pushed : fastest;
@@ -336,8 +345,6 @@ class JumpLinkBuilder {
   std::vector<bool> under_target_;
   std::unordered_set<std::uint64_t> tried_;
   std::vector<RayCell> ray_;
-  /// For `NavMesh::at`, of the last take-off.
-  std::size_t hint_ = 0;
   std::map<Key, std::size_t> known_;
   std::vector<std::vector<Flight>> kept_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
+#include <unordered_map>
 
 #include "base/sorted.hpp"
 #include "rules/doom/nav/inflate.hpp"
@@ -10,8 +10,7 @@
 namespace wend::doom {
 namespace {
 
-/// Cells end at multiples of this, so that a cell says roughly where the body is.
-constexpr int tile = 128;
+constexpr int tile = CellMap::tile;
 /// Rows that lines reach, summed over the lines: forty times Freedoom's largest map.
 constexpr double most_work = 3e7;
 constexpr std::size_t most_cells = 4'000'000;
@@ -69,10 +68,18 @@ class NavMeshBuilder {
     std::stable_sort(
         shapes_.begin(), shapes_.end(),
         [](const InflatedShape& a, const InflatedShape& b) { return a.first_row < b.first_row; });
-    mesh_.bottom_ = shapes_.front().first_row;
+    Vec2 low = shapes_.front().low;
+    Vec2 high = low;
+    for (const InflatedShape& shape : shapes_) {
+      const double reach = shape.reach + 1;
+      const auto [left, right] = std::minmax(shape.low.x, shape.high.x);
+      low = {std::min(low.x, left - reach), std::min(low.y, shape.low.y - reach)};
+      high = {std::max(high.x, right + reach), std::max(high.y, shape.high.y + reach)};
+    }
+    mesh_.map_ = {low, high};
     std::vector<std::uint32_t> live;
     std::uint32_t next = 0;
-    for (int y = mesh_.bottom_; next < shapes_.size() || !live.empty(); ++y) {
+    for (int y = shapes_.front().first_row; next < shapes_.size() || !live.empty(); ++y) {
       while (next < shapes_.size() && shapes_[next].first_row == y) live.push_back(next++);
       std::erase_if(live, [&](std::uint32_t i) { return shapes_[i].end_row <= y; });
       edges_.clear();
@@ -80,7 +87,7 @@ class NavMeshBuilder {
       cut_row();
       join_row(y);
       if (mesh_.cells_.size() > most_cells || runs_made_ > 8 * most_cells) {
-        mesh_.rows_ = {};
+        mesh_.map_ = {};
         mesh_.cells_.clear();
         mesh_.portals_.clear();
         mesh_.gave_up_ = true;
@@ -173,6 +180,7 @@ class NavMeshBuilder {
                             {},
                             interval.overlap.barrel,
                             interval.overlap.blocked});
+    mesh_.cores_.push_back({interval.from, interval.to, y});
     last_portal_.push_back(none);
     return CellId(mesh_.cells_.size() - 1);
   }
@@ -194,6 +202,7 @@ class NavMeshBuilder {
       Vec2& near = apart(point, portal.p) < apart(point, portal.q) ? portal.p : portal.q;
       const Vec2 far = &near == &portal.p ? portal.q : portal.p;
       if (apart(point, far) > apart(near, far)) near = point;
+      if (p == q) break;
     }
   }
 
@@ -231,11 +240,15 @@ class NavMeshBuilder {
         }
       }
       if (!interval.cell) interval.cell = new_cell(interval, y);
+      Core& core = mesh_.cores_[interval.cell.index()];
+      core = {std::max(core.left, interval.from), std::min(core.right, interval.to), core.bottom,
+              y + 1};
       Cell& cell = mesh_.cells_[interval.cell.index()];
       cell.area += interval.to - interval.from;
       cell.middle = cell.middle + Vec2{(interval.from + interval.to) / 2.0, y + 0.5} *
                                       (interval.to - interval.from);
       for (std::size_t k = first; k < end; ++k) {
+        if (below_[k].cell == interval.cell) continue;
         meet(interval.cell, below_[k].cell,
              {std::max(interval.from, below_[k].from) + 0.5, 1.0 * y},
              {std::min(interval.to, below_[k].to) - 0.5, 1.0 * y});
@@ -252,15 +265,21 @@ class NavMeshBuilder {
         meet_at_corner(interval, below_[end], i + 1 < row_.size() ? &row_[i + 1] : nullptr,
                        first < end ? &below_[end - 1] : nullptr, {1.0 * interval.to, 1.0 * y});
       }
-      runs_.push_back({interval.from, interval.cell});
-      if (i + 1 == row_.size() || row_[i + 1].from != interval.to)
-        runs_.push_back({interval.to, {}});
+      runs_.push_back({interval.from, interval.to, interval.cell});
     }
-    mesh_.rows_.push_back(runs_);
+    mesh_.map_.add_row(y, runs_);
     runs_made_ += runs_.size();
   }
 
   using More = std::pair<std::vector<SectorId>, std::vector<LineSide>>;
+  struct HashOfMore {
+    std::size_t operator()(const More& more) const {
+      std::size_t hash = 0;
+      for (const SectorId sector : more.first) hash = hash * 8191 + sector.index();
+      for (const auto& [line, side] : more.second) hash = (hash * 8191 + line.index()) * 2 + side;
+      return hash;
+    }
+  };
 
   const MapData& map_data_;
   const SectorStates& sector_states_;
@@ -273,10 +292,10 @@ class NavMeshBuilder {
   std::vector<Interval> whole_;
   std::vector<Interval> row_;
   std::vector<Interval> below_;
-  std::vector<NavMesh::RowRun> runs_;
+  std::vector<CellMap::Stretch> runs_;
   std::size_t runs_made_ = 0;
   More scratch_;
-  std::map<More, std::uint32_t> known_;
+  std::unordered_map<More, std::uint32_t, HashOfMore> known_;
   std::vector<std::vector<SectorId>> more_;
   /// Each cell's portals to cells made before it, as a linked list.
   std::vector<std::uint32_t> last_portal_;
@@ -288,32 +307,14 @@ NavMesh::NavMesh(const MapData& map_data, const SectorStates& sector_states, con
   NavMeshBuilder(map_data, sector_states, body, conditions, *this).build();
 }
 
-CellId NavMesh::at(Vec2 point) const {
-  const std::span<const RowRun> runs = row(point.y);
-  if (runs.empty() || point.x < runs.front().from) return {};
-  const RowRun* found = runs.data();
-  for (std::size_t left = runs.size(); left > 1;) {
-    const std::size_t half = left / 2;
-    found += found[half].from <= point.x ? half : 0;
-    left -= half;
-  }
-  return found->cell;
-}
-
 void NavMesh::around(Vec2 point, double range, FunctionRef<void(CellId, Vec2)> visit) const {
   const int left = first_sample_after(point.x - range);
   const int right = first_sample_from(point.x + range);
   for (int y = first_sample_after(point.y - range); y < first_sample_from(point.y + range); ++y) {
-    const std::span<const RowRun> runs = row(y);
-    auto it = std::partition_point(runs.begin(), runs.end(),
-                                   [&](const RowRun& run) { return run.from <= left; });
-    if (it != runs.begin()) --it;
-    for (; it != runs.end() && it->from < right; ++it) {
-      if (!it->cell) continue;
-      const double x = std::clamp<double>(std::floor(point.x), std::max(it->from, left),
-                                          std::min(it[1].from, right) - 1);
-      visit(it->cell, {x + 0.5, y + 0.5});
-    }
+    map_.each_in_row(y, left, right, [&](const CellMap::Stretch& stretch) {
+      const double x = std::clamp<double>(std::floor(point.x), stretch.from, stretch.to - 1);
+      visit(stretch.cell, {x + 0.5, y + 0.5});
+    });
   }
 }
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "rules/doom/logic/height_conditions.hpp"
+#include "rules/doom/nav/cell_map.hpp"
 
 namespace wend::doom {
 
@@ -39,7 +40,18 @@ struct Cell {
   /// The other skills on which an obstacle stands here.
   Skills blocked = 0;
 };
-using CellId = Id<Cell>;
+
+/// A box within a cell: its rows, and the columns that they all have, which may be none.
+struct Core {
+  std::int32_t left = 0;
+  std::int32_t right = 0;
+  std::int32_t bottom = 0;
+  std::int32_t top = 0;
+
+  [[nodiscard]] bool holds(Vec2 point) const {
+    return point.x >= left && point.x < right && point.y >= bottom && point.y < top;
+  }
+};
 
 /// The segment along which two cells meet.
 struct Portal {
@@ -50,15 +62,9 @@ struct Portal {
 
 /// Every place where the body's centre can be, sampled in the middle of each square unit. That is
 /// exact for a map on whole units: a gap of 33 holds one sample, and a gap of 32 none. Rows are
-/// kept as runs, so the cost goes with the length of the lines and not with the area.
+/// kept as runs, so the cost goes mostly with the length of the lines.
 class NavMesh {
  public:
-  /// A run of samples in a row, which ends where the next begins.
-  struct RowRun {
-    std::int32_t from = 0;
-    CellId cell;
-  };
-
   NavMesh(const MapData& map_data, const SectorStates& sector_states, const BodySize& body,
           HeightConditions& conditions);
 
@@ -73,16 +79,8 @@ class NavMesh {
   }
 
   /// Empty where a wall or a solid thing is in the way.
-  [[nodiscard]] CellId at(Vec2 point) const;
-  /// The same, and quicker along a line: `hint` is where the last point's run was in its row.
-  [[nodiscard]] CellId at(Vec2 point, std::size_t& hint) const {
-    const std::span<const RowRun> runs = row(point.y);
-    if (runs.empty() || point.x < runs.front().from) return {};
-    hint = std::min(hint, runs.size() - 1);
-    while (runs[hint].from > point.x) --hint;
-    while (hint + 1 < runs.size() && runs[hint + 1].from <= point.x) ++hint;
-    return runs[hint].cell;
-  }
+  [[nodiscard]] CellId at(Vec2 point) const { return map_.at(point); }
+  [[nodiscard]] const Core& core_of(CellId id) const { return cores_[id.index()]; }
   /// The nearest sample with a cell, no further than `range` along either axis.
   [[nodiscard]] std::optional<Vec2> nearest(Vec2 point, double range) const;
   /// Gives each run with samples less than `range` from `point` along both axes, by its cell and
@@ -92,15 +90,9 @@ class NavMesh {
  private:
   friend class NavMeshBuilder;
 
-  [[nodiscard]] std::span<const RowRun> row(double y) const {
-    const double index = y - bottom_;
-    if (index < 0 || index >= static_cast<double>(rows_.size())) return {};
-    return rows_[static_cast<std::size_t>(index)];
-  }
-
-  std::int32_t bottom_ = 0;
-  std::vector<std::vector<RowRun>> rows_;
+  CellMap map_;
   std::vector<Cell> cells_;
+  std::vector<Core> cores_;
   std::vector<Portal> portals_;
   std::vector<std::vector<LineSide>> line_sides_;
   bool gave_up_ = false;

@@ -38,6 +38,9 @@ class PinchFinder {
 
   // The first place along an edge from which the corner is a wall, or too high a step.
   [[nodiscard]] std::optional<Vec2> first_clear(Vec2 outside, Vec2 along, CellId corner) const {
+    if (corner && navmesh_.core_of(corner).holds(outside) &&
+        navmesh_.core_of(corner).holds(outside + along * (steps.back() + 0.5)))
+      return {};
     for (const double step : steps) {
       const Vec2 at = outside + along * (step + 0.5);
       const CellId cell = navmesh_.at(at);

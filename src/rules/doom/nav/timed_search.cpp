@@ -32,8 +32,8 @@ Vec2 place_of(const Link& link, const Traversal& traversal) {
 }  // namespace
 
 bool narrow(GuardedLink& guarded, const Guard& guard, bool sure) {
-  const std::optional<Guard> narrower = conjoin(guarded.guard, guard);
-  if (narrower) guarded = {guarded.link, *narrower, guarded.sure && sure};
+  std::optional<Guard> narrower = conjoin(guarded.guard, guard);
+  if (narrower) guarded = {guarded.link, std::move(*narrower), guarded.sure && sure};
   return narrower.has_value();
 }
 
@@ -45,6 +45,7 @@ TimedSearch::TimedSearch(const NavGraph& graph, TimedLinkTable& table)
     : graph_(graph),
       table_(table),
       settled_(graph.regions.size()),
+      sought_(graph.links.size()),
       seen_(graph.navmesh.cells().size()),
       queued_(seen_.size()) {
   std::vector<search::Lists::Entry> by_sector;
@@ -76,11 +77,12 @@ TimedSearch::TimedSearch(const NavGraph& graph, TimedLinkTable& table)
 }
 
 void TimedSearch::set_timeline(const Mechanism& mechanism, const Timeline& timeline) {
+  for (const auto& entry : timed_[timeline_]) timed_by_condition_[entry.first.index()] = nullptr;
   mechanism_ = &mechanism;
   timeline_ = &timeline;
-  for (const auto& entry : timed_) timed_by_condition_[entry.first.index()] = nullptr;
-  timed_.clear();
+  auto& timed = timed_[timeline_];
   all_objectives_.clear();
+  discs_for_.clear();
   std::vector<LinkId> links;
   for (const PlaneMove& plane_move : timeline.plane_moves) {
     for (const std::uint32_t g : links_by_sector_[plane_move.motion.sector.index()])
@@ -89,7 +91,7 @@ void TimedSearch::set_timeline(const Mechanism& mechanism, const Timeline& timel
   sort_unique(links);
   for (const LinkId id : links) {
     const Link& link = graph_[id];
-    const auto [entry, fresh] = timed_.try_emplace(link.condition);
+    const auto [entry, fresh] = timed.try_emplace(link.condition);
     timed_by_condition_[link.condition.index()] = &entry->second;
     if (fresh) entry->second = graph_.conditions.windows(link.condition, timeline);
     table_.work += fresh ? 40 * graph_.conditions.states_of(link.condition) : 1;
@@ -98,7 +100,8 @@ void TimedSearch::set_timeline(const Mechanism& mechanism, const Timeline& timel
     for (const Window& window : entry->second) when |= window.lasts() ? 0 : window.when;
     if (when == 0 || link.kind == Link::Kind::kill) continue;
     all_objectives_.push_back({id, place_of(link, link.traversals.front()),
-                               tic_of(time_samples - std::countl_zero(when))});
+                               tic_of(time_samples - std::countl_zero(when)),
+                               link.moves() && !does_more(link) ? link.to : RegionId()});
   }
 }
 
@@ -112,7 +115,7 @@ bool TimedSearch::search_from(LinkId id, LineId line) {
   ++search_;
   settle_in(link.to);
   for (const Objective& objective : all_objectives_) {
-    if (!is_pointless(graph_[objective.link])) objectives_.push_back(objective);
+    if (!is_pointless(objective)) objectives_.push_back(objective);
   }
   if (objectives_.empty()) return true;
   find_discs();
@@ -126,7 +129,9 @@ bool TimedSearch::search_from(LinkId id, LineId line) {
   predecessors_.clear();
   guards_.clear();
   open_.clear();
+  labels_.clear();
   left_ = objectives_.size();
+  for (const Objective& objective : objectives_) sought_[objective.link.index()] = search_;
   met_a_timed_link_ = false;
   goal_ = discs_.front().first;
   max_distance_ = widest_detour;
@@ -151,7 +156,7 @@ bool TimedSearch::search_from(LinkId id, LineId line) {
           frozen}});
   }
   while (!open_.empty() && left_ > 0 && ++table_.work <= table_.most_work) {
-    const Label label = search::pop(open_);
+    const Label label = labels_[search::pop(open_).label];
     if (!is_undominated(label.cell, label.needs)) continue;
     Seen& seen = seen_[label.cell.index()];
     if (seen.search != search_) seen = {search_};
@@ -172,8 +177,8 @@ bool TimedSearch::does_more(const Link& link) const {
   });
 }
 
-bool TimedSearch::is_pointless(const Link& link) const {
-  return link.moves() && link.to && settled_[link.to.index()] == search_ && !does_more(link);
+bool TimedSearch::is_pointless(const Objective& objective) const {
+  return objective.end && settled_[objective.end.index()] == search_;
 }
 
 void TimedSearch::settle_in(RegionId start) {
@@ -208,12 +213,16 @@ void TimedSearch::settle_in(RegionId start) {
 }
 
 void TimedSearch::find_discs() {
+  std::vector<LinkId> links;
+  links.reserve(objectives_.size());
+  for (const Objective& objective : objectives_) links.push_back(objective.link);
+  if (links == discs_for_) return;
+  discs_for_ = std::move(links);
   discs_.clear();
   const auto add = [&](Vec2 at, double deadline) {
     for (auto& [centre, latest] : discs_) {
-      const double apart = length(centre - at);
-      if (apart > 64) continue;
-      latest = std::max(latest, deadline + apart / best_pace);
+      if (dot(centre - at, centre - at) > 64 * 64) continue;
+      latest = std::max(latest, deadline + length(centre - at) / best_pace);
       return;
     }
     discs_.emplace_back(at, deadline);
@@ -247,6 +256,12 @@ bool TimedSearch::is_undominated(CellId cell, std::uint64_t needs) const {
                       [&](std::uint64_t fewer) { return (fewer & ~needs) == 0; });
 }
 
+bool TimedSearch::is_beaten(CellId cell, std::uint64_t needs, double tic) const {
+  const Queued& queued = queued_[cell.index()];
+  return (queued.search == search_ && queued.tic <= tic && (queued.needs & ~needs) == 0) ||
+         !is_undominated(cell, needs);
+}
+
 bool TimedSearch::may_reuse(LinkId id) const {
   if (table_.reusable == 0) return false;
   const std::vector<std::uint32_t>& started = table_.started_by[id.index()];
@@ -258,32 +273,28 @@ void TimedSearch::offer(const Label& label) {
     const double reach = std::min(max_distance_, (disc.second - label.clock.best) * best_pace);
     return reach >= 0 && dot(disc.first - label.at, disc.first - label.at) <= reach * reach;
   };
-  Queued& queued = queued_[label.cell.index()];
-  const bool is_beaten = queued.search == search_ && queued.tic <= label.clock.sure &&
-                         (queued.needs & ~label.needs) == 0;
-  if (is_beaten || !is_undominated(label.cell, label.needs) || ranges::none_of(discs_, in_time))
+  if (is_beaten(label.cell, label.needs, label.clock.sure) || ranges::none_of(discs_, in_time))
     return;
-  queued = {search_, label.needs, label.clock.sure};
-  search::push(open_, label);
+  queued_[label.cell.index()] = {search_, label.needs, label.clock.sure};
+  search::push(open_, {label.clock.sure, label.cell, static_cast<std::uint32_t>(labels_.size())});
+  labels_.push_back(label);
 }
 
 void TimedSearch::expand(const Label& label) {
   for (const NavGraph::Neighbour& neighbour : graph_.neighbours_of(label.cell)) {
-    if (!is_undominated(neighbour.to, label.needs)) continue;
+    if (is_beaten(neighbour.to, label.needs, label.clock.sure)) continue;
     const Portal& portal = graph_.navmesh.portals()[neighbour.portal];
     const Vec2 at = on_the_way(portal.p, portal.q, label.at, goal_);
     offer({neighbour.to, at, label.clock.after(length(at - label.at)), label.predecessor,
            label.needs});
   }
   for (const auto& [out_link, condition, to, at_rest] : exits_[label.cell.index()]) {
+    met_a_timed_link_ = met_a_timed_link_ || at_rest.empty();
     const std::vector<Window>* timed = timed_by_condition_[condition.index()];
     const std::span<const Window> windows = timed != nullptr ? *timed : at_rest;
-    met_a_timed_link_ = met_a_timed_link_ || at_rest.empty();
-    const bool is_plain = timed == nullptr || ranges::all_of(windows, [](const Window& window) {
-                            return window.lasts();
-                          });
     if (windows.empty() ||
-        (is_plain && (!to || !is_undominated(to, label.needs)) && !may_reuse(out_link.link))) {
+        (sought_[out_link.link.index()] != search_ &&
+         (!to || is_beaten(to, label.needs, label.clock.sure)) && !may_reuse(out_link.link))) {
       table_.work += to ? windows.size() : 0;
       continue;
     }
@@ -292,12 +303,10 @@ void TimedSearch::expand(const Label& label) {
     const Vec2 at = link.kind == Link::Kind::step
                         ? on_the_way(traversal.a, traversal.b, label.at, goal_)
                         : traversal.a;
-    for (const Window& window : windows) {
-      Label there = label;
-      there.clock = label.clock.after(length(at - label.at));
-      there.at = at;
-      take(there, out_link.link, traversal, window);
-    }
+    Label there = label;
+    there.clock = label.clock.after(length(at - label.at));
+    there.at = at;
+    for (const Window& window : windows) take(there, out_link.link, traversal, window);
   }
 }
 
@@ -350,7 +359,7 @@ void TimedSearch::take(Label label, LinkId id, const Traversal& traversal, const
   if (reuses) follow_timed_links(label, guarded);
 
   const bool plain = label.needs == 0;
-  append(label, guarded);
+  append(label, std::move(guarded));
   if (fleeting) arrive(label, traversal, plain);
   if (!link.to || (!link.moves() && traversal.to == traversal.from)) return;
   label.cell = traversal.to;
@@ -369,14 +378,16 @@ void TimedSearch::follow_timed_links(const Label& from, const GuardedLink& first
   for (const std::uint32_t index : table_.started_by[first.link.index()]) {
     if (index >= table_.reusable) break;
     const TimedLink& timed_link = table_.timed_links[index];
-    Label label = from;
-    GuardedLink guarded = first;
     if (!timed_link.returns || timed_link.mechanism == mechanism_ ||
         !graph_[timed_link.chain.back().link].moves() || !graph_[timed_link.chain.back().link].to ||
-        !narrow(guarded, timed_link.chain.front().guard, timed_link.chain.front().sure)) {
+        is_beaten(timed_link.finish.to, from.needs,
+                  from.clock.sure + timed_link.tics + standing_start)) {
       continue;
     }
-    append(label, guarded);
+    Label label = from;
+    GuardedLink guarded = first;
+    if (!narrow(guarded, timed_link.chain.front().guard, timed_link.chain.front().sure)) continue;
+    append(label, std::move(guarded));
     for (std::size_t i = 1; i < timed_link.chain.size(); ++i) append(label, timed_link.chain[i]);
     label.cell = timed_link.finish.to;
     label.at = graph_.navmesh[label.cell].middle;
@@ -408,16 +419,18 @@ bool TimedSearch::is_worth_keeping(LinkId id, std::uint64_t needs) {
 void TimedSearch::arrive(const Label& label, const Traversal& traversal, bool plain) {
   const GuardedLink& last = predecessors_[label.predecessor].guarded;
   const Link& link = graph_[last.link];
-  const auto own = std::find_if(objectives_.begin(), objectives_.end(),
-                                [&](const Objective& t) { return t.link == last.link; });
-  if (own == objectives_.end() || own->done) return;
-  if (label.needs == 0 && link.moves() && link.to) settle_in(link.to);
-  for (Objective& objective : objectives_) {
-    const bool met = is_pointless(graph_[objective.link]) ||
-                     (objective.link == last.link && plain && last.sure &&
-                      timed_.at(link.condition).size() == 1);
-    if (met && !std::exchange(objective.done, true)) --left_;
+  if (sought_[last.link.index()] != search_) return;
+  const auto finish = [&](LinkId id) {
+    if (std::exchange(sought_[id.index()], 0) == search_) --left_;
+  };
+  if (label.needs == 0 && link.moves() && link.to) {
+    settle_in(link.to);
+    for (const Objective& objective : objectives_) {
+      if (is_pointless(objective)) finish(objective.link);
+    }
   }
+  if (plain && last.sure && timed_by_condition_[link.condition.index()]->size() == 1)
+    finish(last.link);
   if (!is_worth_keeping(last.link, label.needs)) return;
   TimedLink timed_link{{}, mechanism_, timeline_->returns(), traversal, label.clock.sure};
   for (std::uint32_t at = label.predecessor; at != none; at = predecessors_[at].before)

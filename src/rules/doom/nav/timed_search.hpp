@@ -57,7 +57,8 @@ class TimedSearch {
     LinkId link;
     Vec2 at;
     double deadline = 0;
-    bool done = false;
+    /// The region whose being settled makes it pointless, if that would.
+    RegionId end = {};
   };
 
   /// The time of arrival at the sure pace and at the best, in tics since the timeline began.
@@ -76,9 +77,16 @@ class TimedSearch {
     std::uint32_t predecessor = none;
     /// A bit for each guard, change of state or doubt that the way here depends on.
     std::uint64_t needs = 0;
+  };
+  /// One of `labels_` that is still to be expanded.
+  struct Open {
+    double tic = 0;
+    CellId cell;
+    std::uint32_t label = 0;
 
-    bool operator>(const Label& other) const {
-      return std::pair(clock.sure, cell) > std::pair(other.clock.sure, other.cell);
+    bool operator>(const Open& other) const {
+      return tic != other.tic ? tic > other.tic
+                              : std::pair(cell, label) > std::pair(other.cell, other.label);
     }
   };
 
@@ -111,12 +119,14 @@ class TimedSearch {
   [[nodiscard]] double tic_of(int time_sample) const;
   /// Whether it sets off anything but the mechanism that is already at work.
   [[nodiscard]] bool does_more(const Link& link) const;
-  [[nodiscard]] bool is_pointless(const Link& link) const;
+  [[nodiscard]] bool is_pointless(const Objective& objective) const;
   /// Marks where plain moves lead from a region, once the timeline is over.
   void settle_in(RegionId start);
   /// Finds the discs that the body must stay within to meet some objective in time.
   void find_discs();
   [[nodiscard]] bool is_undominated(CellId cell, std::uint64_t needs) const;
+  /// Whether a label that has been queued or expanded there needs no more, and comes no later.
+  [[nodiscard]] bool is_beaten(CellId cell, std::uint64_t needs, double tic) const;
   void offer(const Label& label);
   void expand(const Label& label);
   /// Whether the link begins timed links that may be used as moves.
@@ -141,13 +151,16 @@ class TimedSearch {
   std::vector<LinkId> warps_;
   /// By region: the last search in which it was found to be reachable without a deadline.
   std::vector<std::uint32_t> settled_;
+  /// By link: the search in which it is an objective that is not yet done.
+  std::vector<std::uint32_t> sought_;
   std::vector<Seen> seen_;
   std::vector<Queued> queued_;
+
+  std::map<const Timeline*, std::map<ConditionId, std::vector<Window>>> timed_;
 
   // Of the current timeline.
   const Mechanism* mechanism_ = nullptr;
   const Timeline* timeline_ = nullptr;
-  std::map<ConditionId, std::vector<Window>> timed_;
   /// By condition: its entry in `timed_`, or null.
   std::vector<const std::vector<Window>*> timed_by_condition_;
   std::vector<Objective> all_objectives_;
@@ -160,6 +173,8 @@ class TimedSearch {
   bool met_a_timed_link_ = false;
   /// A centre, and the last tic at which to be there.
   std::vector<std::pair<Vec2, double>> discs_;
+  /// The objectives that they were found for.
+  std::vector<LinkId> discs_for_;
   /// How far from every disc's centre the search may go.
   double max_distance_ = 0;
   Vec2 goal_;
@@ -167,7 +182,8 @@ class TimedSearch {
   std::vector<Guard> guards_;
   std::vector<std::pair<LinkId, std::uint64_t>> arrivals_;
   /// A heap, with the earliest arrival in front.
-  std::vector<Label> open_;
+  std::vector<Open> open_;
+  std::vector<Label> labels_;
 };
 
 }  // namespace wend::doom
