@@ -20,7 +20,9 @@ Causes::Causes(const Web& web, const Task& task, const Coverage& coverage, const
       approaches_(task.regions()),
       wrong_way_(task.regions()) {
   find_approaches();
-  find_wrong_ways();
+  // Something may end the level wherever the player is, which says little of where they are.
+  find_wrong_ways(false);
+  find_wrong_ways(true);
 }
 
 void Causes::find_approaches() {
@@ -44,7 +46,7 @@ void Causes::find_approaches() {
   }
 }
 
-void Causes::find_wrong_ways() {
+void Causes::find_wrong_ways(bool through_endings) {
   // Legs out come first, so that what lies past an exit is not blamed on its way back.
   std::vector<search::Lists::Entry> ends;
   for (std::uint32_t i = 0; i < web_.legs().size(); ++i) {
@@ -59,12 +61,14 @@ void Causes::find_wrong_ways() {
   };
   std::deque<std::uint32_t> open;
   for (std::uint32_t region = 0; region < task_.regions(); ++region) {
-    if (approached(region)) open.push_back(region);
+    if (approached(region) || wrong_way_[region]) open.push_back(region);
   }
   for (; !open.empty(); open.pop_front()) {
     for (const std::uint32_t leg : legs_at[open.front()]) {
-      if (leads_anywhere(web_, web_.legs()[leg])) continue;
-      for (const NodeId end : {web_.legs()[leg].from, web_.legs()[leg].to}) {
+      const Leg& way = web_.legs()[leg];
+      if (leads_anywhere(web_, way) || (!through_endings && task_.ends_play[way.to.index()]))
+        continue;
+      for (const NodeId end : {way.from, way.to}) {
         const std::uint32_t region = task_.region_of[end.index()];
         if (approached(region) || wrong_way_[region]) continue;
         wrong_way_[region] = approached(open.front()) ? LegId(leg) : wrong_way_[open.front()];

@@ -447,6 +447,28 @@ TEST(Solver, BlamesANodeOnceForATrapThatHasNoThing) {
   EXPECT_THAT(subjects, ElementsAre("node 1"));
 }
 
+TEST(Solver, BlamesAOneWayDoorAndNotAnEndingThatWorksFromAnywhere) {
+  Web web;
+  const auto thing = [&](const std::string& name) { return web.add(Thing{name, name}); };
+  const NodeId hall = web.add(Node{.size = 1});
+  const NodeId exit = web.add(Node{});
+  const NodeId doorway = web.add(Node{.size = 1});
+  const NodeId closet = web.add(Node{.size = 1});
+  const NodeId yard = web.add(Node{.size = 1});
+  const ThingId ending = thing("exit");
+  for (const NodeId from : {hall, closet, yard})
+    web.add(Leg{.from = from, .to = exit, .thing = ending});
+  web.add(Leg{.from = closet, .to = doorway, .thing = thing("door")});
+  web.add(Leg{.from = doorway, .to = hall, .thing = web[LegId(3)].thing});
+  web.set_start(hall);
+  web.add(Place{PlaceKind::exit, ending, {exit}});
+  web.add(Place{PlaceKind::item, thing("saw"), {closet}});
+  web.add(Place{PlaceKind::item, thing("gem"), {yard}});
+  EXPECT_THAT(findings_of(check(web)),
+              UnorderedElementsAre("item-unreachable: saw lies on the wrong side of door",
+                                   "item-unreachable: gem lies on the wrong side of exit"));
+}
+
 TEST(Solver, ListsWhatAPlanAssumesAndNamesAStepThatIsNotSure) {
   for (const bool sure : {true, false}) {
     Web web;
