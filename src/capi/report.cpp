@@ -4,8 +4,8 @@
 #include <array>
 #include <deque>
 
+#include "base/lazy.hpp"
 #include "capi/boundary.hpp"
-#include "level/navigator.hpp"
 
 /// The C structs point into the members before them.
 struct wend_report {

@@ -1,8 +1,8 @@
 // The C interface's routes, ranges and flow fields.
 #include <limits>
-#include <numbers>
 
 #include "capi/game.hpp"
+#include "grid/octile.hpp"
 
 namespace wend::capi {
 namespace {
@@ -35,19 +35,9 @@ void find_on_grid(const grid::World& world, const Trip& trip, const wend_cells* 
                            squares_in(world, blockers, scratch.blockers), scratch.on_grid);
   const std::span<const grid::Square> turns = scratch.on_grid.points();
   if (scratch.points.size() < turns.size()) scratch.points.resize(turns.size());
-  int steps = 0;
-  int diagonal = 0;
-  grid::Square last = turns.empty() ? grid::Square{} : turns.front();
   wend_vec3* point = scratch.points.data();
-  for (const grid::Square turn : turns) {
-    const int across = std::abs(turn.x - last.x);
-    const int down = std::abs(turn.y - last.y);
-    steps += std::max(across, down);
-    diagonal += std::min(across, down);
-    *point++ = point_in(world, turn);
-    last = turn;
-  }
-  scratch.route = {code_of(status), steps - diagonal + diagonal * std::numbers::sqrt2, turns.size(),
+  for (const grid::Square turn : turns) *point++ = point_in(world, turn);
+  scratch.route = {code_of(status), grid::length_through(turns), turns.size(),
                    scratch.points.data(), scratch.on_grid.cost()};
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <numbers>
+#include <span>
 #include <vector>
 
 #include <wend/grid/coords.hpp>
@@ -19,6 +21,19 @@ inline std::uint64_t octile(int dx, int dy) {
   const auto x = static_cast<std::uint64_t>(std::abs(dx));
   const auto y = static_cast<std::uint64_t>(std::abs(dy));
   return std::max(x, y) * straight_cost + std::min(x, y) * (diagonal_cost - straight_cost);
+}
+
+/// Of straight and diagonal runs through the points.
+inline double length_through(std::span<const Square> points) {
+  int steps = 0;
+  int diagonal = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const int across = std::abs(points[i].x - points[i - 1].x);
+    const int down = std::abs(points[i].y - points[i - 1].y);
+    steps += std::max(across, down);
+    diagonal += std::min(across, down);
+  }
+  return steps - diagonal + diagonal * std::numbers::sqrt2;
 }
 
 inline int sign(int value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); }

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
-#include <optional>
 
 #include <wend/level/level.hpp>
 
@@ -35,24 +33,6 @@ class TripScratch {
   };
 
   std::unique_ptr<Holder> held_;
-};
-
-/// Something that is made when it is first needed, by whichever thread, and that copies share.
-template <class T>
-class Lazy {
- public:
-  template <class Make>
-  const T& get(const Make& make) const {
-    std::call_once(shared_->once, [&] { shared_->value.emplace(make()); });
-    return *shared_->value;
-  }
-
- private:
-  struct Shared {
-    std::once_flag once;
-    std::optional<T> value;
-  };
-  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
 };
 
 /// A level's routes and sight for a game: it keeps what the `Level` would set up for each query.

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "base/lazy.hpp"
 #include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "level/levels.hpp"
@@ -400,9 +401,7 @@ class DoomLevel final : public Level {
 
   /// Made on first use, since a check has no need of it.
   const MapQueries& queries() const {
-    std::call_once(made_,
-                   [&] { queries_ = std::make_unique<MapQueries>(*map_data_, body(), names_); });
-    return *queries_;
+    return *queries_.get([&] { return std::make_unique<MapQueries>(*map_data_, body(), names_); });
   }
 
   /// From the eyes of one body to any part of another. The reject table only speaks for monsters.
@@ -423,8 +422,7 @@ class DoomLevel final : public Level {
   mutable std::mutex derivation_mutex_;
   mutable std::weak_ptr<const Derivation> derivation_;
   mutable std::shared_ptr<const WebLayout> layout_;
-  mutable std::once_flag made_;
-  mutable std::unique_ptr<const MapQueries> queries_;
+  Lazy<std::unique_ptr<const MapQueries>> queries_;
 };
 
 }  // namespace

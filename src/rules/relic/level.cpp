@@ -1,6 +1,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/lazy.hpp"
 #include "base/text.hpp"
 #include "level/levels.hpp"
 #include "level/navigator.hpp"

@@ -1,7 +1,6 @@
 // A scene as a `Level`: facts, routes and sight.
 
-#include <mutex>
-
+#include "base/lazy.hpp"
 #include "geom/lines.hpp"
 #include "level/levels.hpp"
 #include "level/navigator.hpp"
@@ -220,22 +219,21 @@ class SceneLevel final : public Level {
 
   /// Sight and most routes do without the survey, so it waits until something needs it.
   [[nodiscard]] const LevelData& surveyed() const {
-    std::call_once(once_, [&] { surveyed_ = data_.surveyed(); });
-    return *surveyed_;
+    return *surveyed_.get([&] { return data_.surveyed(); });
   }
 
   /// A graph that takes every unknown for air and every door as open. Empty if Recast cannot make
   /// one.
   [[nodiscard]] const std::optional<NavGraph>& unobstructed() const {
-    std::call_once(opened_, [&] {
+    return unobstructed_.get([&]() -> std::optional<NavGraph> {
       Layout layout = data_.map.layout;
       for (const Face& face : data_.graph->still.mesh->faces)
         layout.triangles.push_back(face.corners);
-      if (Result<NavGraph> graph =
-              NavGraph::build(layout, data_.graph->setting.metrics.body, {}, {}))
-        unobstructed_.emplace(std::move(*graph)).survey();
+      Result<NavGraph> graph = NavGraph::build(layout, data_.graph->setting.metrics.body, {}, {});
+      if (!graph) return {};
+      graph->survey();
+      return std::move(*graph);
     });
-    return unobstructed_;
   }
 
   /// A point on the ground is a body's feet, and any other is itself.
@@ -259,11 +257,9 @@ class SceneLevel final : public Level {
   }
 
   LevelData data_;
-  mutable std::once_flag once_;
-  mutable std::unique_ptr<LevelData> surveyed_;
+  Lazy<std::unique_ptr<LevelData>> surveyed_;
   mutable CutOffs cut_offs_;
-  mutable std::once_flag opened_;
-  mutable std::optional<NavGraph> unobstructed_;
+  Lazy<std::optional<NavGraph>> unobstructed_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "level/navigator.hpp"
 
+#include "base/lazy.hpp"
 #include "grid/world.hpp"
 #include "rules/tiles/queries.hpp"
 

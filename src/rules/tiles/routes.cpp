@@ -87,16 +87,8 @@ class TripRouter {
     }
     Route route{RouteStatus::found};
     route.points.reserve(scratch.points().size());
-    int straight = 0;
-    int diagonal = 0;
-    Square last = scratch.points().front();
-    for (const Square point : scratch.points()) {
-      const Square run = point - std::exchange(last, point);
-      (run.x != 0 && run.y != 0 ? diagonal : straight) +=
-          std::max(std::abs(run.x), std::abs(run.y));
-      route.points.push_back(point_of(point + origin));
-    }
-    route.length = straight + diagonal * std::numbers::sqrt2;
+    for (const Square point : scratch.points()) route.points.push_back(point_of(point + origin));
+    route.length = grid::length_through(scratch.points());
     return route;
   }
 
