@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(wend VERSION 1.0.0 LANGUAGES CXX
+project(wend VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Move, see, route and check game levels")
 
 option(WEND_BUILD_TOOLS "Build the file readers, the C interface and the wend program" ${PROJECT_IS_TOP_LEVEL})

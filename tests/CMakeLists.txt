@@ -28,14 +28,21 @@ endif()
 add_test(NAME wend_tests COMMAND wend_tests --gtest_brief=1)
 
 enable_language(C)
-add_executable(wend_c_program promises/1.0/program.c)
-set_target_properties(wend_c_program PROPERTIES
-  C_STANDARD 99 C_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_compile_options(wend_c_program PRIVATE
-  $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wstrict-prototypes -pedantic-errors>
-  $<$<BOOL:${WEND_WARNINGS_AS_ERRORS}>:-Werror>)
-target_link_libraries(wend_c_program PRIVATE wend::capi)
-add_test(NAME wend_c_program COMMAND wend_c_program ${PROJECT_SOURCE_DIR}/examples)
+add_custom_target(wend_c_programs)
+file(GLOB c_programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/promises promises/*/program.c)
+foreach(source IN LISTS c_programs)
+  get_filename_component(release ${source} DIRECTORY)
+  set(program wend_c_program_${release})
+  add_executable(${program} promises/${source})
+  set_target_properties(${program} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_compile_options(${program} PRIVATE
+    $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wstrict-prototypes -pedantic-errors>
+    $<$<BOOL:${WEND_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_link_libraries(${program} PRIVATE wend::capi)
+  add_dependencies(wend_c_programs ${program})
+  add_test(NAME ${program} COMMAND ${program} ${PROJECT_SOURCE_DIR}/examples)
+endforeach()
 
 # install/run builds these in projects of their own. This target is for clang-tidy to find them by.
 add_library(wend_consumers OBJECT EXCLUDE_FROM_ALL install/checker.cpp install/hexes.cpp)

@@ -28,7 +28,7 @@ extern "C" {
 
 // NOLINTBEGIN(modernize-use-using, performance-enum-size, readability-identifier-naming)
 
-/// The version of the library that is running: "1.0.0".
+/// The version of the library that is running: "1.1.0".
 const char* wend_version(void);
 
 typedef int32_t wend_status;

@@ -127,8 +127,9 @@ def test_the_generator_prints_a_cave_that_can_be_finished():
     assert int(lines[12].split()[0]) > 0
 
 
-def test_the_guide_runs(monkeypatch):
+@pytest.mark.parametrize("guide", [PROJECT / "docs/python.md", *sorted(PROJECT.glob("tests/promises/*/python.md"))])
+def test_the_guide_runs_and_so_do_those_of_releases(guide, monkeypatch):
     monkeypatch.chdir(PROJECT)
-    blocks = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/python.md").read_text(encoding="utf-8"), re.S)
+    blocks = re.findall(r"```python\n(.*?)```", guide.read_text(encoding="utf-8"), re.S)
     assert blocks
     exec("\n".join(blocks), {})

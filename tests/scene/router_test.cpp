@@ -195,24 +195,6 @@ TEST(SceneRouter, ARouteIsStraightWhereTheLineIsClear) {
   EXPECT_GT(clear, 30);
 }
 
-TEST(SceneRouter, AsTheGuideShowsIt) {
-  Router router = must(Router::over({.boxes = {hall}}));
-  RouteScratch scratch;
-  // [snippet running]
-  const MarkId crate = router.add_obstacle({.centre = {15, 1, 5}, .half = {1, 1, 3}});
-  router.add_area({.centre = {15, 0, 15}, .half = {4, 1, 5}}, AreaId(1));
-  const std::array costs = {1.0, 5.0};  // plain ground, and mud
-  const std::optional<Vec3> goal = router.nearest({40, 2, 5}, 20);
-  if (goal) router.route({2, 0, 5}, *goal, scratch, {.costs = costs, .jumps = false});
-  router.remove(crate);
-
-  const std::string bytes = router.save();
-  const Result<Router> loaded = Router::load(bytes);
-  // [end]
-  EXPECT_GT(scratch.points().size(), 2);
-  EXPECT_NEAR(length_between(*loaded, {2, 0, 5}, {28, 0, 5}), 26, 1e-9);
-}
-
 Router with_a_bit_of_everything() {
   Layout layout = {triangles_of({block({0, -1, 0}, {10, 0, 6})}),
                    {block({13, -1, 0}, {20, 0, 6}), block({20, -1, 0}, {24, 5, 6}),
@@ -250,7 +232,7 @@ TEST(SavedRouter, GivesTheSameRoutesAndBytes) {
 
 TEST(SavedRouter, OneThatAnEarlierBuildStoredOpens) {
   const Router router =
-      must(Router::load(contents(project("tests/promises/next/files/hall.router"))));
+      must(Router::load(contents(project("tests/promises/1.1/files/hall.router"))));
   EXPECT_NEAR(length_between(router, {2, 0, 18}, {28, 0, 18}), 26, 1e-9);
   // It was stored with a crate across this line.
   EXPECT_THAT(length_between(router, {2, 0, 5}, {28, 0, 5}),
