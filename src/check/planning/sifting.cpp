@@ -152,6 +152,7 @@ class StateSets::Sifter {
 bool StateSets::reorder(std::span<std::vector<Set>> tables, Set sample, std::uint64_t most_work) {
   // A branch is copied in about a quarter of the time of a step.
   constexpr std::uint64_t work_a_step = 4;
+  constexpr std::size_t most_copied = 1 << 20;
   Sifter sifter(*this, sample, most_work);
   const std::size_t before = sifter.size();
   sifter.sift();
@@ -163,7 +164,21 @@ bool StateSets::reorder(std::span<std::vector<Set>> tables, Set sample, std::uin
   std::vector<std::uint32_t> moved_to(variables_.size());
   std::iota(moved_to.begin(), moved_to.end(), 0);
   for (std::size_t i = 0; i < order.size(); ++i) moved_to[order[i]] = levels[i];
-  rebuild(tables, moved_to);
+
+  // What suits the sample may not suit the rest, so it is tried on a copy.
+  collect_garbage(tables);
+  if (spent() || pool_.size() > most_copied) return false;
+  StateSets trial = *this;
+  std::vector moved(tables.begin(), tables.end());
+  const std::uint64_t allowed = std::min(most_work, steps_left());
+  trial.budget_ = static_cast<std::int64_t>(allowed);
+  trial.rebuild(moved, moved_to);
+  if (!trial.spent()) trial.collect_garbage(moved);
+  charge(allowed - trial.steps_left());
+  if (trial.spent() || trial.nodes_ >= nodes_) return false;
+  trial.budget_ = budget_;
+  *this = std::move(trial);
+  std::move(moved.begin(), moved.end(), tables.begin());
   return true;
 }
 

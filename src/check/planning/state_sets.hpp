@@ -69,8 +69,8 @@ class StateSets {
   [[nodiscard]] bool needs_collection() const { return pool_.size() > collect_at_; }
   /// Forgets every set but those in `tables`, which are renumbered in place.
   void collect_garbage(std::span<std::vector<Set>> tables);
-  /// Looks for an order of the variables in which `sample` is much smaller. If it finds one, it
-  /// takes that up and collects the garbage, and gives true.
+  /// Looks for an order of the variables in which `sample` is much smaller, and takes it up if the
+  /// sets of `tables` are smaller too. Says whether it did. Either way it may collect the garbage.
   bool reorder(std::span<std::vector<Set>> tables, Set sample, std::uint64_t most_work);
 
  private:
