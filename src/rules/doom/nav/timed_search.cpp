@@ -156,7 +156,7 @@ bool TimedSearch::search_from(LinkId id, LineId line) {
           frozen}});
   }
   while (!open_.empty() && left_ > 0 && ++table_.work <= table_.most_work) {
-    const Label label = labels_[search::pop(open_).label];
+    const Label label = labels_[static_cast<std::uint32_t>(search::pop(open_))];
     if (!is_undominated(label.cell, label.needs)) continue;
     Seen& seen = seen_[label.cell.index()];
     if (seen.search != search_) seen = {search_};
@@ -276,7 +276,8 @@ void TimedSearch::offer(const Label& label) {
   if (is_beaten(label.cell, label.needs, label.clock.sure) || ranges::none_of(discs_, in_time))
     return;
   queued_[label.cell.index()] = {search_, label.needs, label.clock.sure};
-  search::push(open_, {label.clock.sure, label.cell, static_cast<std::uint32_t>(labels_.size())});
+  const std::uint64_t tic = std::bit_cast<std::uint32_t>(static_cast<float>(label.clock.sure));
+  search::push(open_, tic << 32 | labels_.size());
   labels_.push_back(label);
 }
 

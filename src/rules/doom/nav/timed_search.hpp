@@ -78,17 +78,6 @@ class TimedSearch {
     /// A bit for each guard, change of state or doubt that the way here depends on.
     std::uint64_t needs = 0;
   };
-  /// One of `labels_` that is still to be expanded.
-  struct Open {
-    double tic = 0;
-    CellId cell;
-    std::uint32_t label = 0;
-
-    bool operator>(const Open& other) const {
-      return tic != other.tic ? tic > other.tic
-                              : std::pair(cell, label) > std::pair(other.cell, other.label);
-    }
-  };
 
   /// What is asked first of a way out of a cell, kept together.
   struct Exit {
@@ -181,8 +170,8 @@ class TimedSearch {
   std::vector<Predecessor> predecessors_;
   std::vector<Guard> guards_;
   std::vector<std::pair<LinkId, std::uint64_t>> arrivals_;
-  /// A heap, with the earliest arrival in front.
-  std::vector<Open> open_;
+  /// A heap. Each entry is a label's sure time, as the bits of a float, above its index.
+  std::vector<std::uint64_t> open_;
   std::vector<Label> labels_;
 };
 
