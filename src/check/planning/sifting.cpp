@@ -119,8 +119,9 @@ class StateSets::Sifter {
         const auto fresh = new_lower_.end() - upper.values;
         std::size_t slot = hash >> 32 & (known_.size() - 1);
         while (known_[slot] != empty &&
-               !std::equal(fresh, new_lower_.end(),
-                           new_lower_.begin() + std::ptrdiff_t{known_[slot]} * upper.values))
+               !std::equal(
+                   fresh, new_lower_.end(),
+                   new_lower_.begin() + static_cast<std::ptrdiff_t>(known_[slot]) * upper.values))
           slot = (slot + 1) & (known_.size() - 1);
         if (known_[slot] == empty) {
           known_[slot] = made++;

@@ -1,6 +1,7 @@
 #include "rules/tiles/assembly/blocks.hpp"
 
 #include <map>
+#include <set>
 
 #include "base/ranges.hpp"
 #include "base/sorted.hpp"
