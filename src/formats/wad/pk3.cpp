@@ -55,11 +55,16 @@ bool is_read_from_root(std::string_view lump) {
   return ranges::contains(names, lump);
 }
 
-Result<std::string> unpack_current(unzFile zip, const unz_file_info64& entry) {
+Result<std::string> unpack_current(unzFile zip, std::size_t zip_size,
+                                   const unz_file_info64& entry) {
   constexpr uLong encrypted = 1;
   if ((entry.flag & encrypted) != 0 ||
       (entry.compression_method != 0 && entry.compression_method != Z_DEFLATED))
     return Error{"is encrypted, or packed otherwise than by deflate; pack it again as a plain zip"};
+  // Deflate packs no tighter than this, so a size that is a lie takes no memory.
+  constexpr std::uint64_t tightest = 1032;
+  if (entry.uncompressed_size / tightest > std::min<std::uint64_t>(entry.compressed_size, zip_size))
+    return Error{"is damaged"};
   std::string bytes(entry.uncompressed_size, '\0');
   const auto size = static_cast<unsigned>(bytes.size());
   if (unzOpenCurrentFile(zip) != UNZ_OK ||
@@ -109,7 +114,7 @@ Result<void> unpack_pk3(Wad& wad) {
     unpacked += std::min<std::uint64_t>(entry.uncompressed_size, most_unpacked_bytes + 1);
     if (unpacked > most_unpacked_bytes)
       return Error{cat("its maps unpack to over ", most_unpacked_bytes >> 20, " MB"), {wad.file}};
-    Result<std::string> bytes = unpack_current(zip.get(), entry);
+    Result<std::string> bytes = unpack_current(zip.get(), source.bytes.size(), entry);
     if (bytes) wad.members.push_back(std::make_unique<const std::string>(std::move(*bytes)));
     const Result<void> added = bytes ? add_member(wad, name, is_wad, is_map) : bytes.error();
     if (!added)
