@@ -14,6 +14,10 @@ Result<void> validate(const Body& body) {
     if (!(size >= 1e-6 && size <= limits::coordinate))
       return Error{cat("the body's ", name, " must be from 0.000001 to 1e9, not ", size)};
   }
+  // Ways are tried frame by frame, which would never end.
+  if (body.speed < body.radius / 100)
+    return Error{cat("the body's speed must be at least a hundredth of its radius of ", body.radius,
+                     ", not ", body.speed)};
   if (!(body.step >= 0 && body.step < body.height))
     return Error{cat("the body's step must be at least 0 and less than its height of ", body.height,
                      ", not ", body.step)};
