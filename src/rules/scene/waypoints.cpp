@@ -70,7 +70,10 @@ void Waypoints::await_door(Vec3 at, std::uint32_t door) {
 void Waypoints::jump(const Leap& leap, const Target* target, ThingId with) {
   const Setting& setting = graph_.setting;
   for (std::uint32_t i = 0; i < setting.doors.size(); ++i) {
-    if (setting.senses(setting.doors[i], leap.from)) await_door(leap.from, i);
+    if (!setting.senses(setting.doors[i], leap.from)) continue;
+    await_door(leap.from, i);
+    // A little short of it, the body may be out of the door's reach.
+    points_.back().within = exactly * setting.metrics.radius;
   }
   charge(leap.from);
   std::vector<Intent>& inputs = points_.back().inputs;

@@ -178,7 +178,7 @@ scene::Map any_course(Dice& dice, int size) {
 
 TEST(JumpCourses, EveryCompletableOneIsWalked) {
   int walked = 0;
-  for_all_seeds(24, [&](Dice& dice, int size) {
+  const auto is_walked = [&](Dice& dice, int size) {
     const auto level = must(scene::make_level(any_course(dice, size)));
     const Web web = level->derive();
     const Report report = check(*level, web);
@@ -188,8 +188,12 @@ TEST(JumpCourses, EveryCompletableOneIsWalked) {
                              {.stick = dice.percent(50) ? Stick::analogue : Stick::eight_way});
     EXPECT_TRUE(done.walked()) << done.not_walked[0].reason;
     EXPECT_EQ(done.recoveries, 0);
-  });
+  };
+  for_all_seeds(24, is_walked);
   EXPECT_GT(walked, 5);
+  // This one takes off at the very edge of the gate's reach.
+  Dice dice(16514277338420856767U);
+  is_walked(dice, 25);
 }
 
 TEST(JumpCourses, RandomPlayNeverComesToWhatIsRuledOut) {
