@@ -132,7 +132,9 @@ Outcome use_condition(const fs::path& file) {
   const auto meaning_of = [](const Comparison& comparison) -> Result<Condition> {
     return Condition(Test::is(VarId(comparison.name.size() % 3), comparison.value.size() % 2), 2);
   };
-  const Result<Condition> condition = parse_condition(*read_file(file), meaning_of);
+  const Result<std::string> text = read_file(file);
+  if (!text) return {{text.error()}};
+  const Result<Condition> condition = parse_condition(*text, meaning_of);
   if (!condition) return {{Error{condition.error().message, {file.generic_string()}}}};
   for (unsigned bits = 0; bits < 8; ++bits) {
     const std::vector<std::uint8_t> values = {(bits & 1U) != 0, (bits & 2U) != 0, (bits & 4U) != 0};

@@ -48,10 +48,9 @@ void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& p
 }
 
 Folder::Folder() {
-  for (int n = 0;; ++n) {
-    path_ = fs::temp_directory_path() / cat("wend-test-", n);
-    if (fs::create_directory(path_)) return;
-  }
+  std::string name = (fs::temp_directory_path() / "wend-test-XXXXXX").string();
+  WEND_REQUIRE(mkdtemp(name.data()) != nullptr);
+  path_ = name;
 }
 
 Folder::~Folder() {
