@@ -44,20 +44,21 @@ function(wend_unite target)
   endforeach()
 endfunction()
 
-# wend_module(name [COLD] [FOLDER ...] [SOURCES ...] [USES ...] [PRIVATE ...]) makes the library wend::name
+# wend_module(name [COLD] [INSTALLED] [FOLDER ...] [SOURCES ...] [USES ...] [PRIVATE ...]) makes the library wend::name
 # of SOURCES and every .cpp but main.cpp in and below FOLDER, which is by default the current one.
 # USES lists what its public headers include, PRIVATE what only its sources do. If its folder has
 # public headers it is installed, as the component `name`. COLD is for code in which little time is
-# spent, and trades its speed for that of the build.
+# spent, and trades its speed for that of the build. INSTALLED is for one that is installed
+# without headers, and so is shared where the others are.
 function(wend_module name)
-  cmake_parse_arguments(arg "COLD" "FOLDER" "SOURCES;USES;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg "COLD;INSTALLED" "FOLDER" "SOURCES;USES;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   list(APPEND sources ${arg_SOURCES})
   set(target wend_${name})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
   set(headers ${PROJECT_SOURCE_DIR}/include/wend/${folder})
-  if(BUILD_SHARED_LIBS AND EXISTS ${headers})
+  if(BUILD_SHARED_LIBS AND (EXISTS ${headers} OR arg_INSTALLED))
     add_library(${target} SHARED ${sources})
     # The C++ interface is stable as source, and not as binary.
     set_target_properties(${target} PROPERTIES
