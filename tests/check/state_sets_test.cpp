@@ -72,7 +72,7 @@ TEST(StateSets, ImagesEqualThoseOfEachStateInAnyOrderOfTheVariables) {
     }
 
     StateSets sets(task.variables, 100'000'000);
-    const std::optional<StateSets::Move> move = sets.move_for(edge);
+    const std::optional<StateSets::Transition> transition = sets.transition_for(edge);
     std::array tables = {std::vector{set_of(sets, states[0]), set_of(sets, states[1])}};
     reordered += sets.reorder(tables, tables[0][0], 100'000) ? 1 : 0;
     const StateSets::Set source = tables[0][0];
@@ -83,9 +83,9 @@ TEST(StateSets, ImagesEqualThoseOfEachStateInAnyOrderOfTheVariables) {
       ASSERT_EQ(sets.holds(source, state), states[0].contains(state));
     ASSERT_TRUE(states[0].contains(sets.cheapest_member(source)));
     ASSERT_EQ(sets.unite(base, sets.image(source, edge, edge.effects.size())), set_of(sets, after));
-    if (!move) return;
+    if (!transition) return;
     ++fused;
-    ASSERT_EQ(sets.unite_image(base, source, *move), set_of(sets, after));
+    ASSERT_EQ(sets.unite_image(base, source, *transition), set_of(sets, after));
   });
   EXPECT_GT(fused, 100);
   EXPECT_GT(reordered, 50);

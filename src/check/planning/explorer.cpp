@@ -31,8 +31,8 @@ Explorer::Set Explorer::grown_by(std::uint32_t e, std::size_t which) {
   const Set kept = has_one_way_in ? StateSets::none : table[edge.to];
   const Set source = sets_.intersect(table[edge.from], open);
   if (edge.effects.empty()) return sets_.unite_intersection(kept, source, sets_.where(edge.guard));
-  return moves_[e] ? sets_.unite_image(kept, source, *moves_[e])
-                   : sets_.unite(kept, sets_.image(source, edge, edge.effects.size()));
+  return transitions_[e] ? sets_.unite_image(kept, source, *transitions_[e])
+                         : sets_.unite(kept, sets_.image(source, edge, edge.effects.size()));
 }
 
 void Explorer::propagate(std::size_t which) {
@@ -127,9 +127,9 @@ bool Explorer::run_forward(std::uint64_t budget) {
     tables_[hub_edges + 1] = std::move(sure.edges);
   }
   tour_ = euler_tour(searched());
-  moves_.clear();
+  transitions_.clear();
   for (const Edge& edge : searched().edges)
-    moves_.push_back(edge.effects.empty() ? std::nullopt : sets_.move_for(edge));
+    transitions_.push_back(edge.effects.empty() ? std::nullopt : sets_.transition_for(edge));
   tables_[any_legs][whole_.start] = only(whole_.initial_values());
   if (!searched().all_sure) {
     tables_[sure_legs] = tables_[any_legs];

@@ -128,7 +128,7 @@ class Explorer {
   std::array<std::vector<Set>, 8> tables_;
   std::vector<std::uint32_t> tour_;
   /// By edge, for those that have effects.
-  std::vector<std::optional<StateSets::Move>> moves_;
+  std::vector<std::optional<StateSets::Transition>> transitions_;
 };
 
 }  // namespace wend::solver

@@ -17,7 +17,7 @@ constexpr std::size_t most_memos = std::size_t{1} << 17;
 // given.
 constexpr std::size_t most_variables = 1000;
 // Together these make a key for a memo that is neither a set nor an `Op`.
-constexpr std::uint32_t most_moves = 1U << 22;
+constexpr std::uint32_t most_transitions = 1U << 22;
 constexpr std::uint32_t most_mappings = 256;
 
 std::uint32_t tag_of(std::uint64_t hash) {
@@ -178,7 +178,7 @@ StateSets::Set StateSets::image(Set set, const Edge& edge, std::size_t effects) 
   return set;
 }
 
-std::optional<StateSets::Move> StateSets::move_for(const Edge& edge) {
+std::optional<StateSets::Transition> StateSets::transition_for(const Edge& edge) {
   std::vector<Mapping> mappings;
   // Passes on each value that the variable may have by now.
   const auto compose = [&](VarId var, auto&& becomes) {
@@ -210,9 +210,10 @@ std::optional<StateSets::Move> StateSets::move_for(const Edge& edge) {
       });
     }
   }
-  if (mappings.size() >= most_mappings || moves_.size() >= most_moves) return {};
-  const auto [entry, fresh] = known_moves_.try_emplace(mappings, Move(moves_.size()));
-  if (fresh) sort_by_level(moves_.emplace_back(std::move(mappings)));
+  if (mappings.size() >= most_mappings || transitions_.size() >= most_transitions) return {};
+  const auto [entry, fresh] =
+      known_transitions_.try_emplace(mappings, Transition(transitions_.size()));
+  if (fresh) sort_by_level(transitions_.emplace_back(std::move(mappings)));
   return entry->second;
 }
 
@@ -222,12 +223,13 @@ void StateSets::sort_by_level(std::vector<Mapping>& mappings) const {
   });
 }
 
-StateSets::Set StateSets::unite_image(Set base, Set set, Move move, std::uint32_t first) {
+StateSets::Set StateSets::unite_image(Set base, Set set, Transition transition,
+                                      std::uint32_t first) {
   if (set == none || base == all) return base;
-  const auto index = static_cast<std::uint32_t>(move);
-  if (first == moves_[index].size()) return unite(base, set);
-  return memoized(base, set, (most_moves + index) * most_mappings + first, [&] {
-    const Mapping& mapping = moves_[index][first];
+  const auto index = static_cast<std::uint32_t>(transition);
+  if (first == transitions_[index].size()) return unite(base, set);
+  return memoized(base, set, (most_transitions + index) * most_mappings + first, [&] {
+    const Mapping& mapping = transitions_[index][first];
     const std::uint32_t target = level_of_[mapping.var.index()];
     const std::uint32_t level = std::min({pool_[base], pool_[set], target});
     const unsigned values = variables_[level].values;
@@ -236,7 +238,7 @@ StateSets::Set StateSets::unite_image(Set base, Set set, Move move, std::uint32_
     for (unsigned value = 0; value < values; ++value) {
       const unsigned to = level == target ? mapping.to[value] : value;
       if (to == Mapping::barred) continue;
-      branches[to] = unite_image(branches[to], branch(set, level, value), move,
+      branches[to] = unite_image(branches[to], branch(set, level, value), transition,
                                  level == target ? first + 1 : first);
     }
     return node_like(base == none ? set : base, level, branches.data());
@@ -339,7 +341,7 @@ void StateSets::rebuild(std::span<std::vector<Set>> tables,
     variable_at_[level] = variable;
     level_of_[variable] = level;
   }
-  for (std::vector<Mapping>& mappings : moves_) sort_by_level(mappings);
+  for (std::vector<Mapping>& mappings : transitions_) sort_by_level(mappings);
   std::vector<std::uint32_t> old_pool = {leaf, leaf};
   old_pool.reserve(pool_.size());
   old_pool.swap(pool_);

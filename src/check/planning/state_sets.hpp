@@ -46,11 +46,13 @@ class StateSets {
   Set preimage(Set set, const Edge& edge);
 
   /// An edge as what it does to each variable by itself.
-  enum class Move : std::uint32_t {};
+  enum class Transition : std::uint32_t {};
   /// Nothing if what it does to one variable depends on another.
-  std::optional<Move> move_for(const Edge& edge);
+  std::optional<Transition> transition_for(const Edge& edge);
   /// The states of `base`, and the image of `set`, in one pass.
-  Set unite_image(Set base, Set set, Move move) { return unite_image(base, set, move, 0); }
+  Set unite_image(Set base, Set set, Transition transition) {
+    return unite_image(base, set, transition, 0);
+  }
 
   [[nodiscard]] bool holds(Set set, Values values) const;
   /// That of the first variable that the set depends on, or a number above them all.
@@ -94,8 +96,8 @@ class StateSets {
     }
   };
 
-  /// By the move's mappings from `first` on.
-  Set unite_image(Set base, Set set, Move move, std::uint32_t first);
+  /// By the transition's mappings from `first` on.
+  Set unite_image(Set base, Set set, Transition transition, std::uint32_t first);
   void sort_by_level(std::vector<Mapping>& mappings) const;
   template <Op op>
   Set apply(Set set, const Assign& assign);
@@ -124,9 +126,9 @@ class StateSets {
   /// Each entry is a set, with some bits of its hash above it to spare a look at the wrong nodes.
   std::vector<std::uint32_t> unique_;
   std::vector<Memo> memos_;
-  /// By `Move`, from the top down.
-  std::vector<std::vector<Mapping>> moves_;
-  std::map<std::vector<Mapping>, Move> known_moves_;
+  /// By `Transition`, from the top down.
+  std::vector<std::vector<Mapping>> transitions_;
+  std::map<std::vector<Mapping>, Transition> known_transitions_;
   std::size_t nodes_ = 0;
   std::size_t collect_at_;
   std::int64_t budget_;
