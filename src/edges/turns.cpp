@@ -1,6 +1,7 @@
 #include "edges/turns.hpp"
 
-#include <set>
+#include <map>
+#include <numbers>
 
 #include "geom/trig.hpp"
 #include <wend/edges/router.hpp>
@@ -9,15 +10,20 @@ namespace wend::edges {
 
 Turns::Turns(const Walls& opened, const Walls& shut, const Body& body) : body_(body) {
   const Geometry& geometry = shut.geometry();
-  std::set<std::array<double, 3>> circles;
+  // Each with the ends of its arcs.
+  std::map<std::array<double, 3>, std::vector<Vec2>> circles;
   for (const Piece& piece : geometry.pieces) {
     if (!obstacle_in(shut, piece, body.height)) continue;
-    for (const Vec2 end : {piece.a, piece.b}) circles.insert({end.x, end.y, 0});
-    if (!piece.curved) continue;
-    const Surface& circle = geometry.surface_of(piece);
-    circles.insert({circle.vector().x, circle.vector().y, circle.scalar()});
+    for (const Vec2 end : {piece.a, piece.b}) {
+      circles.try_emplace({end.x, end.y, 0});
+      if (!piece.curved) continue;
+      const Surface& circle = geometry.surface_of(piece);
+      std::vector<Vec2>& ends = circles[{circle.vector().x, circle.vector().y, circle.scalar()}];
+      if (ends.empty() || ends.back() != end) ends.push_back(end);
+    }
   }
-  for (const auto& [x, y, radius] : circles) add_ring(opened, {x, y}, radius);
+  for (const auto& [circle, ends] : circles)
+    add_ring(opened, {circle[0], circle[1]}, circle[2], ends);
 
   const Index& index = geometry.index;
   std::vector<search::Lists::Entry> entries;
@@ -29,7 +35,7 @@ Turns::Turns(const Walls& opened, const Walls& shut, const Body& body) : body_(b
   blocks_ = search::Lists(index.block_count() + 1, entries);
 }
 
-void Turns::add_ring(const Walls& walls, Vec2 centre, double radius) {
+void Turns::add_ring(const Walls& walls, Vec2 centre, double radius, std::span<const Vec2> ends) {
   const double inner = radius + body_.radius + 4096 * walls.geometry().epsilon;
   // A point gives no width to take a share of, so its arcs are kept to within 0.001.
   const double spare = body_.radius > 0 ? body_.radius * (Router::margin - 1) : 1e-3;
@@ -40,12 +46,22 @@ void Turns::add_ring(const Walls& walls, Vec2 centre, double radius) {
   int count = 32;
   while (count < 1 << 16 && inner / unit_at_degrees(180.0 / count).x - inner > spare) count *= 2;
   const Vec2 half_step = unit_at_degrees(180.0 / count);
-  for (int i = 0; i < count; ++i) {
-    // Sides, and not corners, face along the axes, where walls most often run.
-    const Vec2 outward = unit_at_degrees(360.0 * (i + 0.5) / count);
-    const Vec2 at = centre + outward * (inner / half_step.x);
+  const auto add = [&](Vec2 outward, double distance) {
+    const Vec2 at = centre + outward * distance;
     const Result<bool> fits = walls.fits(at, body_);
     if (fits && *fits) turns_.push_back({at, outward, max_slope});
+  };
+  // Sides, and not corners, face along the axes, where walls most often run.
+  for (int i = 0; i < count; ++i)
+    add(unit_at_degrees(360.0 * (i + 0.5) / count), inner / half_step.x);
+  // From an arc's end the curve may hide the next corner, so the tangent there is a side too.
+  for (const Vec2 end : ends) {
+    const Vec2 out = (end - centre) / length(end - centre);
+    const double before = std::floor(angle_of(out) / (2 * std::numbers::pi) * count);
+    for (const double side : {before, before + 1}) {
+      const Vec2 sum = out + unit_at_degrees(360 * side / count);
+      add(sum / length(sum), 2 * inner / length(sum));
+    }
   }
 }
 

@@ -95,7 +95,8 @@ class Turns {
   using Slices = std::uint64_t;
   static constexpr int slices = 64;
 
-  void add_ring(const Walls& walls, Vec2 centre, double radius);
+  /// `ends` are where arcs of the circle end.
+  void add_ring(const Walls& walls, Vec2 centre, double radius, std::span<const Vec2> ends);
   /// Slices in which the piece stops the body before it is `far` along the axis.
   [[nodiscard]] Slices shadow_of(const Walls& walls, const Piece& piece, const Ray& axis,
                                  double max_slope, double far) const;

@@ -166,8 +166,12 @@ class RouteSearch {
     }
     if (!here) return false;
     is_chosen_.assign(graph.size(), false);
-    for (std::uint32_t at = *here; !is_chosen_[at]; at = clusters_.parent(at))
+    std::size_t count = 0;
+    for (std::uint32_t at = *here; !is_chosen_[at]; at = clusters_.parent(at), ++count)
       is_chosen_[at] = true;
+    // Clusters are measured roughly, which matters on a short trip, where to search all is cheap.
+    constexpr std::size_t short_trip = 8;
+    if (count <= short_trip) is_chosen_.assign(graph.size(), true);
     return true;
   }
 

@@ -413,6 +413,17 @@ TEST(EdgeProperties, RoutesAreSweptClearAndBeatAFineLattice) {
   EXPECT_GT(found, 40);
 }
 
+/// The most that a route gains by going round polygons in place of circles.
+double rounding_in(std::span<const Vec2> points, const Body& body) {
+  double turned = 0;
+  for (std::size_t n = 2; n < points.size(); ++n) {
+    const Vec2 before = points[n - 1] - points[n - 2];
+    const Vec2 after = points[n] - points[n - 1];
+    turned += std::abs(std::atan2(cross(before, after), dot(before, after)));
+  }
+  return (body.radius > 0 ? (Router::margin - 1) * body.radius : 1e-3) * turned + 1e-4;
+}
+
 TEST(EdgeProperties, APreparedRouterWithDoorsEqualsOneMadeForEachState) {
   int found = 0;
   int changed = 0;
@@ -442,10 +453,12 @@ TEST(EdgeProperties, APreparedRouterWithDoorsEqualsOneMadeForEachState) {
         const Vec2 to = yard.point(dice);
         const RouteStatus status = must(fresh.route(from, to, scratch));
         const double shortest = scratch.length();
+        const double rounding = rounding_in(scratch.points(), body);
         for (const Router* router : {&lazy, &prepared}) {
           ASSERT_EQ(must(router->route(from, to, scratch)), status);
           // The turns round an open door may cut a polygon's corner.
-          ASSERT_NEAR(scratch.length(), shortest, 0.01);
+          ASSERT_LE(scratch.length(), shortest + rounding_in(scratch.points(), body));
+          ASSERT_GE(scratch.length(), shortest - rounding);
           const std::span<const Vec2> points = scratch.points();
           for (std::size_t n = 1; n < points.size(); ++n) {
             const Mover mover = must(walls.place(points[n - 1]));

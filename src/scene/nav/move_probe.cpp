@@ -26,12 +26,11 @@ bool MoveProbe::is_exposed(Vec3 feet) const {
 bool MoveProbe::note_triggers(Vec3 from, Vec3 to, ProbeResult& result) const {
   for (std::uint32_t i = 0; i < setting_.triggers.size(); ++i) {
     if ((!spent_.empty() && spent_[i] != 0) || result.trigger == i) continue;
-    if (clip_segment(setting_.triggers[i], from, to).empty()) continue;
-    if (from != to && !setting_.enters(i, from, to)) {
-      // It leaves a teleport, and could not go back the same way.
-      result.plain = false;
-      continue;
-    }
+    const Bounds& trigger = setting_.triggers[i];
+    if (clip_segment(trigger.grown(setting_.metrics.radius / 2), from, to).empty()) continue;
+    // To stray from the line here, or to go back onto a teleport, might be to set it off.
+    result.plain = false;
+    if (from == to ? !trigger.holds(to) : !setting_.enters(i, from, to)) continue;
     // A link is guarded by one send-back at most.
     if (result.trigger) return false;
     result.trigger = i;

@@ -2,6 +2,7 @@
 
 #include <Recast.h>
 
+#include "scene/collision/convex2d.hpp"
 #include "scene/nav/raster.hpp"
 
 namespace wend::scene {
@@ -163,6 +164,7 @@ class RecastBuilder {
       }
       claim(mesh, i, owners);
     }
+    claim_seams(owners);
     navmesh_.first.reserve(static_cast<std::size_t>(navmesh_.width) * navmesh_.depth + 1);
     for (int i = 0; i < navmesh_.width * navmesh_.depth; ++i) {
       navmesh_.first.push_back(static_cast<std::uint32_t>(navmesh_.floor_cells.size()));
@@ -198,6 +200,60 @@ class RecastBuilder {
         }
       }
     }
+  }
+
+  /// The line between two regions is drawn straight, so cells of one lie in polygons of the other.
+  /// Ownership spreads to them from cell to cell, which keeps it on its storey.
+  void claim_seams(std::vector<std::uint32_t>& owners) const {
+    std::vector<std::tuple<int, int, unsigned>> open;
+    for (int i = 0; i < navmesh_.width * navmesh_.depth; ++i) {
+      const rcCompactCell& cell = open_->cells[i];
+      for (unsigned s = cell.index, end = s + cell.count; s < end; ++s) {
+        if (owners[s] == nowhere && open_->spans[s].reg != 0)
+          open.emplace_back(i % navmesh_.width, i / navmesh_.width, s);
+      }
+    }
+    while (!open.empty()) {
+      const auto [x, z, span] = open.back();
+      open.pop_back();
+      if (owners[span] != nowhere) continue;
+      const Vec3 middle = navmesh_.middle(x, z, {});
+      std::uint32_t& owner = owners[span];
+      each_beside(x, z, span, [&](int /*x*/, int /*z*/, unsigned next) {
+        if (owner == nowhere && owners[next] != nowhere) owner = holder_by(owners[next], middle);
+      });
+      if (owner == nowhere) continue;
+      each_beside(x, z, span, [&](int next_x, int next_z, unsigned next) {
+        if (owners[next] == nowhere) open.emplace_back(next_x, next_z, next);
+      });
+    }
+  }
+
+  /// Visits the spans that are joined to one, in a region and of the same area.
+  template <class Visit>
+  void each_beside(int x, int z, unsigned span, const Visit& visit) const {
+    for (int way = 0; way < 4; ++way) {
+      const int layer = rcGetCon(open_->spans[span], way);
+      if (layer == RC_NOT_CONNECTED) continue;
+      const int next_x = x + rcGetDirOffsetX(way);
+      const int next_z = z + rcGetDirOffsetY(way);
+      const unsigned next = open_->cells[next_z * navmesh_.width + next_x].index + layer;
+      if (open_->spans[next].reg != 0 && open_->areas[next] == open_->areas[span])
+        visit(next_x, next_z, next);
+    }
+  }
+
+  /// A polygon if it holds a point, or else a neighbour that does.
+  [[nodiscard]] std::uint32_t holder_by(std::uint32_t polygon, Vec3 at) const {
+    const auto holds = [&](std::uint32_t one) {
+      return one != nowhere && surrounds(navmesh_.footprint_of(one).shape(), flat(at));
+    };
+    if (holds(polygon)) return polygon;
+    const Polygon& shape = navmesh_.polygons[polygon];
+    for (const std::uint32_t other : std::span(shape.across).first(shape.count)) {
+      if (holds(other)) return other;
+    }
+    return nowhere;
   }
 
   NavMesh& navmesh_;

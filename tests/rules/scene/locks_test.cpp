@@ -374,7 +374,8 @@ std::pair<std::string, std::string> text_of(const Rooms& puzzle, Dice& dice) {
         continue;
       }
       const double sill = std::max(low.y, puzzle.floors[opening->b]);
-      const double left = dice.real(1, 2.5);
+      // Any nearer a corner, a body might swing from one sill to the next over a sunken floor.
+      const double left = dice.real(1.5, 2.5);
       const double right = left + dice.real(1.6, 3);
       boxes += box(at(7, -4, 0), at(8, 4, left)) + box(at(7, -4, right), at(8, 4, 8)) +
                box(at(7, -4, left), at(8, sill, right));
