@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "text/fold.hpp"
 
@@ -145,6 +146,11 @@ void Logic::describe(const LogicState& played, State& state) const {
   for (const auto& [id, used] : used_) state.set(used, played.marks_[id.index()].used ? 1 : 0);
 }
 
+Leg Logic::DoorPassage::leg_like(Leg model, std::span<const EntityId> doors) const {
+  if (spent_on && ranges::contains(doors, model.thing, thing_id)) model.thing = thing_id(spent_on);
+  return model;
+}
+
 std::vector<Logic::DoorPassage> Logic::passages(std::span<const EntityId> doors) const {
   constexpr std::size_t most = 256;
   std::vector<DoorPassage> ways(1);
@@ -178,6 +184,7 @@ std::vector<Logic::DoorPassage> Logic::passages(std::span<const EntityId> doors)
       if (door.keys->kept) spending.push_back(Test::is(door.keys->kept, 0));
       if (given.opened_by) spending.push_back(Test::is(VarId(given.opened_by.index()), 0));
       extend(spending, door.unlock);
+      longer.back().spent_on = id;
     }
     if (longer.size() > most) return {{.sure = false}};
     ways = std::move(longer);

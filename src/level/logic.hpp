@@ -32,6 +32,11 @@ class Logic {
     bool sure = true;
     /// The `may_open_by` that would have to open one of the doors.
     EntityId opened_by = {};
+    /// The last door that takes a key.
+    EntityId spent_on = {};
+
+    /// `model`, but if it names one of `doors`, it names the one that takes a key.
+    [[nodiscard]] Leg leg_like(Leg model, std::span<const EntityId> doors) const;
   };
 
   /// Adds the variables to a web that has none yet. The story's come first, and a level has

@@ -216,7 +216,7 @@ void StoryLegs::write_dialogue(const Pending& pending) {
 
 void StoryLegs::add_passage(const Leg& model, std::span<const EntityId> doors, Footing end) {
   for (const Logic::DoorPassage& passage : logic_.passages(doors)) {
-    Cascade cascade(web_, model);
+    Cascade cascade(web_, passage.leg_like(model, doors));
     cascade.require(passage.allowed);
     if (!passage.sure) cascade.distrust({});
     force(cascade, passage.forces);

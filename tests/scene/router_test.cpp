@@ -195,6 +195,22 @@ TEST(SceneRouter, ARouteIsStraightWhereTheLineIsClear) {
   EXPECT_GT(clear, 30);
 }
 
+TEST(SceneRouter, OpenFloorHasNoSeamThatARouteStepsOutOf) {
+  for_all_seeds(8, [&](Dice& dice, int /*size*/) {
+    const Layout layout = any_hall(dice, 8);
+    const Router router = must(Router::over(layout));
+    const std::vector<Outline> pillars(layout.boxes.begin() + 1, layout.boxes.end());
+    for (int row = 0; row < 80; ++row) {
+      for (int column = 0; column < 130; ++column) {
+        const Vec3 at = {2 + 0.2 * column, 0, 2 + 0.2 * row};
+        const auto is_near = [&](const Outline& one) { return one.depth({at.x, at.z}) > -1.6; };
+        if (std::any_of(pillars.begin(), pillars.end(), is_near)) continue;
+        ASSERT_NEAR(length_between(router, at, at + Vec3{0.1, 0, 0}), 0.1, 1e-9);
+      }
+    }
+  });
+}
+
 Router with_a_bit_of_everything() {
   Layout layout = {triangles_of({block({0, -1, 0}, {10, 0, 6})}),
                    {block({13, -1, 0}, {20, 0, 6}), block({20, -1, 0}, {24, 5, 6}),

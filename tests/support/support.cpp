@@ -13,11 +13,16 @@
 namespace wend::test {
 namespace fs = std::filesystem;
 
-void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& property) {
+void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& property,
+                   std::initializer_list<std::pair<std::uint64_t, int>> rare) {
   if (const char* chosen = std::getenv("WEND_CASE")) {
     const std::vector<std::string_view> parts = split(chosen, ",");
     Dice dice(std::stoull(std::string(parts.at(0))));
     return property(dice, std::stoi(std::string(parts.at(1))));
+  }
+  for (const auto& [seed, size] : rare) {
+    Dice dice(seed);
+    property(dice, size);
   }
   const auto trial = [&] {
     const auto seed =

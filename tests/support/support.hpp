@@ -57,8 +57,9 @@ class Dice {
 /// Has RapidCheck run `property` on `cases` seeds, the same ones every time, and stops at the first
 /// that fails an expectation. `size` runs from 0 to 100, and a failure is shrunk to the least size
 /// that still shows it. WEND_SOAK multiplies the number of cases, and WEND_CASE=SEED,SIZE runs just
-/// one.
-void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& property);
+/// one. The `rare` cases are run as well: each shows a fault that only a soak would find again.
+void for_all_seeds(int cases, const std::function<void(Dice& dice, int size)>& property,
+                   std::initializer_list<std::pair<std::uint64_t, int>> rare = {});
 
 /// A folder of its own, removed afterwards.
 class Folder {

@@ -32,7 +32,6 @@ std::vector<sectors::Travel> MapQueries::travel() const {
   for (const sectors::Heights& now : world_.heights())
     travel.push_back({now.floor, now.floor, now.ceiling});
   const auto heights = [&](SectorId sector) { return initial_heights(map_data_, sector); };
-  const auto busy = [](SectorId /*sector*/) { return false; };
   std::vector<Motion> motions;
   const auto take_motions = [&] {
     for (const Motion& motion : motions) {
@@ -52,11 +51,10 @@ std::vector<sectors::Travel> MapQueries::travel() const {
   };
   for (std::size_t i = 0; i < map_data_.plan().lines.size(); ++i) {
     if (map_data_.plan().lines[i].special != 0)
-      motions_of(map_data_, LineId(i), {heights, busy}, motions);
+      motions_of(map_data_, LineId(i), {heights}, motions);
     take_motions();
   }
-  for (const Boss& boss : bosses_of(map_data_))
-    motions_of(map_data_, boss, {heights, busy}, motions);
+  for (const Boss& boss : bosses_of(map_data_)) motions_of(map_data_, boss, {heights}, motions);
   take_motions();
   return travel;
 }

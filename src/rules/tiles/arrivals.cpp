@@ -50,8 +50,9 @@ void Arrivals::cross(const Leg& model, const Zones::Crossing& crossing) {
   const Condition taken = blocks.is_taken(crossing.to);
   const std::optional<Cell> beyond =
       taken.is_never() ? std::nullopt : pushed_to(level_, crossing.to, crossing.direction);
-  for (const Logic::DoorPassage& passage : derivation_.logic.passages(doors_among(entry.fresh))) {
-    Cascade cascade(derivation_.web, model);
+  const std::vector<EntityId> doors = doors_among(entry.fresh);
+  for (const Logic::DoorPassage& passage : derivation_.logic.passages(doors)) {
+    Cascade cascade(derivation_.web, passage.leg_like(model, doors));
     if (!passage.sure)
       cascade.distrust(passage.opened_by ? doubted_.doubt_of(passage.opened_by) : DoubtId());
     if (beyond && blocks.is_in_a_room(*beyond)) {

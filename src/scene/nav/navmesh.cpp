@@ -2,6 +2,7 @@
 
 #include <Recast.h>
 
+#include "geom/lines.hpp"
 #include "scene/collision/convex2d.hpp"
 #include "scene/nav/raster.hpp"
 
@@ -302,14 +303,16 @@ std::uint32_t NavMesh::polygon_at(Vec3 at, double slack) const {
     slack = gap;
     found = floor_cell.polygon;
   }
-  // The cell's middle may lie in a neighbour of the polygon that holds the point.
-  for (int hop = 0; hop < 4 && found != nowhere; ++hop) {
+  // Many thin polygons may lie between the cell's middle and the point.
+  for (int hop = 0; hop < 32 && found != nowhere; ++hop) {
     const Polygon& polygon = polygons[found];
     std::size_t n = 0;
     for (; n < polygon.count; ++n) {
       const Vec3 a = corners[polygon.corners[n]];
       const Vec3 b = corners[polygon.corners[n + 1 == polygon.count ? 0 : n + 1]];
-      if (polygon.across[n] != nowhere && cross(flat(b - a), flat(at - a)) > 0) break;
+      if (polygon.across[n] != nowhere && cross(flat(b - a), flat(at - a)) > 0 &&
+          length(nearest_between(flat(a), flat(b), flat(at)) - flat(at)) <= cell)
+        break;
     }
     if (n == polygon.count) break;
     found = polygon.across[n];

@@ -347,7 +347,7 @@ class Fan {
     return finish(pilot, way, keys);
   }
 
-  bool jump_in(std::span<const Style> styles, int way, bool is_plain) {
+  [[nodiscard]] std::vector<double> take_offs_for(int way) const {
     const double step = std::max(2 * stride_, to_apex_ * stride_ / 5);
     const double end = way > 0 ? origin_.span->box.high.x : origin_.span->box.low.x;
     std::vector<double> take_offs;
@@ -360,6 +360,14 @@ class Fan {
     if (const int late = origin_.form->mover.ticks_in(c_.coyote);
         late > 0 && std::abs(end - from_) < stride_)
       take_offs.push_back(inside(end) + way * late * stride_);
+    // The bound may like a rise far back, but a player jumps from near the end.
+    if (way * (near_.x - end) > 0 && way * (end - from_) > 2 * step)
+      take_offs.push_back(inside(end - way * step));
+    return take_offs;
+  }
+
+  bool jump_in(std::span<const Style> styles, int way, bool is_plain) {
+    const std::vector<double> take_offs = take_offs_for(way);
     for (const Style& style : styles) {
       for (const double x : take_offs) {
         const double y = origin_.space->floor_at(*origin_.span, inside(x));

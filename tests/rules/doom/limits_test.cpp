@@ -163,6 +163,43 @@ TEST(DoomLimits, AOneShotDoorCanBeWasted) {
   EXPECT_THAT(findings(crossed(hall(shut), -200, {4, 1})), ElementsAre("softlock"));
 }
 
+TEST(DoomLimits, OnlyBoomLowersAFloorUnderACrusher) {
+  const Draft crushing = crossed(hall({.floor = 64, .ceiling = 256, .tag = 1}), -400, {6, 1});
+  EXPECT_EQ(verdict(crossed(crushing, -200, {83, 1}), vanilla), no);
+  EXPECT_EQ(verdict(crossed(crushing, -200, {83, 1}), boom), yes);
+}
+
+TEST(DoomLimits, ASwitchThatFindsItsSectorBusyIsNotUsedUp) {
+  // The exit's switch is behind a line that stops the use ray until it is used up.
+  const auto behind = [](int first, const Settings& settings) {
+    Draft draft;
+    draft.room(rect(0, 0, 256, 64));
+    draft.room(rect(256, 0, 268, 64), {.floor = 64});
+    draft.room(rect(0, 128, 64, 192), {.tag = 1});
+    draft.line({128, 64}, {128, 0}, {first, 1});
+    draft.line({256, 64}, {256, 0}, {49, 1});
+    draft.line({268, 64}, {268, 0}, {11});
+    draft.thing(1, {32, 32});
+    return verdict(draft, settings);
+  };
+  for (const Settings& settings : {vanilla, boom}) {
+    EXPECT_EQ(behind(0, settings), yes);
+    EXPECT_EQ(behind(6, settings), no);
+  }
+}
+
+TEST(DoomLimits, InBoomATeleportIsNotUsedUpFromBehind) {
+  Draft draft;
+  draft.room(rect(0, 0, 256, 64));
+  draft.room(rect(512, 0, 768, 64), {.tag = 2});
+  draft.line({128, 0}, {128, 64}, {39, 2});
+  draft.line({768, 64}, {768, 0}, {11});
+  draft.thing(1, {32, 32});
+  draft.thing(14, {640, 32});
+  EXPECT_EQ(verdict(draft, vanilla), no);
+  EXPECT_EQ(verdict(draft, boom), yes);
+}
+
 TEST(DoomLimits, AFloorCanCutOffTheWay) {
   const auto raised_by = [](int special) { return recessed(hall({.tag = 1}), 16, {special, 1}); };
   EXPECT_THAT(findings(raised_by(15)), IsEmpty());  // By 24, and then by 32.

@@ -28,7 +28,7 @@ std::vector<Motion> motions_from(const MapData& map_data, SectorId busy = {}) {
     const sectors::Sector& sector = map_data.plan().sectors[id.index()];
     return Heights{to_fixed(sector.floor), to_fixed(sector.ceiling)};
   };
-  const auto is_busy = [&](SectorId id) { return id == busy; };
+  const auto is_busy = [&](SectorId id, Plane /*plane*/) { return id == busy; };
   std::vector<Motion> motions;
   motions_of(map_data, LineId(0), {heights, is_busy}, motions);
   return motions;

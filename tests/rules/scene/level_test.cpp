@@ -303,15 +303,18 @@ int take_every_leg(const Level& level, const Web& web, Stick stick) {
 TEST(RandomScenes, EveryCompletableOneIsWalkedAndEverySureLegTaken) {
   int walked = 0;
   int legs = 0;
-  for_all_seeds(24, [&](Dice& dice, int size) {
-    const Layout layout = any_layout(dice, size);
-    const Vec3 above = any_point(dice, {7, 9, 7}, {18, 9, 18});
-    const auto ground =
-        must(scene::Scene::of(layout.triangles, layout.boxes)).cast(above, above - Vec3{0, 20, 0});
-    const auto level = scene_level(layout, {2, 0, 2}, ground ? ground->at : Vec3{4, 0, 4});
-    walked += judged(*level) == Verdict::completable ? 1 : 0;
-    legs += take_every_leg(*level, level->derive(), sticks[dice.below(2)]);
-  });
+  for_all_seeds(24,
+                [&](Dice& dice, int size) {
+                  const Layout layout = any_layout(dice, size);
+                  const Vec3 above = any_point(dice, {7, 9, 7}, {18, 9, 18});
+                  const auto ground = must(scene::Scene::of(layout.triangles, layout.boxes))
+                                          .cast(above, above - Vec3{0, 20, 0});
+                  const auto level =
+                      scene_level(layout, {2, 0, 2}, ground ? ground->at : Vec3{4, 0, 4});
+                  walked += judged(*level) == Verdict::completable ? 1 : 0;
+                  legs += take_every_leg(*level, level->derive(), sticks[dice.below(2)]);
+                },
+                {{9609313095028520564U, 90}});
   EXPECT_GT(walked, 8);
   EXPECT_GT(legs, 40);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "geom/lines.hpp"
 #include "rules/doom/bot/riders.hpp"
 
@@ -10,13 +11,19 @@ namespace wend::doom {
 namespace {
 
 // The distance, in units, between where a sector will come to rest and these heights.
-int distance_from(const Game& game, SectorId sector, const RestHeights& resting) {
-  const Mover* mover = game.mover(sector);
-  const bool cycles = mover != nullptr && mover->motion.cycle == Cycle::forever;
-  if (cycles || resting.low != resting.high)
-    return cycles == (resting.low != resting.high) ? 0 : boundless;
+std::int64_t distance_from(const Game& game, SectorId sector, const RestHeights& resting) {
+  const auto off = [&](Plane plane, int settled, int low, int high) {
+    const bool cycles = ranges::any_of(game.movers(), [&](const Mover& mover) {
+      const Motion& motion = mover.motion;
+      return motion.sector == sector && motion.plane == plane && motion.cycle == Cycle::forever &&
+             mover.holds;
+    });
+    if (cycles || low != high) return cycles == (low != high) ? 0 : boundless;
+    return std::abs(settled - low);
+  };
   const Span span = whole(game.settled(sector));
-  return std::abs(span.floor - resting.low.floor) + std::abs(span.ceiling - resting.low.ceiling);
+  return std::int64_t{off(Plane::floor, span.floor, resting.low.floor, resting.high.floor)} +
+         off(Plane::ceiling, span.ceiling, resting.low.ceiling, resting.high.ceiling);
 }
 
 }  // namespace

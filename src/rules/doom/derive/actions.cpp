@@ -37,9 +37,20 @@ const std::vector<ActionId>& Actions::of_line(LineId line) {
     Action action{.guard = guard,
                   .thing = labels_.of_line(line),
                   .verb = teleports ? "take" : verb_for(trigger)};
+    const VarId spent = sector_states_.spent(line);
+    if (spent && !mechanism.used_up_if.empty()) {
+      // Its cases may make the sectors busy, so the line notes beforehand that it works.
+      constexpr std::uint8_t working = 2;
+      action.effect = {{spent, working}};
+      for (const Test& test : mechanism.used_up_if) {
+        action.guard = *conjoin(guard, std::array{Test::is(spent, 0), test});
+        entry->second.push_back(web_.add(action));
+      }
+      action.guard = {Test::is(spent, working)};
+    }
     add_cases(mechanism, action, entry->second);
-    if (!sector_states_.spent(line)) continue;
-    action.effect = {{sector_states_.spent(line)}};
+    if (!spent) continue;
+    action.effect = {{spent}};
     entry->second.push_back(web_.add(std::move(action)));
   }
   return entry->second;

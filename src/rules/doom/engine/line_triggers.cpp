@@ -86,9 +86,7 @@ bool Game::start_motions(LineId line, const Special& special) {
   if (by_hand && special.repeats && reverse_door(blockmap_->linedef(line).back)) return true;
 
   const SpecialAction action = special_entry_of(number, map_data().settings().compat).action;
-  const bool overhead = action.effect == Effect::door || action.effect == Effect::ceiling ||
-                        action.effect == Effect::crusher;
-  const Plane plane = overhead ? Plane::ceiling : Plane::floor;
+  const Plane plane = plane_moved_by(action.effect);
   const bool resumed = action.cycle == Cycle::forever && halt(line, plane, false);
 
   const auto heights_now = [&](SectorId sector) {
@@ -101,14 +99,12 @@ bool Game::start_motions(LineId line, const Special& special) {
     return ranges::none_of(
         movers_, [&](const Mover& each) { return each.motion.first_step == step.second; });
   });
-  const auto busy = [&](SectorId sector) {
+  const auto busy = [&](SectorId sector, Plane which) {
     if (alternates &&
         ranges::contains(locked_steps_, sector, &std::pair<SectorId, SectorId>::first))
       return true;
-    // Boom lets a floor and a ceiling move at once.
-    const bool either = vanilla() || action.effect == Effect::elevator;
     return !by_hand && ranges::any_of(movers_, [&](const Mover& each) {
-      return each.holds && each.motion.sector == sector && (either || each.motion.plane == plane);
+      return each.holds && each.motion.sector == sector && each.motion.plane == which;
     });
   };
   std::vector<Motion> motions;
@@ -120,11 +116,12 @@ bool Game::start_motions(LineId line, const Special& special) {
   }
   if (alternates && !motions.empty() && std::erase(built_stairs_, line) == 0)
     built_stairs_.push_back(line);
-  if ((resumed && (vanilla() || overhead)) || !motions.empty()) return true;
+  if ((resumed && (vanilla() || plane == Plane::ceiling)) || !motions.empty()) return true;
   // A donut that gives up at its ring has still used up its switch.
   const auto has_ring = [&](SectorId pillar) {
     const std::span<const LineId> lines = map_data().lines_of(pillar);
-    return !busy(pillar) && !lines.empty() && map_data().beyond(lines[0], pillar);
+    return !busy(pillar, Plane::floor) && !busy(pillar, Plane::ceiling) && !lines.empty() &&
+           map_data().beyond(lines[0], pillar);
   };
   return action.effect == Effect::donut && vanilla() &&
          ranges::any_of(map_data().tagged(map_data().plan().lines[line.index()].tag), has_ring);

@@ -45,8 +45,7 @@ bool is_strong(const MapData& map_data, LineId line) {
 template <class Source>
 void add_motions(const MapData& map_data, const Source& source, std::vector<Motion>& motions) {
   const auto heights = [&](SectorId sector) { return initial_heights(map_data, sector); };
-  const auto busy = [](SectorId /*sector*/) { return false; };
-  motions_of(map_data, source, {heights, busy}, motions);
+  motions_of(map_data, source, {heights}, motions);
 }
 
 class DoubtFinder {

@@ -221,9 +221,11 @@ bool may_shut_a_way(const Mechanism& mechanism) {
 
 VarId SectorStates::watch(LineId line) {
   if (!spent(line)) {
-    mechanisms_[mechanism_of_[line.index()].index()].harmless = false;
+    Mechanism& mechanism = mechanisms_[mechanism_of_[line.index()].index()];
+    mechanism.harmless = false;
     spent_[line.index()] = VarId(variables_.size());
-    variables_.push_back({cat("line ", line.index(), " used up")});
+    variables_.push_back({cat("line ", line.index(), " used up"),
+                          static_cast<std::uint8_t>(mechanism.used_up_if.empty() ? 2 : 3)});
   }
   return spent(line);
 }

@@ -61,6 +61,9 @@ struct Mechanism {
   bool ends_level = false;
   /// Each of its lines works once, and would have more to do if it worked again.
   bool can_be_wasted = false;
+  /// A line that finds all its sectors busy may stay as it was. It is then used up only where one
+  /// of these passes. Empty if it always is.
+  std::vector<Test> used_up_if;
   /// Setting it off leaves every variable as it was.
   bool harmless = true;
 };

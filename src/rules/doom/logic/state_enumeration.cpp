@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <tuple>
 #include <utility>
+
+#include "base/ranges.hpp"
 
 namespace wend::doom {
 namespace {
@@ -63,7 +66,11 @@ StateEnumerator::StateEnumerator(const MapData& map_data, SectorStates& states)
   do {
     for (std::uint32_t m = 0; m < states_.mechanisms_.size(); ++m) enumerate_cases(m);
   } while (std::exchange(grew_, false));
-  for (Mechanism& mechanism : states_.mechanisms_) order_cases(mechanism.cases);
+  for (std::uint32_t m = 0; m < states_.mechanisms_.size(); ++m) {
+    Mechanism& mechanism = states_.mechanisms_[m];
+    order_cases(mechanism.cases);
+    if (!mechanism.special.repeats) mechanism.used_up_if = used_up_if(m);
+  }
 }
 
 RestHeights StateEnumerator::rest_heights_of(SectorId sector) const {
@@ -80,8 +87,9 @@ const std::vector<Motion>& StateEnumerator::motions(const Mechanism& mechanism,
     const Span span = rest_heights_of(sector).high;
     return Heights{span.floor * one, span.ceiling * one};
   };
-  const auto busy = [&](SectorId sector) {
-    return rest_heights_of(sector).low != rest_heights_of(sector).high;
+  const auto busy = [&](SectorId sector, Plane plane) {
+    RestHeights resting = rest_heights_of(sector);
+    return plane_of(resting.low, plane) != plane_of(resting.high, plane);
   };
   motions_.clear();
   ++work_;
@@ -257,6 +265,29 @@ void StateEnumerator::enumerate_cases(std::uint32_t m) {
       mechanism.cases.back().guard = cube.guard;
     }
   }
+}
+
+std::vector<Test> StateEnumerator::used_up_if(std::uint32_t m) {
+  const Mechanism& mechanism = states_.mechanisms_[m];
+  const Trigger trigger = mechanism.special.trigger;
+  const bool is_used_up_anyway = map_data_.settings().compat == Compat::vanilla &&
+                                 (trigger == Trigger::walk || trigger == Trigger::shot);
+  if (is_used_up_anyway || footprints_[m].moves.empty()) return {};
+  std::vector<Test> tests;
+  for (const VarId group : footprints_[m].moves) {
+    Test& starts = tests.emplace_back(Test{group});
+    const auto is_in_group = [&](const Motion& motion) {
+      return states_[motion.sector].group == group;
+    };
+    for (std::uint8_t value = 0; value < axis(group).values; ++value) {
+      values_[group.index()] = value;
+      if (ranges::any_of(motions(mechanism, nullptr), is_in_group))
+        starts.allowed |= std::uint64_t{1} << value;
+    }
+    values_[group.index()] = 0;
+    if (std::cmp_equal(std::popcount(starts.allowed), axis(group).values)) return {};
+  }
+  return tests;
 }
 
 bool StateEnumerator::could_act_again(const Mechanism& mechanism) {

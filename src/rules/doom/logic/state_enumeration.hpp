@@ -45,6 +45,7 @@ class StateEnumerator {
   std::uint8_t value_for(VarId var, const std::vector<RestHeights>& rest_heights, std::uint8_t from,
                          std::uint32_t m);
   void enumerate_cases(std::uint32_t m);
+  std::vector<Test> used_up_if(std::uint32_t m);
 
   const MapData& map_data_;
   SectorStates& states_;

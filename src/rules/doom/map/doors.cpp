@@ -10,14 +10,13 @@ namespace wend::doom {
 std::vector<DoorSector> door_sectors_of(const MapData& map_data) {
   const sectors::Map& plan = map_data.plan();
   const auto heights = [&](SectorId sector) { return initial_heights(map_data, sector); };
-  const auto busy = [](SectorId /*sector*/) { return false; };
   std::set<SectorId> doors;
   std::vector<Motion> motions;
   for (std::size_t i = 0; i < plan.lines.size(); ++i) {
     if (special_of(plan.lines[i].special, map_data.settings().compat).effect != Effect::door)
       continue;
     motions.clear();
-    motions_of(map_data, LineId(i), {heights, busy}, motions);
+    motions_of(map_data, LineId(i), {heights}, motions);
     for (const Motion& motion : motions) doors.insert(motion.sector);
   }
   std::vector<DoorSector> door_sectors;

@@ -61,7 +61,12 @@ class MotionStarter {
     // Only these two reach beyond the tagged sectors, and so can come to one twice.
     const bool spreads = action_.effect == Effect::stairs || action_.effect == Effect::donut;
     const std::span<const Motion> started = std::span(out_).subspan(first_);
-    return snapshot_.busy(sector) ||
+    // Boom lets a floor and a ceiling move at once.
+    const bool either = vanilla_ || action_.effect == Effect::elevator;
+    const auto holds = [&](Plane plane) {
+      return (either || plane == plane_moved_by(action_.effect)) && snapshot_.busy(sector, plane);
+    };
+    return holds(Plane::floor) || holds(Plane::ceiling) ||
            (spreads && ranges::find(started, sector, &Motion::sector) != started.end());
   }
 
@@ -320,9 +325,8 @@ void motions_of(const MapData& map_data, LineId line, const MapSnapshot& snapsho
 Fixed open_height(const MapData& map_data, SectorId sector,
                   FunctionRef<Heights(SectorId)> heights) {
   const SpecialEntry door = special_entry_of(1, map_data.settings().compat);
-  const auto never = [](SectorId) { return false; };
   std::vector<Motion> motions;
-  MotionStarter(map_data, {heights, never}, door.action, {}, motions).start({&sector, 1});
+  MotionStarter(map_data, {heights}, door.action, {}, motions).start({&sector, 1});
   return motions.front().target;
 }
 

@@ -121,11 +121,19 @@ struct Motion {
   SectorId first_step = {};
 };
 
+[[nodiscard]] constexpr Plane plane_moved_by(Effect effect) {
+  return effect == Effect::door || effect == Effect::ceiling || effect == Effect::crusher
+             ? Plane::ceiling
+             : Plane::floor;
+}
+
 /// The map at the moment of a trigger.
 struct MapSnapshot {
+  static constexpr auto at_rest = [](SectorId /*sector*/, Plane /*plane*/) { return false; };
+
   FunctionRef<Heights(SectorId)> heights;
-  /// A sector that is already moving ignores the trigger.
-  FunctionRef<bool(SectorId)> busy;
+  /// Whether a plane is already moving, which may make its sector ignore the trigger.
+  FunctionRef<bool(SectorId, Plane)> busy = at_rest;
   /// By sector. If empty, they are as play begins.
   std::span<const Surface> surfaces = {};
   /// Boom's generalized stairs go the other way each time. If this is not given, they are taken to

@@ -149,7 +149,7 @@ class SideWebBuilder {
     }
     std::vector<Cascade> cases;
     for (const Logic::DoorPassage& passage : derivation_.logic.passages(doors)) {
-      Cascade& cascade = cases.emplace_back(web_, model);
+      Cascade& cascade = cases.emplace_back(web_, passage.leg_like(model, doors));
       if (!passage.sure)
         cascade.distrust(passage.opened_by ? doubted_.doubt_of(passage.opened_by) : DoubtId());
       cascade.require(Condition::all_of({Condition::all_of(parts), passage.allowed}));

@@ -106,11 +106,15 @@ class RouteFinder {
   }
 
   bool is_straight(const PathEnd& start, const PathEnd& goal, LinkFilter allowed) {
-    if (!request_.rehearsed || !request_.filter.costs.empty()) {
-      if (start.at != start.via || goal.at != goal.via ||
-          !query_.is_clear(start.node, start.at, goal.node, goal.at, allowed))
+    const bool is_off_mesh = start.at != start.via || goal.at != goal.via;
+    // By way of the navmesh, a short trip beside it would be mostly detour.
+    const bool probes =
+        request_.rehearsed ||
+        (is_off_mesh && length(goal.at - start.at) <= 10 * graph_.setting.metrics.radius);
+    if (!probes || !request_.filter.costs.empty()) {
+      if (is_off_mesh || !query_.is_clear(start.node, start.at, goal.node, goal.at, allowed))
         return false;
-      if (!request_.rehearsed) return true;
+      if (!probes) return true;
     }
     const ProbeResult result = probe_.go(start.at, goal.at);
     return result.arrived && result.steady && !result.trigger &&
