@@ -44,12 +44,11 @@ function(wend_unite target)
   endforeach()
 endfunction()
 
-# wend_module(name [COLD] [INSTALLED] [FOLDER ...] [SOURCES ...] [USES ...] [PRIVATE ...]) makes the library wend::name
-# of SOURCES and every .cpp but main.cpp in and below FOLDER, which is by default the current one.
-# USES lists what its public headers include, PRIVATE what only its sources do. If its folder has
-# public headers it is installed, as the component `name`. COLD is for code in which little time is
-# spent, and trades its speed for that of the build. INSTALLED is for one that is installed
-# without headers, and so is shared where the others are.
+# wend_module(name [COLD] [INSTALLED] [FOLDER ...] [SOURCES ...] [USES ...] [PRIVATE ...]) makes the
+# library wend::name of SOURCES and every .cpp but main.cpp in and below FOLDER, which is by default
+# the current one. USES lists what its public headers include, PRIVATE what only its sources do. If
+# its folder has public headers, or with INSTALLED, it is installed as the component `name`. COLD is
+# for code in which little time is spent, and trades its speed for that of the build.
 function(wend_module name)
   cmake_parse_arguments(arg "COLD;INSTALLED" "FOLDER" "SOURCES;USES;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/*.cpp)
@@ -58,7 +57,10 @@ function(wend_module name)
   set(target wend_${name})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
   set(headers ${PROJECT_SOURCE_DIR}/include/wend/${folder})
-  if(BUILD_SHARED_LIBS AND (EXISTS ${headers} OR arg_INSTALLED))
+  if(EXISTS ${headers})
+    set(arg_INSTALLED ON)
+  endif()
+  if(BUILD_SHARED_LIBS AND arg_INSTALLED)
     add_library(${target} SHARED ${sources})
     # The C++ interface is stable as source, and not as binary.
     set_target_properties(${target} PROPERTIES
@@ -95,7 +97,7 @@ function(wend_module name)
     # Inside another project, only what that links is built.
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
-  if(EXISTS ${headers})
+  if(arg_INSTALLED)
     wend_export(${name})
   endif()
 endfunction()

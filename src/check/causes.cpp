@@ -20,9 +20,7 @@ Causes::Causes(const Web& web, const Task& task, const Coverage& coverage, const
       approaches_(task.regions()),
       wrong_way_(task.regions()) {
   find_approaches();
-  // Something may end the level wherever the player is, which says little of where they are.
-  find_wrong_ways(false);
-  find_wrong_ways(true);
+  find_wrong_ways();
 }
 
 void Causes::find_approaches() {
@@ -46,7 +44,7 @@ void Causes::find_approaches() {
   }
 }
 
-void Causes::find_wrong_ways(bool through_endings) {
+void Causes::find_wrong_ways() {
   // Legs out come first, so that what lies past an exit is not blamed on its way back.
   std::vector<search::Lists::Entry> ends;
   for (std::uint32_t i = 0; i < web_.legs().size(); ++i) {
@@ -56,6 +54,12 @@ void Causes::find_wrong_ways(bool through_endings) {
     ends.emplace_back(task_.region_of[web_.legs()[i].to.index()], i);
   }
   const search::Lists legs_at(task_.regions(), ends);
+  // Something may end the level wherever the player is, which says little of where they are.
+  spread_wrong_ways(legs_at, false);
+  spread_wrong_ways(legs_at, true);
+}
+
+void Causes::spread_wrong_ways(const search::Lists& legs_at, bool through_endings) {
   const auto approached = [&](std::uint32_t region) {
     return approaches_[region].obstacles != no_way;
   };

@@ -40,7 +40,8 @@ class Causes {
   };
 
   void find_approaches();
-  void find_wrong_ways(bool through_endings);
+  void find_wrong_ways();
+  void spread_wrong_ways(const search::Lists& legs_at, bool through_endings);
   [[nodiscard]] Approach approach_to(const Place& place) const;
   [[nodiscard]] std::string why_shut(const Edge& obstacle, const Place& place) const;
   [[nodiscard]] std::string why_apart(const Place& place) const;

@@ -205,8 +205,13 @@ Intent Controller::steer_coarsely(const Line& line) {
     const Vec3 offset = steerable_part(point - line.to);
     return length(offset - heading * dot(offset, heading));
   };
-  const double allowed =
-      std::max(options_.drift.value_or(line.within), off_line(at)) + stature_.speed * rounding;
+  const double drift = options_.drift.value_or(line.within);
+  const double allowed = std::max(drift, off_line(at)) + stature_.speed * rounding;
+  // A line with no leeway was rehearsed by a body that, when pushed off it, turned to its end.
+  if (drift < stature_.speed / 16 && off_line(at) > drift) {
+    camera_ = unit(rest, camera_);
+    return {camera_ * (step / stature_.speed), camera_};
+  }
 
   const Vec3 right = right_of(camera_);
   const int rises = gait_ == Gait::flying ? 1 : 0;

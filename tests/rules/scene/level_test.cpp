@@ -314,7 +314,7 @@ TEST(RandomScenes, EveryCompletableOneIsWalkedAndEverySureLegTaken) {
                   walked += judged(*level) == Verdict::completable ? 1 : 0;
                   legs += take_every_leg(*level, level->derive(), sticks[dice.below(2)]);
                 },
-                {{9609313095028520564U, 90}});
+                {{9609313095028520564U, 90}, {3367186115422231719U, 40}});
   EXPECT_GT(walked, 8);
   EXPECT_GT(legs, 40);
 }
