@@ -105,7 +105,8 @@ void Controller::close_in(Vec3 target) {
 
 Progress Controller::go(Vec3 from, const Waypoint& point, std::uint64_t patience) {
   gait_ = point.gait;
-  const Line line{from, point.spot.at, point.within > 0 ? point.within : stature_.speed * exactly};
+  const Line line{from, point.spot.at, point.within > 0 ? point.within : stature_.speed * exactly,
+ point.within > 0 && point.within < stature_.speed / 16};
   // A long line counts as a waypoint every so often. Only a new nearest approach passes one, so
   // going to and fro does not.
   const double milestone =
@@ -205,10 +206,9 @@ Intent Controller::steer_coarsely(const Line& line) {
     const Vec3 offset = steerable_part(point - line.to);
     return length(offset - heading * dot(offset, heading));
   };
-  const double drift = options_.drift.value_or(line.within);
-  const double allowed = std::max(drift, off_line(at)) + stature_.speed * rounding;
-  // A line with no leeway was rehearsed by a body that, when pushed off it, turned to its end.
-  if (drift < stature_.speed / 16 && off_line(at) > drift) {
+  const double allowed =
+      std::max(options_.drift.value_or(line.within), off_line(at)) + stature_.speed * rounding;
+  if (line.is_rehearsed && !options_.drift) {
     camera_ = unit(rest, camera_);
     return {camera_ * (step / stature_.speed), camera_};
   }

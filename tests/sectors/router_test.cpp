@@ -208,16 +208,18 @@ class GridSearch {
   }
 
   /// Whether the way holds in tiny strides too. Longer ones may hop a corner, or the edge of a pit.
-  bool is_true(Key key) {
-    for (; key != Key{}; key = parents_[key]) {
-      if (!goes(parents_[key], key, 5000)) return false;
-    }
-    return true;
-  }
+  bool is_true(Key key) { return holds(key, 5000) && holds(key, 500'000); }
 
   std::map<Key, double> costs;
 
  private:
+  bool holds(Key key, double strides) {
+    for (; key != Key{}; key = parents_[key]) {
+      if (!goes(parents_[key], key, strides)) return false;
+    }
+    return true;
+  }
+
   bool goes(Key from, Key to, double strides) {
     const Vec2 begin = point(from);
     Vec3 feet{begin.x, begin.y, world_.fit(begin, body_.radius, world_.heights(), scratch_).floor};

@@ -127,7 +127,7 @@ TEST(SideProperties, EveryCompletableIsWalkedAndMirroringChangesNoVerdict) {
                   EXPECT_EQ(own.has("softlock"), other.has("softlock"));
                   ++verdicts[own.verdict()];
                 },
-                {{9609313095028520564U, 90}});
+                {{9609313095028520564U, 90}, {5813932202771966220U, 0}});
   EXPECT_GT(verdicts[Verdict::completable], 30);
   EXPECT_GT(verdicts[Verdict::not_completable], 0);
 }

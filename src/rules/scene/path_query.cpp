@@ -31,6 +31,13 @@ std::optional<WayPlanner::Departure> WayPlanner::departure(NodeId node) {
   }
   if (const std::optional<PathEnd> end = query_.end_at(stance.feet, false, wanted))
     return Departure{*end};
+  // Links end at a node's own point, which may be far from any floor cell of a thin polygon.
+  for (std::uint32_t own = 0; node && own < graph_.nodes.size(); ++own) {
+    const Vec3 at = graph_.nodes[own];
+    if (!wanted(own) || length(at - stance.feet) > graph_.setting.metrics.radius / 2) continue;
+    const ProbeResult result = probe_.go(stance.feet, at);
+    if (result.arrived && !result.trigger) return Departure{{own, stance.feet, at}};
+  }
   // A body that has strayed into the path of a moving box may leave it.
   MoveProbe unguarded(graph_.setting, graph_.solids, nullptr, spent_);
   unguarded.bar(barred_);

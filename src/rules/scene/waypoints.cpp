@@ -35,14 +35,29 @@ Waypoint& Waypoints::add(Vec3 at) {
       Waypoint{{at}, afloat ? Gait::flying : Gait::gravity, graph_.setting.metrics.radius / 6});
 }
 
+bool Waypoints::meets_a_float_zones_edge(Vec3 to) const {
+  const Setting& setting = graph_.setting;
+  if (setting.float_zones.empty()) return false;
+  bool meets = false;
+  probe_.trace(at_, to, true, [&](const Stance& stance, Vec3 /*wish*/) {
+    meets = meets || setting.floats(stance.feet) != setting.floats(at_);
+  });
+  return meets;
+}
+
 void Waypoints::go(Vec3 to) {
   const Setting& setting = graph_.setting;
   const double radius = setting.metrics.radius;
   std::vector<bool> awaited(setting.doors.size());
   // A delicate move begins exactly where it was rehearsed, and keeps to its line.
-  const bool delicate = !probe_.go(at_, to).plain;
+  // So does a flight, since nothing tells how near it comes to a corner or to its zone's edge.
+  const bool delicate = setting.floats(at_) || !probe_.go(at_, to).plain;
+  // Where the body begins or ceases to float, its inputs are those of the rehearsal.
+  const bool replays = delicate && meets_a_float_zones_edge(to);
+  if (replays && points_.empty()) add(at_);
   const std::size_t first = points_.empty() ? 0 : points_.size() - 1;
-  probe_.trace(at_, to, delicate, [&](const Stance& stance) {
+  probe_.trace(at_, to, delicate, [&](const Stance& stance, Vec3 wish) {
+    if (replays) points_.back().inputs.push_back({.wish = wish, .face = wish});
     if (!stance.grounded) return;
     for (std::uint32_t i = 0; i < awaited.size(); ++i) {
       if (awaited[i] || !setting.doorway(setting.doors[i]).grown(radius).holds(stance.feet))
@@ -88,6 +103,7 @@ void Waypoints::jump(const Leap& leap, const Target* target, ThingId with) {
 void Waypoints::await(Vec3 at, const Link& link, bool boarding) {
   const auto index = static_cast<std::size_t>(&link - graph_.links.data());
   Waypoint& point = add(at);
+  point.within = exactly * graph_.setting.metrics.radius;
   point.awaits =
       static_cast<std::uint32_t>(1 + graph_.setting.doors.size() + 2 * index + (boarding ? 0 : 1));
   double seconds = 0;
@@ -103,19 +119,20 @@ void Waypoints::await(Vec3 at, const Link& link, bool boarding) {
 void Waypoints::take(const Link& link) {
   if (link.kind == LinkKind::jump) return jump(link.leap());
   await(link.via, link, true);
-  if (link.kind == LinkKind::dash) {
-    points_.back().within = exactly * graph_.setting.metrics.radius;
-    return charge(link.right);
-  }
+  if (link.kind == LinkKind::dash) return charge(link.right);
   at_ = link.left;
   alight(link);
 }
 
 void Waypoints::alight(const Link& link) {
   await(at_, link, false);
-  add(graph_.nodes[link.to]);
+  charge(graph_.nodes[link.to]);
 }
 
-void Waypoints::charge(Vec3 to) { add(to).within = exactly * graph_.setting.metrics.radius; }
+void Waypoints::charge(Vec3 to) {
+  const double within = exactly * graph_.setting.metrics.radius;
+  if (!points_.empty()) points_.back().within = within;
+  add(to).within = within;
+}
 
 }  // namespace wend::scene

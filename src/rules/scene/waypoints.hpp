@@ -21,7 +21,7 @@ class Waypoints {
   void jump(const Leap& leap, const Target* target = nullptr, ThingId with = {});
   /// From aboard the elevator.
   void alight(const Link& link);
-  /// Heads straight for a point, unrehearsed.
+  /// Heads straight for a point, from exactly where the last move ended.
   void charge(Vec3 to);
 
   [[nodiscard]] std::vector<Waypoint> finish() && { return std::move(points_); }
@@ -32,6 +32,7 @@ class Waypoints {
 
  private:
   Waypoint& add(Vec3 at);
+  [[nodiscard]] bool meets_a_float_zones_edge(Vec3 to) const;
   void await_door(Vec3 at, std::uint32_t door);
   void await(Vec3 at, const Link& link, bool boarding);
 

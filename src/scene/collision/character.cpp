@@ -95,6 +95,11 @@ bool Character::fits(Vec3 feet) const {
          ground_contact(flat(feet), metrics_.radius, feet.y, 0).y <= feet.y + metrics_.epsilon;
 }
 
+bool Character::is_perched(Vec3 feet) const {
+  const double core = metrics_.radius / 2;
+  return !ground_contact(flat(feet), core, feet.y, core * metrics_.grade + metrics_.skin).firm;
+}
+
 Vec2 Character::slide(Vec3 feet, Vec2 shift, bool climbing, bool& refused) const {
   const Heights band = hard_part(feet.y);
   const double radius = metrics_.radius + metrics_.skin;

@@ -62,6 +62,8 @@ class Character {
   [[nodiscard]] bool fits(Vec3 feet) const;
   /// The deepest overlap of the body's disc with anything between two heights.
   [[nodiscard]] std::optional<Clearance> overlap(Vec2 at, Heights band) const;
+  /// Whether it rests on its rim, higher above its middle's ground than any slope would hold it.
+  [[nodiscard]] bool is_perched(Vec3 feet) const;
 
  private:
   [[nodiscard]] Heights hard_part(double y) const {

@@ -36,9 +36,16 @@ Landing landing_of(LinkBuilder& builder, const Elevator& elevator, const Box& bo
 
   Landing landing{aboard->feet};
   const auto in_time = [&](Vec3 from, Vec3 to) {
-    const ProbeResult result = probe.go(from, to);
-    return result.arrived && !result.trigger && !result.fell && result.doors.empty() &&
-           boarding_seconds(metrics, from, to) <= elevator.wait - 2 * Stage::frame_seconds;
+    const double allowed = boarding_seconds(metrics, from, to);
+    double seconds = 0;
+    bool floats = false;
+    const ProbeResult result =
+        probe.trace(from, to, true, [&](const Stance& stance, Vec3 /*wish*/) {
+          seconds += Stage::frame_seconds;
+          floats = floats || graph.setting.floats(stance.feet);
+        });
+    return result.arrived && !result.trigger && !result.fell && result.doors.empty() && !floats &&
+           seconds <= allowed && allowed <= elevator.wait - 2 * Stage::frame_seconds;
   };
   Vec2 a = placed.outline.points().back();
   for (const Vec2 b : placed.outline.points()) {

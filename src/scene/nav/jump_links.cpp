@@ -22,7 +22,7 @@ double flight_seconds(const Body& body, double rise) {
 Vec3 brink_toward(const MoveProbe& probe, const BodyMetrics& metrics, Vec3 base, Vec3 toward) {
   std::array last = {base, base};
   bool is_over = false;
-  probe.trace(base, toward, true, [&](const Stance& stance) {
+  probe.trace(base, toward, true, [&](const Stance& stance, Vec3 /*wish*/) {
     is_over = is_over || !stance.grounded || stance.feet.y < last[1].y - metrics.step / 2;
     if (!is_over) last = {last[1], stance.feet};
   });

@@ -69,8 +69,19 @@ std::optional<Vec3> MoveProbe::settle(Vec3 at, double depth) const {
   return stance->feet;
 }
 
+bool MoveProbe::is_gentle(Vec3 from, Vec3 to, double stride) const {
+  const BodyMetrics& metrics = setting_.metrics;
+  const double rise = std::abs(to.y - from.y);
+  if (rise <= metrics.skin) return true;
+  // What a long stride takes for a slope may be a step to the shorter ones of play.
+  const double played = metrics.body.speed * Stage::frame_seconds;
+  if (rise > std::min(stride, played) * metrics.grade + metrics.skin) return false;
+  // A perched body has no foothold for a corner that those would brush.
+  return !Character(solids_, metrics).is_perched(to);
+}
+
 ProbeResult MoveProbe::trace(Vec3 from, Vec3 to, bool as_played,
-                             FunctionRef<void(const Stance&)> visit) const {
+                             FunctionRef<void(const Stance&, Vec3)> visit) const {
   const BodyMetrics& metrics = setting_.metrics;
   const double seconds = (as_played ? 1 : 2) * Stage::frame_seconds;
   const double played = metrics.body.speed * Stage::frame_seconds;
@@ -105,8 +116,6 @@ ProbeResult MoveProbe::trace(Vec3 from, Vec3 to, bool as_played,
     } else {
       nearest = infinity;
     }
-    // What a long stride takes for a slope may be a step to the shorter ones of play.
-    const double gentle = std::min(length(shift), played) * metrics.grade + metrics.skin;
     const Vec3 before = stance.feet;
     const Stride stride = setting_.move(solids_, stance, shift, seconds, gap);
     if (floats != setting_.floats(stance.feet)) {
@@ -116,13 +125,13 @@ ProbeResult MoveProbe::trace(Vec3 from, Vec3 to, bool as_played,
     result.fell = result.fell || !stance.grounded;
     result.steady = result.steady && !result.fell && gap <= metrics.radius / 2;
     result.plain = result.plain && result.steady && !stride.refused &&
-                   (floats || std::abs(stance.feet.y - before.y) <= gentle);
+                   (floats || is_gentle(before, stance.feet, length(shift)));
     if (stance.grounded) last_stood = stance.feet;
     if (!note_doors(stance, last_stood, result) || is_exposed(stance.feet) ||
         !note_triggers(before, stance.feet, result) || setting_.kills(stance, stride)) {
       break;
     }
-    visit(stance);
+    visit(stance, shift / played);
   }
   result.end = stance.feet;
   return result;
@@ -163,7 +172,7 @@ ProbeResult MoveProbe::leap(const Leap& leap, double lowest,
 }
 
 ProbeResult MoveProbe::go(Vec3 from, Vec3 to) const {
-  const auto unseen = [](const Stance&) {};
+  const auto unseen = [](const Stance& /*stance*/, Vec3 /*wish*/) {};
   const ProbeResult rough = trace(from, to, false, unseen);
   if (rough.plain || !rough.safe) return rough;
   ProbeResult played = trace(from, to, true, unseen);

@@ -55,9 +55,10 @@ class MoveProbe {
   [[nodiscard]] ProbeResult go(Vec3 from, Vec3 to) const;
   /// To within half a radius of a point whose height is only roughly known.
   [[nodiscard]] ProbeResult go_near(Vec3 from, Vec3 to) const;
-  /// One try, showing each position on the way. It takes long strides, or else those of play.
+  /// One try, showing each position on the way with the wish that made it. It takes long strides,
+  /// or else those of play.
   ProbeResult trace(Vec3 from, Vec3 to, bool as_played,
-                    FunctionRef<void(const Stance&)> visit) const;
+                    FunctionRef<void(const Stance&, Vec3)> visit) const;
   /// Shows each frame of a jump, with the wish that made it. The jump is `safe` if it ends on firm
   /// ground no lower than `lowest`, sets nothing off, and passes only doors that open for a body at
   /// its start.
@@ -70,6 +71,8 @@ class MoveProbe {
 
  private:
   [[nodiscard]] bool is_exposed(Vec3 feet) const;
+  /// Whether a stride kept to the ground as any shorter ones would.
+  [[nodiscard]] bool is_gentle(Vec3 from, Vec3 to, double stride) const;
   /// False if the probe is over.
   bool note_triggers(Vec3 from, Vec3 to, ProbeResult& result) const;
   /// Likewise. `last_stood` is where the body was last on the ground.

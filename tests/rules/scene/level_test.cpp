@@ -303,20 +303,28 @@ int take_every_leg(const Level& level, const Web& web, Stick stick) {
 TEST(RandomScenes, EveryCompletableOneIsWalkedAndEverySureLegTaken) {
   int walked = 0;
   int legs = 0;
-  for_all_seeds(24,
-                [&](Dice& dice, int size) {
-                  const Layout layout = any_layout(dice, size);
-                  const Vec3 above = any_point(dice, {7, 9, 7}, {18, 9, 18});
-                  const auto ground = must(scene::Scene::of(layout.triangles, layout.boxes))
-                                          .cast(above, above - Vec3{0, 20, 0});
-                  const auto level =
-                      scene_level(layout, {2, 0, 2}, ground ? ground->at : Vec3{4, 0, 4});
-                  walked += judged(*level) == Verdict::completable ? 1 : 0;
-                  legs += take_every_leg(*level, level->derive(), sticks[dice.below(2)]);
-                },
-                {{9609313095028520564U, 90}, {3367186115422231719U, 40}});
+  const auto property = [&](Dice& dice, int size) {
+    const Layout layout = any_layout(dice, size);
+    const Vec3 above = any_point(dice, {7, 9, 7}, {18, 9, 18});
+    const auto ground =
+        must(scene::Scene::of(layout.triangles, layout.boxes)).cast(above, above - Vec3{0, 20, 0});
+    const auto level = scene_level(layout, {2, 0, 2}, ground ? ground->at : Vec3{4, 0, 4});
+    walked += judged(*level) == Verdict::completable ? 1 : 0;
+    for (const Stick stick : sticks) legs += take_every_leg(*level, level->derive(), stick);
+  };
+  for_all_seeds(24, property,
+                {{9609313095028520564U, 90},  // passes close by a send-back
+                 {3367186115422231719U, 40},  // is pushed off its line
+                 {888, 80},                   // keeps within a skin of a wall
+                 {3216, 85},                  // brushes a corner while perched
+                 {147, 46},                   // enters a float zone over a fall
+                 {4677, 31},                  // flies along a zone's edge
+                 {920, 11},                   // leaves an elevator over a gap
+                 {2860, 32},                  // leaves an elevator into a float zone
+                 {1255, 43},                  // falls through a send-back's corner
+                 {8064, 85}});                // ends on a polygon that has no floor cell
   EXPECT_GT(walked, 8);
-  EXPECT_GT(legs, 40);
+  EXPECT_GT(legs, 80);
 }
 
 /// Puts items at some of the spots that random play comes to. It goes on from each new spot that it
