@@ -106,7 +106,7 @@ void Controller::close_in(Vec3 target) {
 Progress Controller::go(Vec3 from, const Waypoint& point, std::uint64_t patience) {
   gait_ = point.gait;
   const Line line{from, point.spot.at, point.within > 0 ? point.within : stature_.speed * exactly,
- point.within > 0 && point.within < stature_.speed / 16};
+                  point.within > 0 && point.within < stature_.speed / 16};
   // A long line counts as a waypoint every so often. Only a new nearest approach passes one, so
   // going to and fro does not.
   const double milestone =

@@ -35,14 +35,14 @@ Waypoint& Waypoints::add(Vec3 at) {
       Waypoint{{at}, afloat ? Gait::flying : Gait::gravity, graph_.setting.metrics.radius / 6});
 }
 
-bool Waypoints::meets_a_float_zones_edge(Vec3 to) const {
+bool Waypoints::defies_steering(Vec3 to) const {
   const Setting& setting = graph_.setting;
-  if (setting.float_zones.empty()) return false;
-  bool meets = false;
+  const double lowest = std::min(at_.y, to.y) - setting.metrics.radius;
+  bool defies = false;
   probe_.trace(at_, to, true, [&](const Stance& stance, Vec3 /*wish*/) {
-    meets = meets || setting.floats(stance.feet) != setting.floats(at_);
+    defies = defies || setting.floats(stance.feet) != setting.floats(at_) || stance.feet.y < lowest;
   });
-  return meets;
+  return defies;
 }
 
 void Waypoints::go(Vec3 to) {
@@ -52,8 +52,7 @@ void Waypoints::go(Vec3 to) {
   // A delicate move begins exactly where it was rehearsed, and keeps to its line.
   // So does a flight, since nothing tells how near it comes to a corner or to its zone's edge.
   const bool delicate = setting.floats(at_) || !probe_.go(at_, to).plain;
-  // Where the body begins or ceases to float, its inputs are those of the rehearsal.
-  const bool replays = delicate && meets_a_float_zones_edge(to);
+  const bool replays = delicate && defies_steering(to);
   if (replays && points_.empty()) add(at_);
   const std::size_t first = points_.empty() ? 0 : points_.size() - 1;
   probe_.trace(at_, to, delicate, [&](const Stance& stance, Vec3 wish) {

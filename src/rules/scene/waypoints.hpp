@@ -32,7 +32,9 @@ class Waypoints {
 
  private:
   Waypoint& add(Vec3 at);
-  [[nodiscard]] bool meets_a_float_zones_edge(Vec3 to) const;
+  /// Whether the body begins or ceases to float on the way, or dips as if it had fallen off it. It
+  /// is then given the inputs of the rehearsal.
+  [[nodiscard]] bool defies_steering(Vec3 to) const;
   void await_door(Vec3 at, std::uint32_t door);
   void await(Vec3 at, const Link& link, bool boarding);
 

@@ -61,7 +61,12 @@ bool MoveProbe::note_doors(const Stance& stance, Vec3 last_stood, ProbeResult& r
 }
 
 std::optional<Vec3> MoveProbe::settle(Vec3 at, double depth) const {
-  const std::optional<Stance> stance = setting_.settle(solids_, at, depth);
+  // Rounding would drop a body that floats at the very bottom of its zone.
+  const Vec3 hair = {0, setting_.metrics.radius / 256, 0};
+  const bool is_at_the_bottom = setting_.floats(at) && !setting_.floats(at - hair) &&
+                                !Character(solids_, setting_.metrics).stand(at, hair.y);
+  const std::optional<Stance> stance =
+      setting_.settle(solids_, is_at_the_bottom ? at + hair : at, depth);
   ProbeResult result;
   if (!stance || is_exposed(stance->feet) || !note_triggers(stance->feet, stance->feet, result))
     return {};

@@ -357,9 +357,8 @@ class Fan {
       if (!ranges::contains(take_offs, x))
         take_offs.insert(is_first ? take_offs.begin() : take_offs.end(), x);
     }
-    // The very last tick at which the body may still jump can leave it no margin.
-    const int last = std::abs(end - from_) < stride_ ? origin_.form->mover.ticks_in(c_.coyote) : 0;
-    for (int late = last; late > std::max(0, last - 2); --late)
+    if (const int late = origin_.form->mover.ticks_in(c_.coyote);
+        late > 0 && std::abs(end - from_) < stride_)
       take_offs.push_back(inside(end) + way * late * stride_);
     // The bound may like a rise far back, but a player jumps from near the end.
     if (way * (near_.x - end) > 0 && way * (end - from_) > 2 * step)

@@ -82,8 +82,12 @@ class FlightSearch {
     const Box& bounds = course_.rooms[runner_.survey().room_of(origin_.vertex)].bounds;
     const Box box =
         own.joined(target()).joined({leg_.tight.from, leg_.tight.from}).grown({margin, margin});
-    return {{std::max(box.low.x, bounds.low.x), std::max(box.low.y, bounds.low.y)},
-            {std::min(box.high.x, bounds.high.x), std::min(box.high.y, bounds.high.y)}};
+    Box window{{std::max(box.low.x, bounds.low.x), std::max(box.low.y, bounds.low.y)},
+               {std::min(box.high.x, bounds.high.x), std::min(box.high.y, bounds.high.y)}};
+    // The guide's cells are counted from behind the body.
+    const double cells = std::ceil((window.high.x - window.low.x) * 2 / unit_);
+    if (way_ < 0) window.low.x = window.high.x - cells * unit_ / 2;
+    return window;
   }
 
   /// Of the moving platform that is nearest to the way, or 1.
@@ -133,6 +137,7 @@ class FlightSearch {
       const std::optional<Body> body = period_ > 1 ? runner_.body_on(origin_, along) : std::nullopt;
       if (!body || runner_.can_wait(*origin_.form, *body, period_)) places.push_back(along);
     }
+    if (way_ < 0 && !origin_.is_ladder()) std::reverse(places.begin(), places.end());
     const std::uint32_t phases = std::min<std::uint32_t>(period_, 12);
     for (std::uint32_t phase = 0; phase < phases; ++phase) {
       for (const double along : places) add_start(along, period_ / phases * phase);
@@ -148,9 +153,9 @@ class FlightSearch {
              0x9E37'79B9'7F4A'7C15;
       hash ^= hash >> 29;
     };
-    mix(body.at.x * 4 / unit_);
+    mix(way_ * body.at.x * 4 / unit_);
     mix(body.at.y * 4 / unit_);
-    mix(body.velocity.x * 2 / c_.run + 0.5);
+    mix(way_ * body.velocity.x * 2 / c_.run + 0.5);
     mix(body.velocity.y / fall + 0.5);
     for (const bool flag :
          {body.is_grounded(), body.climbing, body.dash_left > 0, flight.has_touched,
@@ -191,7 +196,7 @@ class FlightSearch {
       });
     const bool keeps_jump = body.jump_held && body.velocity.y < 0 && c.jump_cut < 1;
     std::vector<Keys> all;
-    for (const int x : {1, -1, 0}) {
+    for (const int x : {way_, -way_, 0}) {
       all.push_back({x});
       if (can_jump || keeps_jump) all.push_back({x, 0, true});
       if (can_dash && x != 0) all.push_back({x, 0, false, true});
@@ -300,6 +305,8 @@ class FlightSearch {
   Found found_;
   const Controller& c_ = origin_.form->controller;
   const Course& course_ = runner_.survey().course();
+  /// Toward the target. Ties are broken by it, so that a mirror image is searched alike.
+  int way_ = leg_.tight.to.x < leg_.tight.from.x ? -1 : 1;
   /// What cells and buckets scale with: a tile, unless the body is large beside one.
   double unit_ = std::max(course_.tile, c_.size.x);
   std::uint32_t shortest_ = static_cast<std::uint32_t>(std::max(2.0, std::round(c_.rate / 15)));

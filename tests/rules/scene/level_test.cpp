@@ -319,6 +319,8 @@ TEST(RandomScenes, EveryCompletableOneIsWalkedAndEverySureLegTaken) {
                  {3216, 85},                  // brushes a corner while perched
                  {147, 46},                   // enters a float zone over a fall
                  {4677, 31},                  // flies along a zone's edge
+                 {10625, 20},                 // falls into a dip and climbs out
+                 {7817, 40},                  // floats at a zone's very bottom
                  {920, 11},                   // leaves an elevator over a gap
                  {2860, 32},                  // leaves an elevator into a float zone
                  {1255, 43},                  // falls through a send-back's corner
