@@ -105,8 +105,7 @@ void Controller::close_in(Vec3 target) {
 
 Progress Controller::go(Vec3 from, const Waypoint& point, std::uint64_t patience) {
   gait_ = point.gait;
-  const Line line{from, point.spot.at, point.within > 0 ? point.within : stature_.speed * exactly,
-                  point.within > 0 && point.within < stature_.speed / 16};
+  const Line line{from, point.spot.at, point.within > 0 ? point.within : stature_.speed * exactly};
   // A long line counts as a waypoint every so often. Only a new nearest approach passes one, so
   // going to and fro does not.
   const double milestone =
@@ -208,7 +207,9 @@ Intent Controller::steer_coarsely(const Line& line) {
   };
   const double allowed =
       std::max(options_.drift.value_or(line.within), off_line(at)) + stature_.speed * rounding;
-  if (line.is_rehearsed && !options_.drift) {
+  // Among slopes and corners, a line with no leeway is followed as it was rehearsed.
+  if (stature_.gait == Gait::gravity &&
+      options_.drift.value_or(line.within) < stature_.speed / 16) {
     camera_ = unit(rest, camera_);
     return {camera_ * (step / stature_.speed), camera_};
   }

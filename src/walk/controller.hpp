@@ -51,8 +51,6 @@ class Controller {
     Vec3 from;
     Vec3 to;
     double within = 0;
-    /// It has no leeway, and is followed as in its rehearsal: facing its end.
-    bool is_rehearsed = false;
   };
 
   void play(const Intent& intent);
