@@ -130,7 +130,8 @@ class FlightSearch {
     const double low = origin_.along(origin_.span->box.low);
     const double high = origin_.along(origin_.span->box.high);
     const double inset = std::min(1.2 * origin_.form->stride(), (high - low) / 2);
-    const int count = static_cast<int>(std::min((high - low) / unit_ * 2, 200.0)) + 1;
+    // Spans are often whole tiles long, give or take rounding.
+    const int count = static_cast<int>(std::min((high - low) / unit_ * 2 + 1e-6, 200.0)) + 1;
     std::vector<double> places;
     for (int i = 0; i <= count; ++i) {
       const double along = low + inset + (high - low - 2 * inset) * i / count;
