@@ -307,7 +307,7 @@ class FlightSearch {
   const Controller& c_ = origin_.form->controller;
   const Course& course_ = runner_.survey().course();
   /// Toward the target. Ties are broken by it, so that a mirror image is searched alike.
-  int way_ = leg_.tight.to.x < leg_.tight.from.x ? -1 : 1;
+  int way_ = leg_.target.centre().x < runner_.survey().point_of(origin_.vertex).x ? -1 : 1;
   /// What cells and buckets scale with: a tile, unless the body is large beside one.
   double unit_ = std::max(course_.tile, c_.size.x);
   std::uint32_t shortest_ = static_cast<std::uint32_t>(std::max(2.0, std::round(c_.rate / 15)));
