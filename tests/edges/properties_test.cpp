@@ -413,67 +413,52 @@ TEST(EdgeProperties, RoutesAreSweptClearAndBeatAFineLattice) {
   EXPECT_GT(found, 40);
 }
 
-/// The most that a route gains by going round polygons in place of circles.
-double rounding_in(std::span<const Vec2> points, const Body& body) {
-  double turned = 0;
-  for (std::size_t n = 2; n < points.size(); ++n) {
-    const Vec2 before = points[n - 1] - points[n - 2];
-    const Vec2 after = points[n] - points[n - 1];
-    turned += std::abs(std::atan2(cross(before, after), dot(before, after)));
-  }
-  return (body.radius > 0 ? (Router::margin - 1) * body.radius : 1e-3) * turned + 1e-4;
-}
-
 TEST(EdgeProperties, APreparedRouterWithDoorsEqualsOneMadeForEachState) {
   int found = 0;
   int changed = 0;
   RouteScratch scratch;
-  for_all_seeds(
-      40,
-      [&](Dice& dice, int size) {
-        const Yard yard(dice, 10 + size / 3);
-        Walls walls(yard.blueprint);
-        const Body body{dice.percent(20) ? 0 : dice.real(0.05, 0.6)};
-        std::vector<MaterialId> doors;
-        for (std::size_t i = 1; i < yard.blueprint.materials().size(); i += 1 + dice.below(3))
-          doors.emplace_back(i);
-        Router lazy = must(Router::over(walls, body, doors));
-        Router prepared = lazy;
-        ASSERT_TRUE(prepared.prepare());
-        EXPECT_FALSE(prepared.set(plain_wall, air));
-        const Router as_built = must(Router::over(walls, body));
-        for (int state = 0; state < 4; ++state) {
-          for (const MaterialId door : doors) {
-            const Material material = dice.percent(50) ? air : Material{};
-            for (const Result<void>& set : {walls.set(door, material), lazy.set(door, material),
-                                            prepared.set(door, material)})
-              done(set);
-          }
-          const Router fresh = must(Router::over(walls, body));
-          for (int i = 0; i < 5; ++i) {
-            const Vec2 from = yard.point(dice);
-            const Vec2 to = yard.point(dice);
-            const RouteStatus status = must(fresh.route(from, to, scratch));
-            const double shortest = scratch.length();
-            const double rounding = rounding_in(scratch.points(), body);
-            for (const Router* router : {&lazy, &prepared}) {
-              ASSERT_EQ(must(router->route(from, to, scratch)), status);
-              // The turns round an open door may cut a polygon's corner.
-              ASSERT_LE(scratch.length(), shortest + rounding_in(scratch.points(), body));
-              ASSERT_GE(scratch.length(), shortest - rounding);
-              const std::span<const Vec2> points = scratch.points();
-              for (std::size_t n = 1; n < points.size(); ++n) {
-                const Mover mover = must(walls.place(points[n - 1]));
-                ASSERT_FALSE(must(walls.sweep(mover, points[n] - mover.at, body)).contact);
-              }
-            }
-            found += scratch.points().size() > 2 ? 1 : 0;
-            must(as_built.route(from, to, scratch));
-            changed += std::abs(scratch.length() - shortest) > 0.1 ? 1 : 0;
+  const auto property = [&](Dice& dice, int size) {
+    const Yard yard(dice, 10 + size / 3);
+    Walls walls(yard.blueprint);
+    const Body body{dice.percent(20) ? 0 : dice.real(0.05, 0.6)};
+    std::vector<MaterialId> doors;
+    for (std::size_t i = 1; i < yard.blueprint.materials().size(); i += 1 + dice.below(3))
+      doors.emplace_back(i);
+    Router lazy = must(Router::over(walls, body, doors));
+    Router prepared = lazy;
+    ASSERT_TRUE(prepared.prepare());
+    EXPECT_FALSE(prepared.set(plain_wall, air));
+    const Router as_built = must(Router::over(walls, body));
+    for (int state = 0; state < 4; ++state) {
+      for (const MaterialId door : doors) {
+        const Material material = dice.percent(50) ? air : Material{};
+        for (const Result<void>& set :
+             {walls.set(door, material), lazy.set(door, material), prepared.set(door, material)})
+          done(set);
+      }
+      const Router fresh = must(Router::over(walls, body));
+      for (int i = 0; i < 5; ++i) {
+        const Vec2 from = yard.point(dice);
+        const Vec2 to = yard.point(dice);
+        const RouteStatus status = must(fresh.route(from, to, scratch));
+        const double shortest = scratch.length();
+        for (const Router* router : {&lazy, &prepared}) {
+          ASSERT_EQ(must(router->route(from, to, scratch)), status);
+          // The turns round an open door may cut a polygon's corner.
+          ASSERT_NEAR(scratch.length(), shortest, 0.01);
+          const std::span<const Vec2> points = scratch.points();
+          for (std::size_t n = 1; n < points.size(); ++n) {
+            const Mover mover = must(walls.place(points[n - 1]));
+            ASSERT_FALSE(must(walls.sweep(mover, points[n] - mover.at, body)).contact);
           }
         }
-      },
-      {{7333296703989384695U, 36}});
+        found += scratch.points().size() > 2 ? 1 : 0;
+        must(as_built.route(from, to, scratch));
+        changed += std::abs(scratch.length() - shortest) > 0.1 ? 1 : 0;
+      }
+    }
+  };
+  for_all_seeds(40, property, {{7333296703989384695U, 36}});
   EXPECT_GT(found, 100);
   EXPECT_GT(changed, 100);
 }

@@ -246,62 +246,59 @@ TEST(SectorRoute, IsOneThatTheMoverTakesAndMissesNoneThatItFinds) {
   int refused = 0;
   double ours = 0;
   double theirs = 0;
-  for_all_seeds(
-      200,
-      [&](Dice& dice, int size) {
-        const TriangleMap mesh = random_triangle_map(dice, size);
-        const World world = must(World::of(mesh.map));
-        const Body body{std::array{6.0, 8.0, 16.0}[dice.below(3)], 56, 24, dice.percent(85)};
-        Crowd crowd(world.blocks().grid());
-        for (int i = dice.below(4); i > 0; --i)
-          crowd.put(BodyId(i), {mesh.anywhere(dice), dice.real(1, 16)});
-        const Obstacles obstacles{&crowd};
-        Router router = must(Router::over(world, body, obstacles));
-        if (dice.percent(50)) router.prepare({});
-        Scratch moves;
-        const auto fits = [&](Vec2 at) {
-          const double floor = world.fit(at, body.radius, world.heights(), moves).floor;
-          return mesh.sector_at(at) &&
-                 world.try_move(body, {at.x, at.y, floor}, at, world.heights(), moves, obstacles)
-                         .stop == Stop::none;
-        };
-        RouteScratch scratch;
-        const auto route = [&](Vec2 from, Vec2 to) {
-          const RouteStatus status = router.route(from, to, world.heights(), scratch);
-          EXPECT_EQ(status == RouteStatus::start_blocked, !fits(from));
-          EXPECT_EQ(status == RouteStatus::goal_blocked, fits(from) && !fits(to));
-          refused += status == RouteStatus::no_way ? 1 : 0;
-          if (status != RouteStatus::found) return false;
-          ++routes;
-          EXPECT_EQ(std::pair(scratch.points().front(), scratch.points().back()),
-                    std::pair(from, to));
-          EXPECT_EQ(refusal_along(world, body, scratch.points(), world.heights(), obstacles),
-                    std::nullopt);
-          return true;
-        };
-        Vec2 start = mesh.inside(dice);
-        for (int tries = 0; tries < 30 && !route(start, start); ++tries) start = mesh.inside(dice);
-        if (!fits(start)) return;
-        for (int i = 0; i < 20; ++i) route(start, mesh.anywhere(dice));
-        // Whole multiples of 8 lie on the very edges of what the body overlaps.
-        const auto rounded = [](Vec2 at) {
-          return Vec2{std::round(at.x / 8), std::round(at.y / 8)} * 8;
-        };
-        for (int i = 0; i < 10; ++i) route(rounded(mesh.inside(dice)), rounded(mesh.inside(dice)));
+  const auto property = [&](Dice& dice, int size) {
+    const TriangleMap mesh = random_triangle_map(dice, size);
+    const World world = must(World::of(mesh.map));
+    const Body body{std::array{6.0, 8.0, 16.0}[dice.below(3)], 56, 24, dice.percent(85)};
+    Crowd crowd(world.blocks().grid());
+    for (int i = dice.below(4); i > 0; --i)
+      crowd.put(BodyId(i), {mesh.anywhere(dice), dice.real(1, 16)});
+    const Obstacles obstacles{&crowd};
+    Router router = must(Router::over(world, body, obstacles));
+    if (dice.percent(50)) router.prepare({});
+    Scratch moves;
+    const auto fits = [&](Vec2 at) {
+      const double floor = world.fit(at, body.radius, world.heights(), moves).floor;
+      return mesh.sector_at(at) &&
+             world.try_move(body, {at.x, at.y, floor}, at, world.heights(), moves, obstacles)
+                     .stop == Stop::none;
+    };
+    RouteScratch scratch;
+    const auto route = [&](Vec2 from, Vec2 to) {
+      const RouteStatus status = router.route(from, to, world.heights(), scratch);
+      EXPECT_EQ(status == RouteStatus::start_blocked, !fits(from));
+      EXPECT_EQ(status == RouteStatus::goal_blocked, fits(from) && !fits(to));
+      refused += status == RouteStatus::no_way ? 1 : 0;
+      if (status != RouteStatus::found) return false;
+      ++routes;
+      EXPECT_EQ(std::pair(scratch.points().front(), scratch.points().back()), std::pair(from, to));
+      EXPECT_EQ(refusal_along(world, body, scratch.points(), world.heights(), obstacles),
+                std::nullopt);
+      return true;
+    };
+    Vec2 start = mesh.inside(dice);
+    for (int tries = 0; tries < 30 && !route(start, start); ++tries) start = mesh.inside(dice);
+    if (!fits(start)) return;
+    for (int i = 0; i < 20; ++i) route(start, mesh.anywhere(dice));
+    // Whole multiples of 8 lie on the very edges of what the body overlaps.
+    const auto rounded = [](Vec2 at) {
+      return Vec2{std::round(at.x / 8), std::round(at.y / 8)} * 8;
+    };
+    for (int i = 0; i < 10; ++i) route(rounded(mesh.inside(dice)), rounded(mesh.inside(dice)));
 
-        GridSearch grid(world, body, obstacles, start);
-        for (const auto& [key, cost] : grid.costs) {
-          if (dice.below(static_cast<int>(grid.costs.size())) >= 12) continue;
-          const bool found = route(start, grid.point(key));
-          if (!found || scratch.length() > cost * 1.25 + 2 * body.radius) {
-            ASSERT_FALSE(grid.is_true(key)) << scratch.length() << " against " << cost;
-            continue;
-          }
-          ours += scratch.length();
-          theirs += cost;
-        }
-      },
-      {{13451130765251406152U, 80}});
+    GridSearch grid(world, body, obstacles, start);
+    for (const auto& [key, cost] : grid.costs) {
+      if (dice.below(static_cast<int>(grid.costs.size())) >= 12) continue;
+      const bool found = route(start, grid.point(key));
+      if (!found || scratch.length() > cost * 1.25 + 2 * body.radius) {
+        ASSERT_FALSE(grid.is_true(key)) << scratch.length() << " against " << cost;
+        continue;
+      }
+      ours += scratch.length();
+      theirs += cost;
+    }
+  };
+  for_all_seeds(200, property, {{13451130765251406152U, 80}});
   EXPECT_GT(routes, 1500);
   EXPECT_GT(refused, 200);
   EXPECT_LT(ours, theirs * 0.97);

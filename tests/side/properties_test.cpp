@@ -116,18 +116,18 @@ TEST(SideProperties, EveryLandingThatAnyInputMakesIsAPossibleLeg) {
 
 TEST(SideProperties, EveryCompletableIsWalkedAndMirroringChangesNoVerdict) {
   std::map<Verdict, int> verdicts;
+  const auto property = [&](Dice& dice, int size) {
+    const std::vector<std::string> rows = any_platformer(dice, size);
+    const std::string controller = any_controller(dice);
+    SCOPED_TRACE(platformer_file(rows, controller));
+    const Judged own(platformer_level(rows, controller));
+    const Judged other(platformer_level(mirrored(rows), controller));
+    EXPECT_EQ(own.verdict(), other.verdict()) << own.text() << "\n" << other.text();
+    EXPECT_EQ(own.has("softlock"), other.has("softlock"));
+    ++verdicts[own.verdict()];
+  };
   for_all_seeds(
-      60,
-      [&](Dice& dice, int size) {
-        const std::vector<std::string> rows = any_platformer(dice, size);
-        const std::string controller = any_controller(dice);
-        SCOPED_TRACE(platformer_file(rows, controller));
-        const Judged own(platformer_level(rows, controller));
-        const Judged other(platformer_level(mirrored(rows), controller));
-        EXPECT_EQ(own.verdict(), other.verdict()) << own.text() << "\n" << other.text();
-        EXPECT_EQ(own.has("softlock"), other.has("softlock"));
-        ++verdicts[own.verdict()];
-      },
+      60, property,
       {{9609313095028520564U, 90}, {5813932202771966220U, 0}, {8708694841354699544U, 51}});
   EXPECT_GT(verdicts[Verdict::completable], 30);
   EXPECT_GT(verdicts[Verdict::not_completable], 0);

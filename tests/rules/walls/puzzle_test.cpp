@@ -90,28 +90,26 @@ std::set<std::string> blamed_in(const Report& report) {
 TEST(WallPuzzles, GiveTheSameFindingsAsOnTiles) {
   const tiles::Rules rules{.meanings = {{Role::start, {.type = {"start"}}}}, .side_on = false};
   std::map<std::string, int> seen;
-  for_all_seeds(1500,
-                [&](Dice& dice, int size) {
-                  const Puzzle puzzle = puzzle_for_walls(dice, size);
-                  const Report on_tiles =
-                      checked(*level_of({{tile_map_of(with_room_to_pass(puzzle)), rules}}));
-                  const std::unique_ptr<Level> level = must(walls::make_level(wall_map_of(puzzle)));
-                  const Web web = level->derive();
-                  const Report report = check(*level, web);
-                  ASSERT_EQ(report.verdict, on_tiles.verdict)
-                      << join(report.reasons, "; ") << " | " << join(on_tiles.reasons, "; ");
-                  ASSERT_EQ(report.softlock_search, on_tiles.softlock_search);
-                  ASSERT_EQ(blamed_in(report), blamed_in(on_tiles));
-                  for (const Finding& finding : report.findings) {
-                    ++seen[finding.rule];
-                    if (finding.rule == "softlock") ++seen[finding.about.label.substr(0, 4)];
-                  }
-                  if (report.verdict != Verdict::completable) return;
-                  const Walk tour = must(walk(*level, web, {.plan = &report.plan}));
-                  ASSERT_TRUE(tour.walked());
-                  ++seen["walked"];
-                },
-                {{4075238645841851348U, 80}});
+  const auto property = [&](Dice& dice, int size) {
+    const Puzzle puzzle = puzzle_for_walls(dice, size);
+    const Report on_tiles = checked(*level_of({{tile_map_of(with_room_to_pass(puzzle)), rules}}));
+    const std::unique_ptr<Level> level = must(walls::make_level(wall_map_of(puzzle)));
+    const Web web = level->derive();
+    const Report report = check(*level, web);
+    ASSERT_EQ(report.verdict, on_tiles.verdict)
+        << join(report.reasons, "; ") << " | " << join(on_tiles.reasons, "; ");
+    ASSERT_EQ(report.softlock_search, on_tiles.softlock_search);
+    ASSERT_EQ(blamed_in(report), blamed_in(on_tiles));
+    for (const Finding& finding : report.findings) {
+      ++seen[finding.rule];
+      if (finding.rule == "softlock") ++seen[finding.about.label.substr(0, 4)];
+    }
+    if (report.verdict != Verdict::completable) return;
+    const Walk tour = must(walk(*level, web, {.plan = &report.plan}));
+    ASSERT_TRUE(tour.walked());
+    ++seen["walked"];
+  };
+  for_all_seeds(1500, property, {{4075238645841851348U, 80}});
   for (const char* kind :
        {"exit-unreachable", "item-unreachable", "door", "swit", "star", "walked"})
     EXPECT_GT(seen[kind], 5) << kind;

@@ -72,8 +72,7 @@ void Game::activate_line(Body& body, LineId line, const Special& special, bool f
       worked = start_motions(line, special);
   }
   if (worked && body.thing == the_player) fired_.push_back(line);
-  const bool wasted =
-      vanilla() && (special.trigger == Trigger::walk || special.trigger == Trigger::shot);
+  const bool wasted = is_used_up_in_vain(special.trigger, map_data().settings().compat);
   if (!special.repeats && (worked || wasted)) {
     spent_[line.index() / 64] |= std::uint64_t{1} << line.index() % 64;
   }

@@ -269,10 +269,9 @@ void StateEnumerator::enumerate_cases(std::uint32_t m) {
 
 std::vector<Test> StateEnumerator::used_up_if(std::uint32_t m) {
   const Mechanism& mechanism = states_.mechanisms_[m];
-  const Trigger trigger = mechanism.special.trigger;
-  const bool is_used_up_anyway = map_data_.settings().compat == Compat::vanilla &&
-                                 (trigger == Trigger::walk || trigger == Trigger::shot);
-  if (is_used_up_anyway || footprints_[m].moves.empty()) return {};
+  if (is_used_up_in_vain(mechanism.special.trigger, map_data_.settings().compat) ||
+      footprints_[m].moves.empty())
+    return {};
   std::vector<Test> tests;
   for (const VarId group : footprints_[m].moves) {
     Test& starts = tests.emplace_back(Test{group});

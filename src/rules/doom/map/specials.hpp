@@ -121,6 +121,11 @@ struct Motion {
   SectorId first_step = {};
 };
 
+/// Whether a line that works once is used up even when it starts nothing.
+[[nodiscard]] constexpr bool is_used_up_in_vain(Trigger trigger, Compat compat) {
+  return compat == Compat::vanilla && (trigger == Trigger::walk || trigger == Trigger::shot);
+}
+
 [[nodiscard]] constexpr Plane plane_moved_by(Effect effect) {
   return effect == Effect::door || effect == Effect::ceiling || effect == Effect::crusher
              ? Plane::ceiling

@@ -122,8 +122,8 @@ void NavGraph::crossed(CellId from, CellId to, std::vector<LineId>& lines) const
       continue;
     }
     // From behind, a teleport does nothing but be used up, and that only in vanilla.
-    const bool is_wasted =
-        map_data.settings().compat == Compat::vanilla && sector_states.spent(line_side.line);
+    const bool is_wasted = is_used_up_in_vain(Trigger::walk, map_data.settings().compat) &&
+                           sector_states.spent(line_side.line);
     if (mechanism->special.teleports() ? line_side.side == 1 || is_wasted
                                        : mechanism->ends_level || !mechanism->cases.empty()) {
       lines.push_back(line_side.line);
